@@ -1,0 +1,59 @@
+"""What the transport needs from a board or the simulator: register words and DMA memory."""
+
+from __future__ import annotations
+
+from typing import Protocol
+
+
+class Registers(Protocol):
+    """A block of 32-bit registers, indexed by word (byte offset / 4)."""
+
+    def __getitem__(self, word: int, /) -> int: ...
+
+    def __setitem__(self, word: int, value: int, /) -> None: ...
+
+
+class Memory(Protocol):
+    """Contiguous memory that the DMA can reach. The CPU sees it through a cache."""
+
+    view: memoryview
+    """The CPU's side, as writable bytes."""
+
+    address: int
+    """The DMA's address of byte 0, a multiple of 64."""
+
+    def flush(self, offset: int, size: int, /) -> None:
+        """Show the CPU's writes to the DMA. May cover more than is asked."""
+
+    def invalidate(self, offset: int, size: int, /) -> None:
+        """Show the DMA's writes to the CPU. May cover more than is asked."""
+
+    def free(self) -> None:
+        """Give the memory back. A second call does nothing."""
+
+
+class Backend(Protocol):
+    """One instance of the IP, with the AXI DMA that feeds it."""
+
+    name: str
+    """``"sim"`` or ``"pynq"``."""
+
+    core: Registers
+
+    dma: Registers | None
+    """None where the design has no DMA, and jobs go through the register window."""
+
+    max_transfer: int
+    """The most bytes that the DMA's length registers hold."""
+
+    def allocate(self, size: int, /) -> Memory:
+        """Return zeroed DMA memory, or raise `MemoryError`."""
+
+    def now(self) -> float:
+        """Return the device's time in seconds, against which deadlines are set."""
+
+    def patience(self, size: int, /) -> float:
+        """Return how many seconds of `now` a healthy device may take to move `size` bytes."""
+
+    def close(self) -> None:
+        """Release the device. A second call does nothing."""

@@ -1,0 +1,25 @@
+"""The exceptions that are ours. Bad arguments raise what pycryptodome raises instead."""
+
+
+class DeviceError(Exception):
+    """The device could not be opened, or failed during a call."""
+
+
+class JobError(DeviceError):
+    """The hardware refused a job."""
+
+
+class DmaError(DeviceError):
+    """The DMA reported an error, or moved the wrong number of bytes."""
+
+
+class DeviceTimeoutError(DeviceError, TimeoutError):
+    """The device did not finish before its deadline."""
+
+
+class ToolError(DeviceError):
+    """Verilator or Yosys could not be installed, or failed."""
+
+
+class UnsupportedError(Exception):
+    """The loaded profile lacks the operation."""

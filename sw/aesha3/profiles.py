@@ -1,0 +1,36 @@
+"""Profiles: named sets of RTL parameters with a board and a clock, read from ``overlays/*.ini``."""
+
+from __future__ import annotations
+
+import configparser
+from dataclasses import dataclass
+
+from aesha3.sources import ROOT
+
+DEFAULT = "pynq-z2"
+FOLDER = ROOT / "overlays"
+
+
+@dataclass(frozen=True)
+class Profile:
+    name: str
+    description: str
+    board: str
+    clock_mhz: float
+    """The clock that a build asks for. Only Vivado can tell whether it is met."""
+    parameters: dict[str, int]
+    """Parameters of the packaged top level."""
+
+
+def names() -> list[str]:
+    return sorted(path.stem for path in FOLDER.glob("*.ini"))
+
+
+def load(name: str) -> Profile:
+    if name not in names():
+        raise ValueError(f"unknown profile {name!r}; the profiles are {', '.join(names())}")
+    file = configparser.ConfigParser(interpolation=None)
+    file.read(FOLDER / f"{name}.ini", encoding="utf-8-sig")
+    about = file["profile"]
+    parameters = {key.upper(): int(value) for key, value in file["parameters"].items()}
+    return Profile(name, about["description"], about["board"], float(about["clock_mhz"]), parameters)
