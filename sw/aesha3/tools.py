@@ -1,0 +1,111 @@
+"""Verilator and Yosys: a suitable one from PATH, or else conda-forge's, installed in the cache."""
+
+from __future__ import annotations
+
+import asyncio
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from aesha3 import cache
+from aesha3.errors import ToolError
+
+Name = Literal["verilator", "yosys"]
+
+VERSIONS: dict[Name, str] = {"verilator": "5.052", "yosys": "0.69"}
+"""Lint results and area figures change between releases, so only these versions are suitable."""
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: Name
+    path: Path
+
+    @property
+    def version(self) -> str:
+        return VERSIONS[self.name]
+
+    @property
+    def environment(self) -> dict[str, str]:
+        """The environment in which the tool, and the compiler that came with it, are found."""
+        environment = dict(os.environ)
+        # Another Verilator's root, or the job server of a make that started us, would mislead it.
+        for variable in ("VERILATOR_ROOT", "MAKEFLAGS", "MFLAGS", "MAKELEVEL"):
+            environment.pop(variable, None)
+        environment["PATH"] = os.pathsep.join([str(self.path.parent), *os.get_exec_path()])
+        return environment
+
+    def run(self, args: Sequence[str | Path], cwd: str | Path | None = None) -> str:
+        """Run the tool and return all that it printed."""
+        try:
+            done = subprocess.run(
+                [self.path, *args],
+                cwd=cwd,
+                env=self.environment,
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+                encoding="utf-8",
+                errors="replace",
+                check=False,
+            )
+        except OSError as error:
+            raise ToolError(f"cannot run {self.name}: {error}") from None
+        if done.returncode == 0:
+            return done.stdout
+        handle, log = tempfile.mkstemp(".log", f"{self.name}-", cache.folder("logs"))
+        with os.fdopen(handle, "w", encoding="utf-8") as file:
+            file.write(done.stdout)
+        complaint = re.search(r"(?im)^%warning.*|^.*\berror\b.*", done.stdout)
+        cause = complaint[0].strip()[:200] if complaint else f"exit status {done.returncode}"
+        raise ToolError(f"{self.name} failed: {cause} (see {log})")
+
+
+def find(name: Name) -> Tool:
+    """Return the tool, installing it first if need be."""
+    on_path = shutil.which(name)
+    if on_path and _is_suitable(tool := Tool(name, Path(on_path).absolute())):
+        return tool
+    prefix = cache.entry("tools", f"{name}-{VERSIONS[name]}", lambda path: _install(name, path))
+    return Tool(name, prefix / "bin" / name)
+
+
+def _is_suitable(tool: Tool) -> bool:
+    try:
+        banner = tool.run(["--version"])
+        if tool.name == "yosys" and "[filename]" not in tool.run(["-p", "help read_slang"]):
+            return False
+    except ToolError:
+        return False
+    return re.search(rf"(?im)^{tool.name} {re.escape(tool.version)}\b", banner) is not None
+
+
+def _install(name: Name, prefix: Path) -> None:
+    what = f"{name} {VERSIONS[name]}"
+    if re.search(r"\s", str(prefix)):  # Verilator's makefiles cannot name such a path
+        raise ToolError(f"cannot install {what} in {prefix}: set AESHA3_CACHE to have no spaces")
+    print(f"aesha3: installing {what} from conda-forge into {prefix}, once", file=sys.stderr)
+    try:
+        # In a thread, because a notebook's own thread already runs an event loop.
+        with ThreadPoolExecutor() as pool:
+            pool.submit(asyncio.run, _fetch(f"{name}=={VERSIONS[name]}", prefix)).result()
+    except Exception as error:  # rattler's exceptions have no common base
+        cause = " ".join(str(error).split())[:200]
+        raise ToolError(f"cannot install {what}: {cause}; retry, or put it on PATH") from error
+
+
+async def _fetch(spec: str, prefix: Path) -> None:
+    import rattler
+
+    records = await rattler.solve(
+        ["conda-forge"], [spec], virtual_packages=rattler.VirtualPackage.detect()
+    )
+    await rattler.install(records, prefix, show_progress=False)
