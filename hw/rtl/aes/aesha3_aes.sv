@@ -1,0 +1,171 @@
+// The block engine: AES in both directions on LANES lanes, a round a cycle in each.
+//
+// A block may start in any cycle with a free place. Results come in order, 2 * rounds + 1 cycles
+// later, and cannot be stalled. Blocks use the last key given; a key and a block are never offered
+// together. A new key expands into the second bank while the old key's blocks finish.
+// During a wipe `key_i` and `block_i` must come to zero.
+//
+// Every key size has an even number of rounds, so an even number of lanes is joined into rings of
+// two, with one way in and one way out for each ring.
+
+module aesha3_aes
+  import aesha3_pkg::*;
+  import aesha3_job_pkg::*;
+  import aesha3_aes_pkg::*;
+#(
+    parameter int LANES = 4
+) (
+    input  logic        clk_i,
+    input  wipe_t       wipe_i,
+
+    input  logic        key_valid_i,
+    output logic        key_ready_o,
+    input  logic [63:0] key_i,
+    input  key_size_e   key_size_i,
+    input  logic        key_decrypt_i,
+
+    input  logic        block_valid_i,
+    output logic        block_ready_o,
+    input  block_t      block_i,
+    output logic        result_valid_o,
+    output block_t      result_o,
+
+    // To the XORs that make `pair_sums`. `p_o` and `q_o` are zero unless `mixing_o`.
+    output logic        mixing_o,
+    output block_t      p_o   [LANES],
+    output block_t      q_o   [LANES],
+    input  block_t      sums_i[LANES]
+);
+
+  localparam int RING_LANES = LANES % 2 == 0 ? 2 : 1;
+  localparam int RINGS = LANES / RING_LANES;
+
+  round_key_t round_key;
+  column_t borrowed_word;
+  logic borrow, expanding, expanded, next_decrypt;
+  logic [3:0] next_rounds;
+  logic [RINGS-1:0] free, done;
+  logic [LANES-1:0] reading;
+  block_t results[RINGS];
+
+  aesha3_key_scheduler u_key_scheduler (
+      .clk_i,
+      .wipe_i       (wipe_i.active),
+      .key_valid_i,
+      .key_ready_o,
+      .key_i,
+      .size_i       (key_size_i),
+      .decrypt_i    (key_decrypt_i),
+      .table_free_i (free[0]),
+      .borrow_o     (borrow),
+      .word_o       (borrowed_word),
+      .substituted_i(p_o[0][31:0]),
+      .round_key_o  (round_key),
+      .busy_o       (expanding),
+      .done_o       (expanded),
+      .rounds_o     (next_rounds),
+      .decrypt_o    (next_decrypt)
+  );
+
+  // The shortest expansion outlasts the longest block, so all blocks in the lanes share one key.
+  block_t first_key_q;
+  logic [3:0] rounds_q;
+  logic decrypt_q;
+
+  always_ff @(posedge clk_i) begin
+    if (round_key.valid && round_key.round == '0 || wipe_i.active) first_key_q <= round_key.key;
+    if (expanded || wipe_i.active) begin
+      rounds_q  <= next_rounds;
+      decrypt_q <= next_decrypt;
+    end
+  end
+
+  assign block_ready_o = !expanding && free != '0;
+
+  for (genvar ring = 0; ring < RINGS; ring++) begin : g_ring
+    localparam bit LENDS = ring == 0;
+
+    token_t returning;
+    block_t returning_state, entering;
+    logic start, lend;
+
+    assign free[ring] = !returning.valid;
+    assign lend = LENDS && expanding && free[ring];
+    // The highest free ring goes first, which leaves ring 0 to the key scheduler.
+    assign start = block_valid_i && !expanding && free >> ring == RINGS'(1);
+
+    aesha3_aes_entry #(
+        .LENDS(LENDS)
+    ) u_entry (
+        .again_i    (returning.valid),
+        .state_i    (returning_state),
+        .decrypt_i  (decrypt_q),
+        .block_i,
+        .first_key_i(first_key_q),
+        .lend_i     (expanding),
+        .word_i     (borrowed_word),
+        .shifted_o  (entering)
+    );
+
+    for (genvar place = 0; place < RING_LANES; place++) begin : g_lane
+      localparam int LANE = ring * RING_LANES + place;
+
+      token_t token_in, token_out;
+      block_t shifted, state, result;
+      logic finished;
+
+      if (place == 0) begin : g_first
+        assign token_in = returning.valid ? returning : '{valid: start, last: 1'b0, round: 4'd1};
+        assign shifted  = entering;
+      end else begin : g_second
+        assign token_in = g_lane[place-1].token_out;
+        assign shifted  = shift_rows(g_lane[place-1].state);
+      end
+
+      aesha3_aes_lane u_lane (
+          .clk_i,
+          .wipe_i,
+          .round_key_i(round_key),
+          .bank_i     (!round_key.bank),
+          .rounds_i   (rounds_q),
+          .token_i    (token_in),
+          .borrow_i   (LANE == 0 && borrow),
+          .decrypt_i  (decrypt_q && !(place == 0 && lend)),
+          .shifted_i  (shifted),
+          .reading_o  (reading[LANE]),
+          .p_o        (p_o[LANE]),
+          .q_o        (q_o[LANE]),
+          .sums_i     (sums_i[LANE]),
+          .token_o    (token_out),
+          .state_o    (state),
+          .done_o     (finished),
+          .result_o   (result)
+      );
+
+      if (place == RING_LANES - 1) begin : g_exit
+        assign returning = token_out;
+        assign returning_state = state;
+        assign done[ring] = finished;
+        assign results[ring] = result;
+      end else begin : g_through
+        logic unused_result;
+        assign unused_result = ^{finished, result};
+      end
+    end
+  end
+
+  // One block starts in a cycle and all take as long, so at most one is done.
+  block_t leaving;
+
+  always_comb begin
+    leaving = '0;
+    for (int ring = 0; ring < RINGS; ring++) leaving |= done[ring] ? results[ring] : '0;
+  end
+
+  always_ff @(posedge clk_i) begin
+    result_valid_o <= done != '0;
+    result_o <= decrypt_q ? mirror_columns(leaving) : leaving;
+    mixing_o <= reading != '0;
+  end
+
+endmodule

@@ -1,0 +1,106 @@
+// AE$HA-3: the block engine (aesha3_aes) and the permutation (aesha3_keccak), whose headers give
+// the contracts of the two groups of ports.
+//
+// With SHARED_XOR they share the unified XOR section. AES has it whenever a block is in the lanes,
+// and the permutation holds its state meanwhile. Without, both run at once.
+
+module aesha3_core
+  import aesha3_pkg::*;
+  import aesha3_job_pkg::*;
+  import aesha3_aes_pkg::*;
+  import aesha3_keccak_pkg::*;
+#(
+    parameter int AES_LANES  = 4,
+    parameter int SHARED_XOR = 1,
+    parameter int LANE_BITS  = 64,
+    parameter int TAG_BITS   = 10
+) (
+    input  logic                 clk_i,
+    input  wipe_t                wipe_i,
+
+    input  logic                 key_valid_i,
+    output logic                 key_ready_o,
+    input  logic [         63:0] key_i,
+    input  key_size_e            key_size_i,
+    input  logic                 key_decrypt_i,
+    input  logic                 aes_valid_i,
+    output logic                 aes_ready_o,
+    input  block_t               aes_block_i,
+    output logic                 aes_result_valid_o,
+    output block_t               aes_result_o,
+
+    input  logic                 keccak_valid_i,
+    output logic                 keccak_ready_o,
+    input  logic [LANE_BITS-1:0] keccak_block_i[25],
+    input  command_t             keccak_command_i,
+    input  logic [ TAG_BITS-1:0] keccak_tag_i,
+    output logic                 keccak_result_valid_o,
+    input  logic                 keccak_result_ready_i,
+    output logic [LANE_BITS-1:0] keccak_result_o[25],
+    output logic [ TAG_BITS-1:0] keccak_tag_o
+);
+
+  localparam bit SHARED = SHARED_XOR != 0;
+
+  block_t p[AES_LANES], q[AES_LANES], sums[AES_LANES];
+  logic [LANE_BITS-1:0] parity[5], shared_parity[5], effect[5];
+  logic mixing;
+
+  aesha3_aes #(
+      .LANES(AES_LANES)
+  ) u_aes (
+      .clk_i,
+      .wipe_i,
+      .key_valid_i,
+      .key_ready_o,
+      .key_i,
+      .key_size_i,
+      .key_decrypt_i,
+      .block_valid_i (aes_valid_i),
+      .block_ready_o (aes_ready_o),
+      .block_i       (aes_block_i),
+      .result_valid_o(aes_result_valid_o),
+      .result_o      (aes_result_o),
+      .mixing_o      (mixing),
+      .p_o           (p),
+      .q_o           (q),
+      .sums_i        (sums)
+  );
+
+  for (genvar x = 0; x < 5; x++) begin : g_sheet
+    assign shared_parity[x] = SHARED ? parity[x] : '0;
+  end
+
+  aesha3_unified_xor #(
+      .AES_LANES(AES_LANES),
+      .LANE_BITS(LANE_BITS)
+  ) u_unified_xor (
+      .parity_i(shared_parity),
+      .effect_o(effect),
+      .p_i     (p),
+      .q_i     (q),
+      .sums_o  (sums)
+  );
+
+  aesha3_keccak #(
+      .LANE_BITS(LANE_BITS),
+      .TAG_BITS (TAG_BITS),
+      .SIXIE    (SHARED)
+  ) u_keccak (
+      .clk_i,
+      .wipe_i        (wipe_i.active),
+      .block_valid_i (keccak_valid_i),
+      .block_ready_o (keccak_ready_o),
+      .block_i       (keccak_block_i),
+      .command_i     (keccak_command_i),
+      .tag_i         (keccak_tag_i),
+      .result_valid_o(keccak_result_valid_o),
+      .result_ready_i(keccak_result_ready_i),
+      .result_o      (keccak_result_o),
+      .tag_o         (keccak_tag_o),
+      .hold_i        (SHARED && mixing),
+      .parity_o      (parity),
+      .effect_i      (effect)
+  );
+
+endmodule

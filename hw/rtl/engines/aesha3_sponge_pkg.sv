@@ -1,0 +1,27 @@
+// What the parts of the sponge engine share.
+
+package aesha3_sponge_pkg;
+  import aesha3_job_pkg::*;
+
+  localparam int CONTEXT_BYTES = 200;
+
+  // What to read out of a permuted state. It travels through the permutation as the block's tag.
+  typedef struct packed {
+    logic [7:0] bytes;  // of output
+    logic       last;   // the job's output ends with them
+    logic       save;   // the whole state follows
+  } read_out_t;
+
+  // Zero for a code that is no rate.
+  function automatic logic [4:0] rate_lanes(rate_e rate);
+    case (rate)
+      RATE_BYTES_72:  return 5'd9;
+      RATE_BYTES_104: return 5'd13;
+      RATE_BYTES_136: return 5'd17;
+      RATE_BYTES_144: return 5'd18;
+      RATE_BYTES_168: return 5'd21;
+      default:        return 5'd0;
+    endcase
+  endfunction
+
+endpackage

@@ -1,0 +1,77 @@
+// Generated from hw/regs by `make generate`. Do not edit.
+
+package aesha3_job_pkg;
+
+  typedef enum logic [3:0] {
+    OPCODE_ECB_ENCRYPT = 4'd1,
+    OPCODE_ECB_DECRYPT = 4'd2,
+    OPCODE_CTR = 4'd3,
+    OPCODE_SPONGE = 4'd4
+  } opcode_e;
+
+  typedef enum logic [1:0] {
+    KEY_SIZE_REUSE = 2'd0,
+    KEY_SIZE_AES128 = 2'd1,
+    KEY_SIZE_AES192 = 2'd2,
+    KEY_SIZE_AES256 = 2'd3
+  } key_size_e;
+
+  typedef enum logic [1:0] {
+    START_FRESH = 2'd0,
+    START_CONTEXT = 2'd1,
+    START_LAST_CONTEXT = 2'd2,
+    START_SLOT = 2'd3
+  } start_e;
+
+  typedef enum logic [1:0] {
+    FINISH_SQUEEZE = 2'd0,
+    FINISH_SAVE = 2'd1,
+    FINISH_KEEP = 2'd2
+  } finish_e;
+
+  typedef enum logic [3:0] {
+    RATE_BYTES_72 = 4'd1,
+    RATE_BYTES_104 = 4'd2,
+    RATE_BYTES_136 = 4'd3,
+    RATE_BYTES_144 = 4'd4,
+    RATE_BYTES_168 = 4'd5
+  } rate_e;
+
+  typedef enum logic [3:0] {
+    FAULT_NONE = 4'd0,
+    FAULT_OPCODE = 4'd1,
+    FAULT_RESERVED = 4'd2,
+    FAULT_VALUE = 4'd3,
+    FAULT_LENGTH = 4'd4,
+    FAULT_NO_KEY = 4'd5,
+    FAULT_NO_CONTEXT = 4'd6,
+    FAULT_SLOT = 4'd7
+  } fault_e;
+
+  typedef struct packed {
+    logic [3:0] counter_last;
+    logic [3:0] counter_first;
+    logic [23:0] output_length;
+    logic [35:0] reserved_60;
+    logic [27:0] length;
+    logic [7:0] domain;
+    logic [3:0] reserved_20;
+    logic [3:0] slot;
+    rate_e rate;
+    finish_e finish;
+    start_e start;
+    logic little_endian;
+    key_size_e key_size;
+    logic last;
+    opcode_e opcode;
+  } header_t;
+
+  typedef struct packed {
+    logic [91:0] reserved_36;
+    fault_e fault;
+    logic [31:0] magic;
+  } status_record_t;
+
+  localparam logic [31:0] STATUS_RECORD_MAGIC = 32'h54415453;
+
+endpackage

@@ -1,0 +1,36 @@
+// The first half of a round split before chi: all of theta after the parities, rho and pi, in one
+// LUT a bit. Without `round_i` it passes the state on as it is, or zero without `keep_i`.
+
+(* keep_hierarchy = "yes" *)
+module aesha3_split_theta #(
+    parameter int LANE_BITS = 64
+) (
+    input  logic                 round_i,
+    input  logic                 keep_i,
+    input  logic [LANE_BITS-1:0] state_i [25],
+    input  logic [LANE_BITS-1:0] parity_i[ 5],
+    output logic [LANE_BITS-1:0] state_o [25]
+);
+
+  logic [LANE_BITS-1:0] effect[5], moved[25];
+
+  aesha3_theta_effect #(
+      .LANE_BITS(LANE_BITS)
+  ) u_effect (
+      .parity_i,
+      .effect_o(effect)
+  );
+
+  aesha3_theta_rho_pi #(
+      .LANE_BITS(LANE_BITS)
+  ) u_theta_rho_pi (
+      .state_i,
+      .effect_i(effect),
+      .state_o (moved)
+  );
+
+  for (genvar lane = 0; lane < 25; lane++) begin : g_lane
+    assign state_o[lane] = !keep_i ? '0 : round_i ? moved[lane] : state_i[lane];
+  end
+
+endmodule

@@ -1,0 +1,124 @@
+// What stands behind the registers: the resets, the sticky status, the counters and the window's
+// strobes. Only `window_data_i` carries data to the register bus.
+
+module aesha3_control
+  import aesha3_pkg::*;
+  import aesha3_job_pkg::*;
+  import aesha3_regs_pkg::*;
+#(
+    parameter int STREAM_BITS = 64,
+    parameter int AES_LANES   = 4,
+    parameter int SHARED_XOR  = 1
+) (
+    input  logic              clk_i,
+    input  logic              rst_i,
+    input  aesha3_regs__out_t registers_i,
+    output aesha3_regs__in_t  registers_o,
+
+    output wipe_t             wipe_o,
+    output logic              window_o,
+    output logic              window_write_o,
+    output logic [31:0]       window_data_o,
+    output logic              window_read_o,
+    input  logic [31:0]       window_data_i,
+    input  logic [ 7:0]       window_room_i,
+    input  logic [ 7:0]       window_ready_i,
+    input  logic              window_fault_i,
+
+    input  fault_e            fault_i,
+    input  logic              accepted_i,
+    input  logic              refused_i,
+    input  logic              batch_done_i,
+    input  logic              busy_i,
+    input  logic              starved_i,
+    input  logic              blocked_i
+);
+
+  localparam int COUNTERS = 5;
+
+  logic [15:0] session_q;
+  logic window_fault_q, reset_taken_q, busy_q, done_q;
+  logic [31:0] low[COUNTERS], high[COUNTERS];
+  logic [COUNTERS-1:0] events;
+
+  aesha3_wiper u_wiper (
+      .clk_i,
+      .start_i(rst_i || registers_i.RESET.req),
+      .wipe_o
+  );
+
+  // The window's strobes are registered, to keep address decoding out of the queues' enables.
+  // Each access is answered with its strobe, so the register block holds back the next one.
+  always_ff @(posedge clk_i) begin
+    window_write_o <= registers_i.WINDOW_IN.req;
+    window_data_o <= registers_i.WINDOW_IN.wr_data.data;
+    window_read_o <= registers_i.WINDOW_OUT.req;
+    reset_taken_q <= registers_i.RESET.req;
+    busy_q <= busy_i;
+    done_q <= batch_done_i;
+
+    if (window_fault_i) window_fault_q <= 1'b1;
+    if (registers_i.RESET.req) begin
+      session_q <= registers_i.RESET.wr_data.session;
+      window_o <= registers_i.RESET.wr_data.window;
+      window_fault_q <= 1'b0;
+    end
+
+    if (rst_i) begin
+      session_q <= '0;
+      window_o <= 1'b0;
+      window_fault_q <= 1'b0;
+      window_write_o <= 1'b0;
+      window_read_o <= 1'b0;
+      reset_taken_q <= 1'b0;
+      done_q <= 1'b0;
+    end
+  end
+
+  assign events = {1'b1, {accepted_i, blocked_i, starved_i, busy_i} & {4{!wipe_o.active}}};
+
+  for (genvar i = 0; i < COUNTERS; i++) begin : g_counter
+    aesha3_event_counter u_counter (
+        .clk_i,
+        .rst_i,
+        .event_i(events[i]),
+        .low_o  (low[i]),
+        .high_o (high[i])
+    );
+  end
+
+  always_comb begin
+    registers_o.CAPABILITIES.stream_bytes.next = 8'(STREAM_BITS / 8);
+    registers_o.CAPABILITIES.aes_lanes.next = 8'(AES_LANES);
+    registers_o.CAPABILITIES.slots.next = 5'd1;
+    registers_o.CAPABILITIES.shared_xor.next = SHARED_XOR != 0;
+
+    registers_o.STATUS.busy.next = busy_q;
+    registers_o.STATUS.wiping.next = wipe_o.active;
+    registers_o.STATUS.window.next = window_o;
+    registers_o.STATUS.window_fault.next = window_fault_q;
+    registers_o.STATUS.fault.next = fault_i;
+    registers_o.STATUS.session.next = session_q;
+
+    registers_o.EVENTS.done.next = done_q;
+    registers_o.EVENTS.fault.next = refused_i && !wipe_o.active;
+
+    registers_o.WINDOW_LEVEL.room.next = window_room_i;
+    registers_o.WINDOW_LEVEL.ready.next = window_ready_i;
+    registers_o.WINDOW_OUT.rd_data.data = window_data_i;
+
+    registers_o.BUSY_LOW.count.next = low[0];
+    registers_o.BUSY_HIGH.count.next = high[0];
+    registers_o.STARVED_LOW.count.next = low[1];
+    registers_o.STARVED_HIGH.count.next = high[1];
+    registers_o.BLOCKED_LOW.count.next = low[2];
+    registers_o.BLOCKED_HIGH.count.next = high[2];
+    registers_o.JOBS.count.next = low[3];
+    registers_o.CLOCK.count.next = low[4];
+
+    registers_o.RESET.wr_ack = reset_taken_q;
+    registers_o.WINDOW_IN.wr_ack = window_write_o;
+    registers_o.WINDOW_OUT.rd_ack = window_read_o;
+  end
+
+endmodule

@@ -1,0 +1,92 @@
+// Judges job headers against the format and against what their batch has loaded so far.
+// `fault_o` is the verdict on `header_i` as it stands; `take_i` makes it part of the batch.
+
+module aesha3_header_check
+  import aesha3_job_pkg::*;
+  import aesha3_sponge_pkg::*;
+(
+    input  logic    clk_i,
+    input  logic    wipe_i,
+    input  header_t header_i,
+    input  logic    take_i,
+    output fault_e  fault_o
+);
+
+  logic has_key_q, key_decrypts_q, has_context_q, slot_open_q;
+  rate_e slot_rate_q;
+
+  logic is_ecb, is_ctr, is_aes, is_sponge, decrypts, keeps;
+  header_t unused_bits;
+
+  assign decrypts = header_i.opcode == OPCODE_ECB_DECRYPT;
+  assign is_ecb = header_i.opcode == OPCODE_ECB_ENCRYPT || decrypts;
+  assign is_ctr = header_i.opcode == OPCODE_CTR;
+  assign is_aes = is_ecb || is_ctr;
+  assign is_sponge = header_i.opcode == OPCODE_SPONGE;
+  assign keeps = header_i.finish == FINISH_KEEP;
+
+  always_comb begin
+    unused_bits = header_i;
+    unused_bits.opcode = opcode_e'('0);
+    unused_bits.last = 1'b0;
+    unused_bits.length = '0;
+    if (is_aes) unused_bits.key_size = key_size_e'('0);
+    if (is_ctr) begin
+      unused_bits.little_endian = 1'b0;
+      unused_bits.counter_first = '0;
+      unused_bits.counter_last  = '0;
+    end
+    if (is_sponge) begin
+      unused_bits.start = start_e'('0);
+      unused_bits.finish = finish_e'('0);
+      unused_bits.rate = rate_e'('0);
+      unused_bits.slot = '0;
+    end
+    if (is_sponge && !keeps) begin
+      unused_bits.domain = '0;
+      unused_bits.output_length = '0;
+    end
+  end
+
+  logic bad_value, bad_length, no_key, no_context, bad_slot;
+
+  assign bad_value = is_sponge ? rate_lanes(header_i.rate) == '0 || header_i.finish > FINISH_KEEP
+                               : header_i.counter_first > header_i.counter_last;
+  assign bad_length = is_ecb && header_i.length[3:0] != '0 ||
+      is_sponge && header_i.finish == FINISH_SQUEEZE && header_i.output_length == '0;
+  assign no_key = is_aes && header_i.key_size == KEY_SIZE_REUSE &&
+      !(has_key_q && key_decrypts_q == decrypts);
+  assign no_context = header_i.start == START_LAST_CONTEXT && !has_context_q;
+  assign bad_slot = header_i.slot != '0 ||
+      header_i.start == START_SLOT && !(slot_open_q && slot_rate_q == header_i.rate);
+
+  always_comb begin
+    if (!is_aes && !is_sponge) fault_o = FAULT_OPCODE;
+    else if (unused_bits != '0) fault_o = FAULT_RESERVED;
+    else if (bad_value) fault_o = FAULT_VALUE;
+    else if (bad_length) fault_o = FAULT_LENGTH;
+    else if (no_key) fault_o = FAULT_NO_KEY;
+    else if (no_context) fault_o = FAULT_NO_CONTEXT;
+    else if (bad_slot) fault_o = FAULT_SLOT;
+    else fault_o = FAULT_NONE;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (take_i && header_i.key_size != KEY_SIZE_REUSE) begin
+      has_key_q <= 1'b1;
+      key_decrypts_q <= decrypts;
+    end
+    if (take_i && is_sponge) begin
+      has_context_q <= has_context_q || header_i.start == START_CONTEXT;
+      slot_open_q <= keeps;
+      slot_rate_q <= header_i.rate;
+    end
+
+    if (take_i && header_i.last || wipe_i) begin
+      has_key_q <= 1'b0;
+      has_context_q <= 1'b0;
+      slot_open_q <= 1'b0;
+    end
+  end
+
+endmodule
