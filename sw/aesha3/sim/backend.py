@@ -1,0 +1,262 @@
+"""The back end over the simulator's C API, ``hw/sim/aesha3_sim.h``, with controls for tests."""
+
+from __future__ import annotations
+
+import ctypes
+import functools
+import weakref
+from collections.abc import Sequence
+from ctypes import c_bool, c_char_p, c_double, c_int, c_size_t, c_uint, c_uint32, c_uint64, c_void_p
+from enum import IntEnum
+from pathlib import Path
+from typing import Any
+
+from aesha3.backend import Memory, Registers
+from aesha3.errors import DeviceError, ToolError
+from aesha3.profiles import Profile
+from aesha3.sim import build
+
+_REGISTER_WORDS = 1024
+
+# For each function that takes a simulator: its result, then its other arguments.
+_PROTOTYPES: dict[str, tuple[Any, ...]] = {
+    "close": (None,),
+    "take_violation": (c_char_p,),
+    "core_read": (c_uint32, c_uint32),
+    "core_write": (None, c_uint32, c_uint32),
+    "dma_read": (c_uint32, c_uint32),
+    "dma_write": (None, c_uint32, c_uint32),
+    "allocate": (c_uint32, c_size_t),
+    "free": (None, c_uint32),
+    "flush": (c_bool, c_uint32, c_void_p, c_size_t),
+    "invalidate": (c_bool, c_uint32, c_void_p, c_size_t),
+    "peek": (c_bool, c_uint32, c_void_p, c_size_t),
+    "run": (None, c_uint64),
+    "cycles": (c_uint64,),
+    "irq": (c_bool,),
+    "stall": (None, c_int, c_double, c_uint),
+    "inject": (None, c_int, c_int, c_uint64),
+    "hard_reset": (None, c_uint64, c_bool),
+}
+
+
+class Channel(IntEnum):
+    SEND = 0
+    """MM2S: memory to the IP."""
+    RECEIVE = 1
+    """S2MM: the IP to memory."""
+
+
+class Fault(IntEnum):
+    NONE = 0
+    INTERNAL_ERROR = 1
+    SLAVE_ERROR = 2
+    DECODE_ERROR = 3
+    HANG = 4
+    """The channel moves nothing more until the DMA is reset."""
+    DROP_TLAST = 5
+    """The next beat that has TLAST loses it."""
+    EARLY_TLAST = 6
+    """The next beat that lacks TLAST gains it."""
+
+
+class ViolationError(DeviceError):
+    """The IP broke a bus rule or an assertion, or the DMA was used in an undefined way."""
+
+
+@functools.cache
+def _load(path: Path) -> dict[str, Any]:
+    try:
+        # PyDLL keeps the GIL, so neither a finaliser's free() nor a fork() can land inside a call.
+        library = ctypes.PyDLL(str(path))
+    except OSError as error:
+        raise ToolError(f"cannot load the simulator: {error}; delete {path.parent}") from None
+    functions = {name: library[f"aesha3_sim_{name}"] for name in ("open", *_PROTOTYPES)}
+    functions["open"].restype, functions["open"].argtypes = c_void_p, (c_uint, c_uint32)
+    for name, (result, *arguments) in _PROTOTYPES.items():
+        functions[name].restype, functions[name].argtypes = result, (c_void_p, *arguments)
+    return functions
+
+
+class _Simulator:
+    """One instance of the C simulator."""
+
+    def __init__(self, library: Path, length_bits: int, seed: int) -> None:
+        self._functions = _load(library)
+        self._handle = self._functions["open"](length_bits, seed)
+        self.close = weakref.finalize(self, self._functions["close"], self._handle)
+        self.close.atexit = False  # others' exit handlers may still need the device
+        self.accesses = 0
+        self.allocations: dict[int, int] = {}
+        self.violations: list[str] = []
+
+    def call(self, name: str, *arguments: object) -> int:
+        if not self.close.alive:
+            raise DeviceError("the simulator is closed")
+        result: int = self._functions[name](self._handle, *arguments)
+        if violation := self._functions["take_violation"](self._handle):
+            self.violations.append(violation.decode())
+            raise ViolationError(self.violations[-1])
+        return result
+
+
+class _Registers:
+    def __init__(self, simulator: _Simulator, block: str) -> None:
+        self._simulator = simulator
+        self._read, self._write = f"{block}_read", f"{block}_write"
+
+    def __getitem__(self, word: int, /) -> int:
+        return self._access(self._read, word)
+
+    def __setitem__(self, word: int, value: int, /) -> None:
+        if not 0 <= value < 2**32:
+            raise OverflowError("a register holds 32 bits")
+        self._access(self._write, word, value)
+
+    def _access(self, function: str, word: int, *value: int) -> int:
+        if not 0 <= word < _REGISTER_WORDS:
+            raise IndexError(f"there is no register at word {word}")
+        self._simulator.accesses += 1
+        return self._simulator.call(function, 4 * word, *value)
+
+
+class _Memory:
+    """The CPU's side is a `bytearray`, so views of it outlive `free` safely."""
+
+    def __init__(self, simulator: _Simulator, address: int, size: int) -> None:
+        self.view = memoryview(bytearray(size))
+        self.address = address
+        self._simulator = simulator
+        self._first_byte: ctypes.c_char | None = ctypes.c_char.from_buffer(self.view.obj)
+        self._size = simulator.allocations[address] = size
+
+    def flush(self, offset: int, size: int, /) -> None:
+        self._synchronise("flush", offset, size)
+
+    def invalidate(self, offset: int, size: int, /) -> None:
+        self._synchronise("invalidate", offset, size)
+
+    def free(self) -> None:
+        if self._first_byte is not None and self._simulator.close.alive:
+            del self._simulator.allocations[self.address]
+            self._simulator.call("free", self.address)
+        self._first_byte = None
+
+    def _synchronise(self, function: str, offset: int, size: int) -> None:
+        if self._first_byte is None:
+            raise ValueError(f"cannot {function} DMA memory that has been freed")
+        if not 0 <= offset <= offset + size <= self._size:
+            raise ValueError(f"cannot {function} {size} bytes at {offset} of {self._size}")
+        cpu = ctypes.byref(self._first_byte, offset)
+        self._simulator.call(function, self.address + offset, cpu, size)
+
+
+class SimBackend:
+    """A profile's RTL behind a model of AXI DMA. Implements `aesha3.backend.Backend`.
+
+    The clock runs only during accesses to the IP's registers, polls of the DMA's, and `run`.
+    `seed` fixes the start-up value of every RTL register, the junk on idle buses and the stalls.
+    `rtl` replaces the packaged sources with others that have the same top level.
+    """
+
+    name = "sim"
+
+    def __init__(
+        self,
+        profile: Profile,
+        *,
+        length_bits: int = 26,
+        dma: bool = True,
+        seed: int = 0,
+        rtl: Sequence[Path] | None = None,
+    ) -> None:
+        if not 8 <= length_bits <= 26:
+            raise ValueError(f"AXI DMA's length registers have 8 to 26 bits, not {length_bits}")
+        self._simulator = _Simulator(build.library(profile.parameters, rtl), length_bits, seed)
+        self._refuse_allocation: int | None = None
+        self.profile = profile
+        self.core: Registers = _Registers(self._simulator, "core")
+        self.dma: Registers | None = _Registers(self._simulator, "dma") if dma else None
+        self.max_transfer: int = 2**length_bits - 1
+
+    def allocate(self, size: int, /) -> Memory:
+        if size < 1:
+            raise ValueError(f"cannot allocate {size} bytes of DMA memory")
+        refuse = self._refuse_allocation == 0
+        self._refuse_allocation = self._refuse_allocation - 1 if self._refuse_allocation else None
+        if refuse or size >= 2**32 or not (address := self._simulator.call("allocate", size)):
+            raise MemoryError(f"cannot allocate {size} bytes of DMA memory")
+        return _Memory(self._simulator, address, size)
+
+    def now(self) -> float:
+        # Accesses take time too, so a loop that polls without running the clock still times out.
+        return self._seconds(self.clock_cycles + self.register_accesses)
+
+    def patience(self, size: int, /) -> float:
+        return self._seconds(100_000 + 64 * size)
+
+    def close(self) -> None:
+        self._simulator.close()
+        self._simulator.allocations.clear()
+
+    def _seconds(self, cycles: int) -> float:
+        return cycles / (self.profile.clock_mhz * 1e6)
+
+    # The rest is for tests.
+
+    @property
+    def clock_cycles(self) -> int:
+        """All cycles simulated so far."""
+        return self._simulator.call("cycles")
+
+    @property
+    def register_accesses(self) -> int:
+        """Reads and writes so far, of the IP's registers and the DMA's."""
+        return self._simulator.accesses
+
+    @property
+    def live_bytes(self) -> int:
+        """DMA memory that is allocated."""
+        return sum(self._simulator.allocations.values())
+
+    @property
+    def violations(self) -> list[str]:
+        """The message of each `ViolationError` so far, even if the driver recovered from it."""
+        return list(self._simulator.violations)
+
+    @property
+    def irq(self) -> bool:
+        """The IP's interrupt output."""
+        return bool(self._simulator.call("irq"))
+
+    def dma_contents(self) -> dict[int, bytes]:
+        """Return the DMA's side of each allocation, by address."""
+        contents = {}
+        for address, size in list(self._simulator.allocations.items()):
+            copy = ctypes.create_string_buffer(size)
+            self._simulator.call("peek", address, copy, size)
+            contents[address] = copy.raw
+        return contents
+
+    def run(self, cycles: int) -> None:
+        self._simulator.call("run", max(cycles, 0))
+
+    def stall(self, send: float = 0, receive: float = 0, *, longest: int = 1) -> None:
+        """Stall each stream for that share of cycles, in random spells of up to `longest`.
+
+        A share of 1 stalls it for ever, through resets. ``stall()`` ends all stalls.
+        """
+        self._simulator.call("stall", Channel.SEND, send, longest)
+        self._simulator.call("stall", Channel.RECEIVE, receive, longest)
+
+    def inject(self, channel: Channel, fault: Fault, *, after_beats: int = 0) -> None:
+        """Arm one fault to strike once, when the channel has moved that many more beats."""
+        self._simulator.call("inject", Channel(channel), Fault(fault), after_beats)
+
+    def hard_reset(self, *, after_cycles: int = 0, dma: bool = True) -> None:
+        """Pulse the reset of the IP and, as reloading the bitstream would, of the DMA."""
+        self._simulator.call("hard_reset", after_cycles, dma)
+
+    def fail_allocation(self, *, after: int = 0) -> None:
+        """Make one allocation fail, once `after` more have succeeded."""
+        self._refuse_allocation = after
