@@ -1,0 +1,43 @@
+# Each target first creates .venv and installs what it needs there.
+
+PYTHON ?= python3
+BIN := .venv/bin
+PYTEST := $(BIN)/python -m pytest -n auto --dist worksteal
+
+.PHONY: help demo test monte-carlo lint generate
+.NOTPARALLEL:
+
+help:
+	@echo "make demo [FILE=path]   encrypt, decrypt and hash a file through the RTL"
+	@echo "make test [ARGS=...]    run the tests; ARGS go to pytest"
+	@echo "make monte-carlo        run the whole of NIST's Monte Carlo tests"
+	@echo "make lint               check the RTL, the Python and the generated files"
+	@echo "make generate           remake the files that come from hw/regs"
+
+# The name reaches the shell in a variable, so that it stays text.
+demo: export DEMO_FILE := $(value FILE)
+demo: .venv/.has-sim,bench
+	@$(BIN)/aesha3 demo $${DEMO_FILE:+-- "$$DEMO_FILE"}
+
+test: .venv/.has-dev
+	$(PYTEST) $(ARGS)
+
+monte-carlo: .venv/.has-dev
+	$(PYTEST) -m monte_carlo_full $(ARGS)
+
+lint: .venv/.has-dev
+	$(BIN)/python hw/lint.py
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/python hw/regs/generate.py --check
+
+generate: .venv/.has-dev
+	$(BIN)/python hw/regs/generate.py
+
+.venv/.has-%: pyproject.toml | $(BIN)/pip
+	$(BIN)/python -m pip install --quiet --editable '.[$*]'
+	@touch $@
+
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv
