@@ -148,7 +148,9 @@ def generate() -> dict[str, str]:
         "sw/aesha3/layout.py": python_module(registers, job),
         "docs/reference.md": reference_page(registers, job),
     }
-    return register_block(registers) | {name: "\n".join(text) + "\n" for name, text in lines.items()}
+    return register_block(registers) | {
+        name: "\n".join(text) + "\n" for name, text in lines.items()
+    }
 
 
 def main() -> None:

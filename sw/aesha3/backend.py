@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Protocol
 
+from aesha3.profiles import Profile
+
 
 class Registers(Protocol):
     """A block of 32-bit registers, indexed by word (byte offset / 4)."""
@@ -37,6 +39,10 @@ class Backend(Protocol):
 
     name: str
     """``"sim"`` or ``"pynq"``."""
+
+    @property
+    def profile(self) -> Profile | None:
+        """None for a design that is none of ours."""
 
     core: Registers
 

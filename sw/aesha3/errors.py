@@ -23,3 +23,7 @@ class ToolError(DeviceError):
 
 class UnsupportedError(Exception):
     """The loaded profile lacks the operation."""
+
+
+class MessageTooLongError(ValueError, OverflowError):
+    """The message would make a keystream repeat. pycryptodome 3 and 4 raise one parent each."""

@@ -33,4 +33,6 @@ def load(name: str) -> Profile:
     file.read(FOLDER / f"{name}.ini", encoding="utf-8-sig")
     about = file["profile"]
     parameters = {key.upper(): int(value) for key, value in file["parameters"].items()}
-    return Profile(name, about["description"], about["board"], float(about["clock_mhz"]), parameters)
+    return Profile(
+        name, about["description"], about["board"], float(about["clock_mhz"]), parameters
+    )

@@ -1,0 +1,55 @@
+"""AES on the device, as ``Crypto.Cipher.AES``."""
+
+from __future__ import annotations
+
+from typing import Any, Final, Literal, overload
+
+from aesha3 import blocks
+from aesha3.buffers import Readable, readable
+from aesha3.Cipher._ctr import CtrMode
+from aesha3.Cipher._ecb import EcbMode
+from aesha3.device import Device
+from aesha3.opening import default_device
+from aesha3.Util.Counter import CounterParams
+
+MODE_ECB: Final = 1
+MODE_CTR: Final = 6
+
+block_size: Final = 16
+key_size: Final = (16, 24, 32)
+
+_MODES: Final[dict[int, type[EcbMode | CtrMode]]] = {MODE_ECB: EcbMode, MODE_CTR: CtrMode}
+
+
+@overload
+def new(
+    key: Readable, mode: Literal[1], *, use_aesni: bool = ..., device: Device | None = None
+) -> EcbMode: ...
+
+
+@overload
+def new(
+    key: Readable,
+    mode: Literal[6],
+    *,
+    nonce: Readable | None = None,
+    initial_value: int | Readable | None = None,
+    counter: CounterParams | None = None,
+    use_aesni: bool = ...,
+    device: Device | None = None,
+) -> CtrMode: ...
+
+
+def new(
+    key: Readable,
+    mode: int,
+    *args: Any,
+    use_aesni: bool = True,
+    device: Device | None = None,
+    **kwargs: Any,
+) -> EcbMode | CtrMode:
+    """Make a cipher. The arguments are pycryptodome's, with `device` added."""
+    if mode not in _MODES:
+        raise ValueError(f"Mode {mode!r} is not supported; there are MODE_ECB and MODE_CTR")
+    key_bits, key_field = blocks.key_field(readable(key))
+    return _MODES[mode](device or default_device(), key_bits, key_field, *args, **kwargs)

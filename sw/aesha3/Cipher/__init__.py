@@ -1,0 +1,3 @@
+"""Ciphers, as in ``Crypto.Cipher``."""
+
+__all__ = ["AES"]

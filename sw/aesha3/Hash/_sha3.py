@@ -1,0 +1,60 @@
+"""What the four SHA-3 hashes share."""
+
+from __future__ import annotations
+
+from typing import ClassVar, TypeVar
+
+from aesha3.algorithms import Algorithm
+from aesha3.buffers import Readable
+from aesha3.device import Device
+from aesha3.opening import default_device
+from aesha3.sponge import Sponge
+
+Self = TypeVar("Self", bound="Sha3Hash")
+
+
+class Sha3Hash:
+    __slots__ = ("_digested", "_sponge", "_update_after_digest")
+
+    algorithm: ClassVar[Algorithm]
+    oid: ClassVar[str]
+    digest_size: ClassVar[int]
+    block_size: ClassVar[int]
+
+    def __init__(
+        self,
+        data: Readable | None = None,
+        *,
+        update_after_digest: bool = False,
+        device: Device | None = None,
+    ) -> None:
+        self._sponge = Sponge(device or default_device(), self.algorithm)
+        self._update_after_digest = update_after_digest
+        self._digested = False
+        if data is not None:
+            self._sponge.absorb(data)
+
+    def update(self: Self, data: Readable) -> Self:
+        if self._digested and not self._update_after_digest:
+            raise TypeError("You can only call 'digest' or 'hexdigest' on this object")
+        self._sponge.absorb(data)
+        return self
+
+    def digest(self) -> bytes:
+        digest = self._sponge.digest(self.digest_size)
+        self._digested = True
+        return digest
+
+    def hexdigest(self) -> str:
+        return self.digest().hex()
+
+    def copy(self: Self) -> Self:
+        twin = self.new()
+        twin._sponge = self._sponge.copy()
+        return twin
+
+    def new(self: Self, data: Readable | None = None) -> Self:
+        """Start another hash of the same kind, on the same device."""
+        return type(self)(
+            data, update_after_digest=self._update_after_digest, device=self._sponge.device
+        )

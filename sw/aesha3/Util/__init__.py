@@ -1,0 +1,3 @@
+"""Helpers, as in ``Crypto.Util``."""
+
+__all__ = ["Counter"]

@@ -1,0 +1,104 @@
+"""The IP's own registers: identity, capabilities, reset, status and counters."""
+
+from __future__ import annotations
+
+import secrets
+from dataclasses import dataclass
+
+from aesha3 import layout
+from aesha3.backend import Backend
+from aesha3.driver.deadline import Deadline
+from aesha3.errors import DeviceError, DeviceTimeoutError, JobError
+
+_SETTLED = ~layout.STATUS_BUSY.put(1) & 0xFFFF_FFFF
+
+
+@dataclass(frozen=True)
+class Capabilities:
+    """What the hardware says that it was built with."""
+
+    stream_bits: int
+    aes_lanes: int
+    slots: int
+    shared_xor: bool
+
+
+@dataclass(frozen=True)
+class Counters:
+    """Totals since the last hard reset. All but `jobs` are cycles."""
+
+    busy: int
+    starved: int
+    blocked: int
+    jobs: int
+
+
+class Core:
+    def __init__(self, backend: Backend) -> None:
+        self._backend = backend
+        self.registers = backend.core
+        self.capabilities = self._identify()
+        self._window = backend.dma is None
+        self._healthy = -1
+
+    def is_healthy(self) -> bool:
+        """Tell, in one read, that nothing has failed, reset or replaced the IP since `reset`."""
+        return self.registers[layout.STATUS] & _SETTLED == self._healthy
+
+    def check(self) -> None:
+        """Raise the reason why the IP is not healthy, if it is not."""
+        status = self.registers[layout.STATUS]
+        if status & _SETTLED == self._healthy:
+            return
+        if layout.STATUS_SESSION.get(status) != layout.STATUS_SESSION.get(self._healthy):
+            raise DeviceError("the device was reset or reloaded during the call")
+        if fault := layout.STATUS_FAULT.get(status):
+            cause = layout.FAULT_CAUSES.get(fault, f"fault {fault}")
+            raise JobError(f"the device refused a job: {cause}")
+        if layout.STATUS_WINDOW_FAULT.get(status):
+            raise DeviceError("the register window was overrun; is another program using it?")
+        raise DeviceError(f"the device has an unexpected status, {status:#010x}")
+
+    def confirm_design(self) -> None:
+        """Refuse a design other than the one that was opened, before anything is written to it."""
+        if (found := self._identify()) != self.capabilities:
+            raise DeviceError(f"another design has been loaded, with {found}; open it afresh")
+
+    def reset(self) -> None:
+        """Abandon all jobs, and wipe every key, state and buffer in the IP."""
+        session = 1 + secrets.randbelow(layout.RESET_SESSION.largest)
+        self._healthy = layout.STATUS_SESSION.put(session) | layout.STATUS_WINDOW.put(self._window)
+        request = layout.RESET_SESSION.put(session) | layout.RESET_WINDOW.put(self._window)
+        self.registers[layout.RESET] = request
+        deadline = Deadline(self._backend, 0)
+        while layout.STATUS_WIPING.get(self.registers[layout.STATUS]):
+            if deadline.passed():
+                raise DeviceTimeoutError("timed out: the device did not finish its reset")
+
+    def counters(self) -> Counters:
+        """Read the counters. They must be at rest, as they are between calls."""
+        words = self.registers
+        return Counters(
+            busy=words[layout.BUSY_HIGH] << 32 | words[layout.BUSY_LOW],
+            starved=words[layout.STARVED_HIGH] << 32 | words[layout.STARVED_LOW],
+            blocked=words[layout.BLOCKED_HIGH] << 32 | words[layout.BLOCKED_LOW],
+            jobs=words[layout.JOBS],
+        )
+
+    def _identify(self) -> Capabilities:
+        identity = self.registers[layout.IDENTITY]
+        if identity != layout.IDENTITY_MAGIC_VALUE:
+            raise DeviceError(f"the loaded design is not aesha3: its identity is {identity:#010x}")
+        version = layout.VERSION_FORMAT.get(self.registers[layout.VERSION])
+        if version != layout.VERSION_FORMAT_VALUE:
+            raise DeviceError(
+                f"the bitstream has format version {version}, and this driver needs "
+                f"{layout.VERSION_FORMAT_VALUE}; build both from the same release"
+            )
+        word = self.registers[layout.CAPABILITIES]
+        return Capabilities(
+            stream_bits=8 * layout.CAPABILITIES_STREAM_BYTES.get(word),
+            aes_lanes=layout.CAPABILITIES_AES_LANES.get(word),
+            slots=layout.CAPABILITIES_SLOTS.get(word),
+            shared_xor=bool(layout.CAPABILITIES_SHARED_XOR.get(word)),
+        )

@@ -1,0 +1,102 @@
+"""The link over AXI DMA in simple mode (AMD PG021), driven through its registers."""
+
+from __future__ import annotations
+
+from aesha3.backend import Backend, Memory, Registers
+from aesha3.driver.core import Core
+from aesha3.driver.deadline import Deadline
+from aesha3.errors import DeviceTimeoutError, DmaError
+
+# Word indices.
+SEND_CONTROL, SEND_STATUS, SEND_ADDRESS, SEND_LENGTH = 0, 1, 6, 10
+RECEIVE_CONTROL, RECEIVE_STATUS, RECEIVE_ADDRESS, RECEIVE_LENGTH = 12, 13, 18, 22
+
+RUN, RESET = 0x1, 0x4
+HALTED, IDLE = 0x1, 0x2
+ERRORS = {0x10: "an internal error", 0x20: "a slave error", 0x40: "a decode error"}
+_STATE = HALTED | IDLE | sum(ERRORS)
+_CHANNELS = {SEND_STATUS: "send", RECEIVE_STATUS: "receive"}
+
+
+class DmaLink:
+    """Implements `aesha3.driver.link.Link`. Addresses must be below 4 GiB."""
+
+    def __init__(self, backend: Backend, registers: Registers, core: Core) -> None:
+        self._backend = backend
+        self._registers = registers
+        self._core = core
+        self._sending = 0
+        self._results: tuple[Memory, int, int] | None = None
+
+    def receive(self, memory: Memory, offset: int, size: int, /) -> None:
+        self._results = memory, offset, size
+        self._registers[RECEIVE_ADDRESS] = memory.address + offset
+        self._registers[RECEIVE_LENGTH] = size
+
+    def send(self, memory: Memory, offset: int, size: int, /) -> None:
+        memory.flush(offset, size)
+        if self._sending:
+            self._wait(SEND_STATUS)
+        self._sending = size
+        self._registers[SEND_ADDRESS] = memory.address + offset
+        self._registers[SEND_LENGTH] = size
+
+    def finish(self) -> None:
+        assert self._results
+        memory, offset, size = self._results
+        registers = self._registers
+        if registers[RECEIVE_STATUS] & _STATE != IDLE:
+            self._wait(RECEIVE_STATUS)
+        # A failed read still sends beats, so complete results do not prove a good send.
+        if registers[SEND_STATUS] & _STATE != IDLE:
+            self._wait(SEND_STATUS)
+        self._core.check()
+        if (received := registers[RECEIVE_LENGTH]) != size:
+            raise DmaError(f"the DMA received {received} bytes, not {size} ({self._statuses()})")
+        self._sending = 0
+        self._results = None
+        memory.invalidate(offset, size)
+
+    def reset(self) -> None:
+        # The DMA goes first, because it may send junk as it shuts down.
+        registers = self._registers
+        self._sending = 0
+        self._results = None
+        registers[SEND_CONTROL] = RESET
+        deadline = Deadline(self._backend, 0)
+        while registers[SEND_CONTROL] & RESET:
+            if deadline.passed():
+                raise DeviceTimeoutError("timed out: the DMA did not finish its reset")
+        self._core.reset()
+        registers[SEND_CONTROL] = registers[RECEIVE_CONTROL] = RUN
+        while (registers[SEND_STATUS] | registers[RECEIVE_STATUS]) & HALTED:
+            if deadline.passed():
+                raise DeviceTimeoutError(f"timed out: the DMA did not start ({self._statuses()})")
+
+    def _wait(self, status_word: int) -> None:
+        assert self._results
+        # The device may still hold earlier transfers' jobs, which a short one has to wait for.
+        deadline = Deadline(self._backend, self._sending + self._results[2])
+        while self._registers[status_word] & _STATE != IDLE:
+            self._check_channels()
+            if deadline.passed():
+                self._core.check()
+                raise DeviceTimeoutError(
+                    f"timed out waiting for the DMA to {_CHANNELS[status_word]} "
+                    f"({self._statuses()})"
+                )
+
+    def _check_channels(self) -> None:
+        for status_word, channel in _CHANNELS.items():
+            status = self._registers[status_word]
+            for bit, error in ERRORS.items():
+                if status & bit:
+                    raise DmaError(f"the DMA's {channel} channel has {error} ({self._statuses()})")
+            if status & HALTED:
+                self._core.check()
+                raise DmaError(f"the DMA's {channel} channel has halted ({self._statuses()})")
+
+    def _statuses(self) -> str:
+        return ", ".join(
+            f"{channel} status {self._registers[word]:#x}" for word, channel in _CHANNELS.items()
+        )

@@ -1,0 +1,27 @@
+"""The way by which bytes get from memory to the IP and back."""
+
+from __future__ import annotations
+
+from typing import Protocol
+
+from aesha3.backend import Memory
+
+
+class Link(Protocol):
+    """Moves one batch at a time: `receive`, one `send` or more, then `finish`.
+
+    Offsets and sizes are multiples of 16. The link does the cache work. After an exception, only
+    `reset` may follow.
+    """
+
+    def receive(self, memory: Memory, offset: int, size: int, /) -> None:
+        """Say where the batch's results go, and how long they must be."""
+
+    def send(self, memory: Memory, offset: int, size: int, /) -> None:
+        """Start to send, once the previous send has let go of its memory."""
+
+    def finish(self) -> None:
+        """Return once the results are complete and can be read."""
+
+    def reset(self) -> None:
+        """Stop all movement, and reset the IP."""

@@ -1,0 +1,60 @@
+"""The job format of ``docs/reference.md``. A header is an integer until `header` packs it."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from aesha3 import layout
+from aesha3.layout import Finish, KeySize, Opcode, Rate, Start
+
+UNIT: Final = 16
+"""Headers are this long, and fields are padded to a multiple of it."""
+
+CONTEXT_SIZE: Final = 208
+"""A saved Keccak state, with its padding."""
+
+MAX_LENGTH: Final = layout.HEADER_LENGTH.largest
+LENGTH_SHIFT: Final = layout.HEADER_LENGTH.shift
+OUTPUT_SHIFT: Final = layout.HEADER_OUTPUT_LENGTH.shift
+
+LAST: Final = layout.HEADER_LAST.put(1)
+ECB_ENCRYPT: Final = layout.HEADER_OPCODE.put(Opcode.ECB_ENCRYPT)
+ECB_DECRYPT: Final = layout.HEADER_OPCODE.put(Opcode.ECB_DECRYPT)
+FROM_CONTEXT: Final = layout.HEADER_START.put(Start.CONTEXT)
+FROM_LAST_CONTEXT: Final = layout.HEADER_START.put(Start.LAST_CONTEXT)
+FROM_SLOT: Final = layout.HEADER_START.put(Start.SLOT)
+SAVE: Final = layout.HEADER_FINISH.put(Finish.SAVE)
+KEEP: Final = layout.HEADER_FINISH.put(Finish.KEEP)
+
+KEY_BITS: Final = {
+    length: layout.HEADER_KEY_SIZE.put(KeySize[f"AES{8 * length}"]) for length in (16, 24, 32)
+}
+"""The header's bits for each length of key."""
+
+
+def header(bits: int, length: int = 0) -> bytes:
+    """Pack a header. `length` is at most `MAX_LENGTH`."""
+    return (bits | length << LENGTH_SHIFT).to_bytes(UNIT, "little")
+
+
+def padded(size: int) -> int:
+    return size + UNIT - 1 & -UNIT
+
+
+def ctr(first_byte: int, last_byte: int, little_endian: bool) -> int:
+    """Return the bits of a CTR job whose counter is those bytes of the block."""
+    return (
+        layout.HEADER_OPCODE.put(Opcode.CTR)
+        | layout.HEADER_COUNTER_FIRST.put(first_byte)
+        | layout.HEADER_COUNTER_LAST.put(last_byte)
+        | layout.HEADER_LITTLE_ENDIAN.put(little_endian)
+    )
+
+
+def sponge(rate: int) -> int:
+    """Return the bits of a sponge job with that many bytes a block, from the zero state."""
+    return layout.HEADER_OPCODE.put(Opcode.SPONGE) | layout.HEADER_RATE.put(Rate[f"BYTES_{rate}"])
+
+
+def domain(byte: int) -> int:
+    return layout.HEADER_DOMAIN.put(byte)

@@ -1,0 +1,240 @@
+"""Many messages in few transfers: one job each, packed and unpacked by numpy."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from aesha3 import jobs
+from aesha3.buffers import Bytes, Readable, readable
+from aesha3.driver.batch import Batch, Filler
+from aesha3.driver.transport import Transport
+
+Rows = NDArray[np.uint8]
+Lengths = NDArray[np.int64]
+
+# Lists are planned this many messages at a time, which bounds the planning's memory.
+_SLAB = 16384
+# Above this mean length, copying each message by itself beats joining them first.
+_LONG = 1024
+_HEADER_WORD = jobs.LENGTH_SHIFT // 32
+_GAPS = np.array([bytes(size) for size in range(8 * jobs.UNIT)], dtype=object)
+
+
+class Template(NamedTuple):
+    """What the jobs of one call have in common."""
+
+    bits: int
+    """Their header, but for its length."""
+
+    result_size: int | None
+    """None for a result as long as the message."""
+
+    opening: bytes = b""
+    """A job with no result that starts each batch, to load a key or a context."""
+
+    fields: Sequence[Rows] = ()
+    """What stands between each header and its message: arrays with a row for each message."""
+
+    @property
+    def lead(self) -> int:
+        return jobs.UNIT + sum(jobs.padded(field.shape[1]) for field in self.fields)
+
+
+def checked(messages: Iterable[Readable] | Rows, what: str = "message") -> Sequence[Bytes] | Rows:
+    """Return a 2-D array of bytes, or a list of items whose `len` counts bytes."""
+    if isinstance(messages, np.ndarray) and messages.dtype != object:
+        if messages.ndim != 2 or messages.dtype != np.uint8:
+            raise TypeError(
+                f"an array of {what}s must be 2-D uint8, not {messages.ndim}-D {messages.dtype}"
+            )
+        return messages
+    if isinstance(messages, str | bytes | bytearray | memoryview):
+        raise TypeError(f"expected a list of {what}s, not one {type(messages).__name__}")
+    items: list[Any] = messages if type(messages) is list else list(messages)
+    if set(map(type, items)) <= {bytes, bytearray}:
+        return items
+    views = []
+    for index, item in enumerate(items):
+        try:
+            views.append(readable(item))
+        except (TypeError, ValueError, BufferError) as error:
+            raise type(error)(f"{what} {index}: {error}") from None
+    return views
+
+
+def run(
+    transport: Transport,
+    template: Template,
+    messages: Sequence[Bytes] | Rows,
+    alone: Callable[[int], bytes],
+) -> list[bytes] | Rows:
+    """Return each message's result. `alone` gives it for a message that no buffer would hold."""
+    width = messages.shape[1] if isinstance(messages, np.ndarray) else None
+    results = _Results(len(messages), template.result_size, width)
+    oversize: list[int] = []
+    if len(messages):
+        transport.run(_batches(template, messages, transport.capacity, results, oversize))
+    for index in oversize:
+        results.store(index, alone(index))
+    return results.finished
+
+
+class _Results:
+    """A list for a list of messages, and an array for an array."""
+
+    def __init__(self, count: int, size: int | None, message_width: int | None) -> None:
+        self._size = size
+        self.finished: list[bytes] | Rows = [b""] * count
+        if message_width is not None:
+            self.finished = np.empty((count, message_width if size is None else size), np.uint8)
+
+    def store(self, index: int, result: bytes) -> None:
+        if isinstance(self.finished, list):
+            self.finished[index] = result
+        else:
+            self.finished[index] = np.frombuffer(result, np.uint8)
+
+    def unpack(self, span: slice, lengths: int | Lengths, view: memoryview) -> None:
+        sizes = lengths if self._size is None else self._size
+        if isinstance(sizes, np.ndarray):
+            room = sizes + (jobs.UNIT - 1) & -jobs.UNIT
+            starts, data = room.cumsum() - room, bytes(view)
+            bounds = zip(starts.tolist(), (starts + sizes).tolist(), strict=True)
+            self.finished[span] = [data[start:stop] for start, stop in bounds]
+        elif sizes:
+            items = _column(view, span.stop - span.start, 0, sizes, jobs.padded(sizes))
+            if isinstance(self.finished, list):
+                self.finished[span] = items.tolist()
+            else:
+                _items(self.finished[span])[:] = items
+
+
+def _batches(
+    template: Template,
+    messages: Sequence[Bytes] | Rows,
+    capacity: int,
+    results: _Results,
+    oversize: list[int],
+) -> Iterator[Batch]:
+    for span, lengths, size, result_size in _plan(template, messages, capacity):
+        if max(size, result_size) > capacity:
+            oversize.append(span.start)
+            continue
+        # A batch whose last job has no result ends with a status record.
+        if template.result_size is None and not len(messages[span.stop - 1]):
+            result_size += jobs.UNIT
+        pack = _pack_ragged if isinstance(lengths, np.ndarray) else _pack_even
+        filler = Filler(size, functools.partial(pack, template, messages[span], span, lengths))
+        unpack = functools.partial(results.unpack, span, lengths)
+        yield Batch((template.opening, filler), result_size, unpack)
+
+
+def _plan(
+    template: Template, messages: Sequence[Bytes] | Rows, capacity: int
+) -> Iterator[tuple[slice, Any, int, int]]:
+    """Yield the messages of each batch, their length or lengths, and its two sizes."""
+    lead, fixed = template.lead, template.result_size
+    for base, count, lengths in _slabs(messages):
+        room = lengths + (jobs.UNIT - 1) & -jobs.UNIT
+        if isinstance(lengths, int):
+            each, result = lead + room, room if fixed is None else jobs.padded(fixed)
+            step = max(capacity // max(each, result), 1)
+            for start in range(base, base + count, step):
+                many = min(step, base + count - start)
+                yield slice(start, start + many), lengths, many * each, many * result
+            continue
+        ends = np.concatenate(([0], (lead + room).cumsum()))
+        most = capacity // jobs.padded(fixed) if fixed else count
+        start = 0
+        while start < count:
+            fitting = int(ends.searchsorted(ends[start] + capacity, "right")) - 1
+            stop = max(min(fitting, start + most), start + 1)
+            size, many = int(ends[stop] - ends[start]), stop - start
+            result = size - many * lead if fixed is None else many * jobs.padded(fixed)
+            yield slice(base + start, base + stop), lengths[start:stop], size, result
+            start = stop
+
+
+def _slabs(messages: Sequence[Bytes] | Rows) -> Iterator[tuple[int, int, Any]]:
+    """Yield a run of messages' first index, their count, and one length or an array of them."""
+    if isinstance(messages, np.ndarray):
+        yield 0, len(messages), messages.shape[1]
+        return
+    for base in range(0, len(messages), _SLAB):
+        slab = messages[base : base + _SLAB] if len(messages) > _SLAB else messages
+        lengths = list(map(len, slab))
+        even = lengths[0] == lengths[-1] and lengths.count(lengths[0]) == len(lengths)
+        yield base, len(lengths), lengths[0] if even else np.fromiter(lengths, np.int64, len(slab))
+
+
+def _pack_even(
+    template: Template, messages: Sequence[Bytes] | Rows, span: slice, length: int, view: memoryview
+) -> None:
+    count, stride = len(messages), template.lead + jobs.padded(length)
+    _column(view, count, 0, jobs.UNIT, stride)[:] = np.void(jobs.header(template.bits, length))
+    view[-stride:][: jobs.UNIT] = jobs.header(template.bits | jobs.LAST, length)
+    offset = jobs.UNIT
+    for field in template.fields:
+        _column(view, count, offset, field.shape[1], stride)[:] = _items(field[span])
+        offset += jobs.padded(field.shape[1])
+    if isinstance(messages, np.ndarray):
+        if length:
+            _column(view, count, offset, length, stride)[:] = _items(messages)
+    elif length > _LONG:
+        _copy_each(messages, range(offset, len(view), stride), view)
+    elif length:
+        _column(view, count, offset, length, stride)[:] = np.frombuffer(
+            b"".join(messages), _opaque(length)
+        )
+
+
+def _pack_ragged(
+    template: Template, messages: Sequence[Bytes], span: slice, lengths: Lengths, view: memoryview
+) -> None:
+    lead, count = template.lead, len(messages)
+    gaps = (-lengths & jobs.UNIT - 1) + lead
+    sizes = lengths + gaps
+    starts = sizes.cumsum() - sizes
+    if len(view) > _LONG * count:
+        _copy_each(messages, (starts + lead).tolist(), view)
+    else:
+        # One join lays out all the messages, each with room behind it for the next one's header.
+        parts: list[Bytes] = [b""] * (2 * count)
+        parts[::2], parts[1::2] = messages, _GAPS[gaps].tolist()
+        view[lead:] = memoryview(b"".join(parts))[:-lead]
+
+    headers = np.empty((count, jobs.UNIT), np.uint8)
+    _items(headers)[:] = np.void(jobs.header(template.bits))
+    headers[-1] = np.frombuffer(jobs.header(template.bits | jobs.LAST), np.uint8)
+    headers.view("<u4")[:, _HEADER_WORD] = lengths
+    units, offset = (starts // jobs.UNIT).astype(np.intp), 0
+    for rows in (headers, *(field[span] for field in template.fields)):
+        width = rows.shape[1]
+        places = (len(view) - offset - width) // jobs.UNIT + 1
+        _column(view, places, offset, width, jobs.UNIT)[units] = _items(rows)
+        offset += jobs.padded(width)
+
+
+def _copy_each(messages: Sequence[Bytes], starts: Iterable[int], view: memoryview) -> None:
+    for message, start in zip(messages, starts, strict=True):
+        view[start : start + len(message)] = message
+
+
+@functools.lru_cache(maxsize=256)
+def _opaque(size: int) -> np.dtype[np.void]:
+    """Return the type of an item that numpy moves whole. Unlike ``S``, it keeps trailing zeros."""
+    return np.dtype((np.void, size))
+
+
+def _column(view: memoryview, count: int, offset: int, size: int, stride: int) -> NDArray[np.void]:
+    return np.ndarray((count,), _opaque(size), view, offset, (stride,))
+
+
+def _items(rows: Rows) -> NDArray[np.void]:
+    """See each row as one item. Rows that are not contiguous are copied first."""
+    return np.ascontiguousarray(rows).view(_opaque(rows.shape[1]))[:, 0]
