@@ -17,6 +17,7 @@ _LIBRARY = "libaesha3_sim.so"
 _FLAGS = (
     *("--cc", "--exe", "--build", "-O3", "-Wno-fatal", "-Wno-lint", "-Wno-style"),
     *("--x-initial", "unique", "--x-assign", "unique"),
+    *("--output-split", "0"),  # one unit compiles in less time than several
     *("-CFLAGS", "-fPIC -fvisibility-inlines-hidden -fno-semantic-interposition"),
     # The compiler's C++ library may be newer than the one that numpy has already loaded.
     *("-LDFLAGS", "-shared -s -static-libstdc++ -static-libgcc"),
