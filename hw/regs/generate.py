@@ -11,12 +11,12 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from peakrdl_regblock import RegblockExporter
 from peakrdl_regblock.cpuif.axi4lite import AXI4Lite_Cpuif_flattened
+from peakrdl_regblock.exporter import RegblockExporter
 from peakrdl_regblock.udps import ALL_UDPS
-from systemrdl import RDLCompiler
+from systemrdl.compiler import RDLCompiler
 from systemrdl.node import AddrmapNode, FieldNode, Node, RegNode
-from systemrdl.rdltypes import UserEnum
+from systemrdl.rdltypes.user_enum import UserEnum
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
@@ -136,7 +136,8 @@ def reference_page(registers: AddrmapNode, job: AddrmapNode) -> Iterator[str]:
     yield "\n## Registers\n\nAll are 32 bits wide. Other addresses read as zero and ignore writes."
     for register in registers.registers():
         access = ["read"] * register.has_sw_readable + ["write"] * register.has_sw_writable
-        yield f"\n### `0x{register.address_offset:02X}` {register.inst_name} ({', '.join(access)})\n"
+        address = f"0x{register.address_offset:02X}"
+        yield f"\n### `{address}` {register.inst_name} ({', '.join(access)})\n"
         yield from field_table(register)
 
 

@@ -58,12 +58,11 @@ def checked(messages: Iterable[Readable] | Rows, what: str = "message") -> Seque
     items: list[Any] = messages if type(messages) is list else list(messages)
     if set(map(type, items)) <= {bytes, bytearray}:
         return items
-    views = []
-    for index, item in enumerate(items):
-        try:
-            views.append(readable(item))
-        except (TypeError, ValueError, BufferError) as error:
-            raise type(error)(f"{what} {index}: {error}") from None
+    views: list[Bytes] = []
+    try:
+        views.extend(map(readable, items))
+    except (TypeError, ValueError, BufferError) as error:
+        raise type(error)(f"{what} {len(views)}: {error}") from None
     return views
 
 
@@ -126,12 +125,12 @@ def _batches(
             oversize.append(span.start)
             continue
         # A batch whose last job has no result ends with a status record.
-        if template.result_size is None and not len(messages[span.stop - 1]):
-            result_size += jobs.UNIT
+        reports = template.result_size is None and not len(messages[span.stop - 1])
+        chosen: Any = messages[span]
         pack = _pack_ragged if isinstance(lengths, np.ndarray) else _pack_even
-        filler = Filler(size, functools.partial(pack, template, messages[span], span, lengths))
+        filler = Filler(size, functools.partial(pack, template, chosen, span, lengths))
         unpack = functools.partial(results.unpack, span, lengths)
-        yield Batch((template.opening, filler), result_size, unpack)
+        yield Batch((template.opening, filler), result_size + jobs.UNIT * reports, unpack)
 
 
 def _plan(

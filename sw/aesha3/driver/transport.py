@@ -1,4 +1,4 @@
-"""Runs batches on the device through fixed buffers, one call at a time, and recovers from faults."""
+"""Runs batches through fixed buffers, one call at a time, and recovers from faults."""
 
 from __future__ import annotations
 
