@@ -1,0 +1,7 @@
+"""``python -m aesha3``."""
+
+import sys
+
+from aesha3.cli import main
+
+sys.exit(main())

@@ -1,0 +1,1 @@
+"""Measurements of the public API. Each result is checked against pycryptodome."""

@@ -1,0 +1,78 @@
+"""The cycle benchmark: every algorithm's rate, beside its target and the published figures."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from aesha3 import Device, published
+from aesha3.bench import libraries, targets, workloads
+from aesha3.bench.meter import Meter
+
+BITS_PER_CYCLE = "bits/cycle"
+CYCLES_EACH = "cycles each"
+
+
+@dataclass(frozen=True)
+class Row:
+    work: str
+    size: int
+    messages: int | None
+    cycles: int
+    seconds: float
+    """The call's time on the host's clock."""
+    unit: str
+    """Of `measured`, `target`, `paper` and `best_open`. A published core's "each" is a block."""
+    measured: float
+    target: float | None
+    met: bool | None
+    paper: float | None
+    best_open: float | None
+    best_open_core: str | None
+    projected_gbit_s: float | None
+    """If the profile's clock is met, and neither memory nor the host holds the device up."""
+
+
+def measure(device: Device, *, quick: bool = False) -> list[Row]:
+    """Run every workload. A `quick` run is a sixteenth the size, where no target applies."""
+    scale = 16 if quick else 1
+    todo = workloads.bulk(2**20 // scale) + workloads.batches(5000 // scale)
+    return [_measure(device, workload, quick) for workload in todo]
+
+
+def _measure(device: Device, workload: workloads.Workload, quick: bool) -> Row:
+    expected = workload.run(libraries.reference())
+    meter = Meter(device)
+    libraries.check(workload.name, meter.call(workload.run, libraries.OnDevice(device)), expected)
+
+    algorithm, messages, profile = workload.algorithm, workload.messages, device.profile
+    bits_per_cycle = 8 * workload.size / meter.cycles
+    measured = meter.cycles / messages if messages else bits_per_cycle
+
+    target = met = None
+    if profile and not quick:
+        table = targets.CYCLES_EACH if messages else targets.BITS_PER_CYCLE
+        target = table.get(profile.name, {}).get(algorithm)
+    if target:
+        met = measured <= target if messages else measured >= target
+
+    def in_unit(rate: published.Rate | None) -> float | None:
+        if rate is None:
+            return None
+        return rate.cycles if messages else rate.bits_per_cycle
+
+    rival = published.fastest_open_core(algorithm)
+    return Row(
+        work=workload.name,
+        size=workload.size,
+        messages=messages,
+        cycles=meter.cycles,
+        seconds=meter.seconds,
+        unit=CYCLES_EACH if messages else BITS_PER_CYCLE,
+        measured=measured,
+        target=target,
+        met=met,
+        paper=in_unit(published.PAPER.rates.get(algorithm)),
+        best_open=in_unit(rival.rates[algorithm]) if rival else None,
+        best_open_core=rival.name if rival else None,
+        projected_gbit_s=bits_per_cycle * profile.clock_mhz / 1000 if profile else None,
+    )

@@ -1,0 +1,72 @@
+"""The work that the cycle benchmark measures."""
+
+from __future__ import annotations
+
+import itertools
+import random
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from aesha3.bench.libraries import Library
+
+MESSAGE_BYTES = 64
+
+
+@dataclass(frozen=True)
+class Workload:
+    name: str
+    algorithm: str
+    size: int
+    """The bytes that count towards its rate."""
+    run: Callable[[Library], object]
+    messages: int | None = None
+    """How many, if it is a batch."""
+
+
+def bulk(size: int) -> list[Workload]:
+    """Return one call on `size` bytes for each algorithm, mode and direction."""
+    rng = random.Random(0)
+    data, key = rng.randbytes(size), rng.randbytes(32)
+    workloads = []
+
+    def add(algorithm: str, detail: str, run: Callable[[Library], object]) -> None:
+        workloads.append(Workload(f"{algorithm} {detail}".strip(), algorithm, size, run))
+
+    for bits, mode, way in itertools.product(
+        (128, 192, 256), ("ECB", "CTR"), ("encrypt", "decrypt")
+    ):
+        add(f"AES-{bits}", f"{mode} {way}", partial(_cipher, key[: bits // 8], mode, way, data))
+    for name in ("SHA3-224", "SHA3-256", "SHA3-384", "SHA3-512"):
+        add(name, "", partial(_digest, name, data))
+    for name in ("SHAKE128", "SHAKE256"):
+        add(name, "absorb", partial(_shake, name, data, 32))
+        add(name, "squeeze", partial(_shake, name, key, size))
+    return workloads
+
+
+def batches(count: int) -> list[Workload]:
+    """Return the calls that each take `count` short messages."""
+    rng = random.Random(0)
+    messages = [rng.randbytes(MESSAGE_BYTES) for _ in range(count)]
+    return [
+        Workload(
+            f"SHA3-256 batch of {MESSAGE_BYTES} B",
+            "SHA3-256",
+            count * MESSAGE_BYTES,
+            lambda library: library.hash_many("SHA3-256", messages),
+            count,
+        )
+    ]
+
+
+def _cipher(key: bytes, mode: str, way: str, data: bytes, library: Library) -> object:
+    return getattr(library.aes(key, mode), way)(data)
+
+
+def _digest(algorithm: str, data: bytes, library: Library) -> object:
+    return library.hash(algorithm, data).digest()
+
+
+def _shake(algorithm: str, data: bytes, length: int, library: Library) -> object:
+    return library.hash(algorithm, data).read(length)

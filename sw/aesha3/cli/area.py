@@ -1,0 +1,69 @@
+"""``aesha3 area``."""
+
+from __future__ import annotations
+
+import os
+from argparse import ArgumentParser, Namespace
+
+from aesha3 import profiles, published
+from aesha3.bench import targets
+from aesha3.cli import options, output
+
+HELP = "synthesise a profile with Yosys, and show its area and logic depth"
+
+_DESIGNS = {"ip": "Whole IP", "core": "Core", "unshared": "Core, nothing shared"}
+_FIGURES = {
+    "lut": "LUTs",
+    "ff": "FFs",
+    "bram36": "BRAM36",
+    "dsp": "DSPs",
+    "arrival_ps": "Arrival, ps",
+}
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    options.add_profile(parser)
+    options.add_json(parser)
+
+
+def run(args: Namespace) -> int:
+    profile = profiles.load(args.profile or os.environ.get("AESHA3_PROFILE") or profiles.DEFAULT)
+    from aesha3 import area  # it needs the sim extra, which a board does without
+
+    areas = area.of_profile(profile)
+    saved = areas["unshared"].lut - areas["core"].lut
+    limits = targets.AREA.get(profile.name, {})
+    if args.json:
+        report = {"profile": profile.name, **areas, "sharing_saves_lut": saved, "targets": limits}
+        output.print_json(report)
+        return 0
+
+    print(f"Profile {profile.name}, mapped to 7-series cells by Yosys\n")
+    output.print_table(
+        ["", *_FIGURES.values()],
+        [
+            (label, *(getattr(areas[design], figure) for figure in _FIGURES))
+            for design, label in _DESIGNS.items()
+        ],
+    )
+    rows = []
+    for design, figures in limits.items():
+        for figure, limit in figures.items():
+            value = getattr(areas[design], figure)
+            label = f"{_DESIGNS[design]}: {_FIGURES[figure]}"
+            rows.append((label, value, limit, output.verdict(value <= limit)))
+    if rows:
+        print()
+        output.print_table(["Target", "Measured", "At most", ""], rows)
+
+    paper = published.PAPER
+    print(
+        f"\nSharing {'saves' if saved >= 0 else 'costs'} {abs(saved):,} LUTs"
+        f" ({abs(saved) / areas['unshared'].lut:.1%}), against the same AES lanes beside the"
+        " smallest Keccak round.\n"
+        "Arrival has no routing in it, so it is not a clock period.\n"
+        f"The paper's core is {paper.slices:,} slices and {paper.bram36} BRAM36 on a"
+        f" {paper.device}, by a vendor's tool.\n"
+        f"Each module's cells and the critical path: {areas['ip'].log}"
+    )
+    return 0

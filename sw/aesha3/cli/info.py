@@ -1,0 +1,37 @@
+"""``aesha3 info``."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+from dataclasses import asdict
+
+import aesha3
+from aesha3.cli import options, output
+
+HELP = "show the device's profile, capabilities and counters"
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    options.add_profile(parser)
+    options.add_json(parser)
+
+
+def run(args: Namespace) -> int:
+    with aesha3.open(args.profile) as device:
+        registers = {
+            "capabilities": asdict(device.capabilities),
+            "counters": asdict(device.counters()),
+        }
+    profile = device.profile
+    if args.json:
+        clock = {"clock_asked_mhz": profile.clock_mhz if profile else None}
+        output.print_json({**output.identity(device), **clock, **registers})
+        return 0
+    print(f"aesha3: {output.title(device)}")
+    if profile:
+        print(profile.description)
+        print(f"A build for the {profile.board} board asks for {profile.clock_mhz:g} MHz.")
+    for group, fields in registers.items():
+        print()
+        output.print_table([group.capitalize(), ""], fields.items())
+    return 0

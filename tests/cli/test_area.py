@@ -1,0 +1,80 @@
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from aesha3.errors import ToolError
+
+for needed in ("filelock", "platformdirs"):
+    pytest.importorskip(needed, reason="synthesis needs the sim extra")
+
+from aesha3 import area, tools  # noqa: E402
+
+TINY = [Path(__file__).with_name("tiny.sv")]
+
+
+def test_kept_modules_are_counted_and_timed_through():
+    short, long = (area.synthesise("chain", {"GATES": gates}, TINY) for gates in (1, 4))
+    assert (short.lut, short.ff) == (1, 3)
+    assert (long.lut, long.ff, long.bram36, long.dsp) == (4, 6, 0, 0)
+    assert long.arrival_ps - short.arrival_ps == 3 * 127  # a LUT2's faster input
+
+
+def test_lut_ram_counts_as_luts_and_a_ramb18_as_half():
+    memories = area.synthesise("memories", {}, TINY)
+    assert (memories.lut, memories.ff, memories.bram36) == (4, 0, 0.5)
+
+
+def test_a_result_is_reused_until_a_source_changes(tmp_path, monkeypatch):
+    first = area.synthesise("chain", {"GATES": 1}, TINY)
+    copy = Path(shutil.copy(TINY[0], tmp_path))
+
+    def no_yosys(name):
+        raise ToolError("asked for Yosys")
+
+    monkeypatch.setattr(tools, "find", no_yosys)
+    assert area.synthesise("chain", {"GATES": 1}, [copy]) == first
+    copy.write_text(copy.read_text() + "\n")
+    with pytest.raises(ToolError, match="asked for Yosys"):
+        area.synthesise("chain", {"GATES": 1}, [copy])
+
+
+def test_an_unknown_cell_is_an_error():
+    with pytest.raises(ToolError, match="cannot count cells of type LDCE"):
+        area.synthesise("latch", {}, TINY)
+
+
+def test_an_untimed_cell_is_an_error(tmp_path):
+    folder = Path(area.synthesise("chain", {"GATES": 1}, TINY).log).parent
+    shutil.copy(folder / "cells.json", tmp_path)
+    warning = "Warning: Module 'MUXF7' has no timing arcs!\n"
+    (tmp_path / "yosys.log").write_text((folder / "yosys.log").read_text() + warning)
+    with pytest.raises(ToolError, match="untimed: Module 'MUXF7'"):
+        area._read(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("unshared", "words"), [(7000, "saves 500 LUTs"), (6400, "costs 100 LUTs")]
+)
+def test_the_command_reports_each_design(command, monkeypatch, unshared, words):
+    luts = {
+        ("aesha3_ip", (("AES_LANES", 4), ("STREAM_BITS", 64))): 8000,
+        ("aesha3_core", (("AES_LANES", 4),)): 6500,
+        ("aesha3_core", (("AES_LANES", 4), ("SHARED_XOR", 0))): unshared,
+    }
+
+    def synthesise(top, parameters):
+        return area.Area(luts[top, tuple(sorted(parameters.items()))], 1, 16, 0, 3000, 0, "log")
+
+    monkeypatch.setattr(area, "synthesise", synthesise)
+    result = json.loads(command("area", "--profile", "pynq-z2", "--json")[1])
+    assert result["core"].keys() >= {"lut", "ff", "bram36", "dsp", "arrival_ps"}
+    assert (result["core"]["lut"], result["ip"]["lut"]) == (6500, 8000)
+    assert result["sharing_saves_lut"] == unshared - 6500
+
+    text = command("area", "--profile", "pynq-z2")[1]
+    assert words in text
+    assert [line.split()[:2] for line in text.splitlines() if "MISSED" in line] == [
+        ["Core:", "LUTs"]
+    ]
