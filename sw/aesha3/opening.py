@@ -7,7 +7,6 @@ import threading
 
 from aesha3 import profiles
 from aesha3.device import Device
-from aesha3.errors import DeviceError
 
 BACKENDS = ("sim",)
 
@@ -21,10 +20,8 @@ def open(profile: str | None = None, *, backend: str | None = None) -> Device:
     backend = backend or os.environ.get("AESHA3_BACKEND") or "sim"
     if backend not in BACKENDS:
         raise ValueError(f"unknown back end {backend!r}; there are {', '.join(BACKENDS)}")
-    try:
-        from aesha3.sim import SimBackend
-    except ModuleNotFoundError as error:
-        raise DeviceError(f"the simulator needs {error.name}: install aesha3's sim extra") from None
+    from aesha3.sim import SimBackend  # it needs the sim extra
+
     return Device(SimBackend(chosen))
 
 

@@ -58,20 +58,26 @@ class DmaLink:
         memory.invalidate(offset, size)
 
     def reset(self) -> None:
-        # The DMA goes first, because it may send junk as it shuts down.
-        registers = self._registers
         self._sending = 0
         self._results = None
-        registers[SEND_CONTROL] = RESET
-        deadline = Deadline(self._backend, 0)
-        while registers[SEND_CONTROL] & RESET:
-            if deadline.passed():
-                raise DeviceTimeoutError("timed out: the DMA did not finish its reset")
+        # The DMA goes first, because it may send junk as it shuts down; and last, because it takes
+        # a few of the IP's stale beats even while halted.
+        self._reset_channels()
         self._core.reset()
+        self._reset_channels()
+        registers = self._registers
         registers[SEND_CONTROL] = registers[RECEIVE_CONTROL] = RUN
+        deadline = Deadline(self._backend, 0)
         while (registers[SEND_STATUS] | registers[RECEIVE_STATUS]) & HALTED:
             if deadline.passed():
                 raise DeviceTimeoutError(f"timed out: the DMA did not start ({self._statuses()})")
+
+    def _reset_channels(self) -> None:
+        self._registers[SEND_CONTROL] = RESET
+        deadline = Deadline(self._backend, 0)
+        while self._registers[SEND_CONTROL] & RESET:
+            if deadline.passed():
+                raise DeviceTimeoutError("timed out: the DMA did not finish its reset")
 
     def _wait(self, status_word: int) -> None:
         assert self._results
