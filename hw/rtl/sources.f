@@ -4,6 +4,7 @@ hw/rtl/common/aesha3_pkg.sv
 hw/rtl/aes/aesha3_aes_pkg.sv
 hw/rtl/keccak/aesha3_keccak_pkg.sv
 hw/rtl/engines/aesha3_sponge_pkg.sv
+hw/rtl/common/aesha3_mux4.sv
 hw/rtl/common/aesha3_ram.sv
 hw/rtl/common/aesha3_fifo.sv
 hw/rtl/common/aesha3_byte_packer.sv

@@ -22,7 +22,7 @@ module aesha3_byte_packer (
 
   logic advance, take, fills_lane, runs_over;
   logic [3:0] total;
-  logic [63:0] aligned, held_mask, total_mask;
+  logic [63:0] turned, aligned, held_mask, total_mask;
 
   assign advance = !out_valid_o || out_ready_i;
   assign in_ready_o = advance && !spill_q;
@@ -33,7 +33,16 @@ module aesha3_byte_packer (
   assign runs_over = total > 4'd8;
 
   // A rotation puts the bytes that run over where the next lane needs them.
-  assign aligned = in_data_i << 8 * held_count_q | in_data_i >> 64 - 8 * held_count_q;
+  aesha3_mux4 u_rotate (
+      .select_i(held_count_q[1:0]),
+      .a_i     (in_data_i),
+      .b_i     ({in_data_i[55:0], in_data_i[63:56]}),
+      .c_i     ({in_data_i[47:0], in_data_i[63:48]}),
+      .d_i     ({in_data_i[39:0], in_data_i[63:40]}),
+      .chosen_o(turned)
+  );
+
+  assign aligned = held_count_q[2] ? {turned[31:0], turned[63:32]} : turned;
 
   for (genvar i = 0; i < 8; i++) begin : g_mask
     assign held_mask[8*i+:8]  = {8{{1'b0, held_count_q} > 4'(i)}};

@@ -28,15 +28,20 @@ module aesha3_counter_block
     localparam logic [15:0] BEFORE = 16'((1 << i) - 1);
     localparam logic [15:0] AFTER = 16'(32'hfffe << i);
 
-    logic [7:0] byte_q;
+    logic [7:0] byte_q, flips;
     logic carried;
 
     assign stops_carry[i] = counts_q[i] && byte_q != 8'hff;
     assign carried = counts_q[i] && (stops_carry & (little_endian_q ? BEFORE : AFTER)) == '0;
 
+    // As logic, the increment shares its LUTs with the load; a carry chain would not.
+    for (genvar b = 0; b < 8; b++) begin : g_bit
+      assign flips[b] = &(byte_q | 8'hff << b);
+    end
+
     always_ff @(posedge clk_i) begin
       if (load_i) byte_q <= block_i[8*i+:8];
-      else if (count_i && carried) byte_q <= byte_q + 1'b1;
+      else if (count_i && carried) byte_q <= byte_q ^ flips;
     end
 
     assign block_o[8*i+:8] = byte_q;
