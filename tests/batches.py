@@ -1,0 +1,185 @@
+"""Raw jobs with the results that docs/reference.md promises, made without the driver's encoder."""
+
+import keccak_model
+from aesha3 import layout
+from aesha3.layout import Fault, Finish, KeySize, Opcode, Rate, Start
+from reference import AES
+
+RATES = (72, 104, 136, 144, 168)
+CONTEXT_BYTES = 200
+
+
+def header(**fields):
+    bits = sum(getattr(layout, f"HEADER_{name.upper()}").put(n) for name, n in fields.items())
+    return bits.to_bytes(16, "little")
+
+
+def status_record(fault):
+    return b"STAT" + fault.to_bytes(12, "little")
+
+
+def count(block, steps, first, last, little_endian):
+    """Return a counter block, that many steps on."""
+    order, width = "little" if little_endian else "big", last + 1 - first
+    value = (int.from_bytes(block[first : last + 1], order) + steps) % 256**width
+    return block[:first] + value.to_bytes(width, order) + block[last + 1 :]
+
+
+def block_near_carry(rng):
+    """Return a block that is mostly ones, so that a short count carries a long way."""
+    return bytes(rng.choice([0xFF] * 5 + [0xFE, 0xFD, rng.randrange(256)]) for _ in range(16))
+
+
+class Batch:
+    """Jobs on random data, with junk in their padding. Each method adds one and returns self."""
+
+    def __init__(self, rng):
+        self._rng = rng
+        self._jobs = []
+        self._results = []
+        self._key = self._decrypts = self._context = self._slot = None
+
+    def __len__(self):
+        return len(self._jobs)
+
+    def ecb(self, length, key_bytes=16, *, decrypt=False):
+        """With `key_bytes` zero, this and `ctr` reuse the last key."""
+        fields, key, cipher = self._cipher(key_bytes, decrypt)
+        payload = self._rng.randbytes(length)
+        fields["opcode"] = Opcode.ECB_DECRYPT if decrypt else Opcode.ECB_ENCRYPT
+        result = cipher.decrypt(payload) if decrypt else cipher.encrypt(payload)
+        return self._add(fields, [key, payload], [result])
+
+    def ctr(self, length, key_bytes=16, *, first=0, last=15, little_endian=False):
+        fields, key, cipher = self._cipher(key_bytes, decrypt=False)
+        block, payload = block_near_carry(self._rng), self._rng.randbytes(length)
+        fields.update(
+            opcode=Opcode.CTR, counter_first=first, counter_last=last, little_endian=little_endian
+        )
+        blocks = (count(block, n, first, last, little_endian) for n in range(length // 16 + 1))
+        keystream = cipher.encrypt(b"".join(blocks))[:length]
+        result = bytes(a ^ b for a, b in zip(payload, keystream, strict=True))
+        return self._add(fields, [key, block, payload], [result])
+
+    def sponge(
+        self, length, *, rate=136, start=Start.FRESH, finish=Finish.SQUEEZE, domain=6, output=32
+    ):
+        payload, context = self._rng.randbytes(length), b""
+        if start == Start.CONTEXT:
+            context = self._context = self._rng.randbytes(CONTEXT_BYTES)
+        if start == Start.SLOT:
+            state, message, rate = self._slot
+        else:
+            state, message = bytes(CONTEXT_BYTES) if start == Start.FRESH else self._context, b""
+        message += payload
+
+        fields = {"opcode": Opcode.SPONGE, "start": start, "finish": finish}
+        fields["rate"] = Rate[f"BYTES_{rate}"]
+        if finish == Finish.KEEP:
+            self._slot = state, message, rate
+            return self._add(fields, [context, payload], [])
+        self._slot = None
+        fields.update(domain=domain, output_length=output)
+        if not domain and not payload and len(message) % rate == 0:
+            message += bytes(rate)
+        squeezed, state = keccak_model.sponge(state, message, rate, domain, output)
+        saved = state if finish == Finish.SAVE else b""
+        return self._add(fields, [context, payload], [squeezed, saved])
+
+    def any_cipher_job(self):
+        rng = self._rng
+        kind = rng.choice(["encrypt", "decrypt", "ctr"])
+        may_reuse = self._decrypts == (kind == "decrypt")
+        key_bytes = rng.choice([16, 24, 32] + [0, 0] * may_reuse)
+        if kind != "ctr":
+            blocks = rng.choice([0, 1, 1, 2, 3, rng.randrange(45)])
+            return self.ecb(16 * blocks, key_bytes, decrypt=kind == "decrypt")
+        first, last = sorted(rng.choices(range(16), k=2))
+        length = rng.choice([0, 1, 15, 16, 17, rng.randrange(100), rng.randrange(700)])
+        return self.ctr(length, key_bytes, first=first, last=last, little_endian=rng.random() < 0.5)
+
+    def any_sponge_job(self, start=None, finish=None):
+        rng = self._rng
+        starts = [Start.FRESH, Start.CONTEXT]
+        starts += [Start.LAST_CONTEXT] * bool(self._context) + [Start.SLOT] * 4 * bool(self._slot)
+        start = rng.choice(starts) if start is None else start
+        finish = rng.choice(list(Finish)) if finish is None else finish
+        rate = self._slot[2] if start == Start.SLOT else rng.choice(RATES)
+
+        def size():
+            edges = [0, 0, 1, 8, rate - 8, rate - 1, rate, rate, rate + 1, 2 * rate]
+            return rng.choice([rng.choice(edges), rng.randrange(40), rng.randrange(3 * rate)])
+
+        domain = rng.choice([0, 0, 0x01, 0x04, 0x06, 0x1F])
+        output = max(size(), int(finish == Finish.SQUEEZE))
+        return self.sponge(
+            size(), rate=rate, start=start, finish=finish, domain=domain, output=output
+        )
+
+    def any_jobs(self, number):
+        for _ in range(number):
+            self._rng.choice([self.any_cipher_job, self.any_sponge_job])()
+        return self
+
+    def unfinished(self):
+        """Return the jobs and the results of a batch that goes on."""
+        return b"".join(self._jobs), b"".join(self._results)
+
+    def finished(self):
+        """Return the jobs, the last one marked so, and all the output."""
+        *others, final = self._jobs
+        marked = bytes([final[0] | layout.HEADER_LAST.put(1)]) + final[1:]
+        record = b"" if self._results[-1] else status_record(Fault.NONE)
+        return b"".join([*others, marked]), b"".join([*self._results, record])
+
+    def _cipher(self, key_bytes, decrypt):
+        key = self._rng.randbytes(key_bytes)
+        self._key, self._decrypts = key or self._key, decrypt
+        size = KeySize[f"AES{8 * key_bytes}"] if key else KeySize.REUSE
+        return {"key_size": size}, key, AES.new(self._key, AES.MODE_ECB)
+
+    def _add(self, fields, inputs, outputs):
+        padded = (field + self._rng.randbytes(-len(field) % 16) for field in inputs)
+        self._jobs.append(header(length=len(inputs[-1]), **fields) + b"".join(padded))
+        self._results.append(b"".join(field + bytes(-len(field) % 16) for field in outputs))
+        return self
+
+
+_ECB = {"opcode": Opcode.ECB_ENCRYPT, "key_size": KeySize.AES128, "length": 16}
+_CTR = {**_ECB, "opcode": Opcode.CTR, "counter_last": 15}
+_KEEP = {"opcode": Opcode.SPONGE, "rate": Rate.BYTES_136, "finish": Finish.KEEP}
+_HASH = {**_KEEP, "finish": Finish.SQUEEZE, "domain": 6, "output_length": 32}
+
+
+def _with_bit(fields, bit):
+    return (int.from_bytes(header(**fields), "little") | 1 << bit).to_bytes(16, "little")
+
+
+def _changed(fields, **changes):
+    return header(**fields | changes)
+
+
+BAD_HEADERS = {
+    Fault.OPCODE: [bytes(16), b"\xff" * 16, _changed(_ECB, opcode=5), _changed(_HASH, opcode=12)],
+    Fault.RESERVED: [
+        *(_with_bit(_ECB, bit) for bit in (7, 8, 10, 12, 16, 20, 24, 60, 64, 95, 96, 120, 127)),
+        *(_with_bit(_CTR, bit) for bit in (9, 23, 63, 119)),
+        *(_with_bit(_HASH, bit) for bit in (5, 7, 21, 61, 80, 120, 124)),
+        _changed(_KEEP, domain=6),
+        _changed(_KEEP, output_length=1),
+    ],
+    Fault.VALUE: [
+        *(_changed(_HASH, rate=rate) for rate in (0, 15)),
+        _changed(_HASH, finish=3),
+        _changed(_CTR, counter_first=8, counter_last=7),
+    ],
+    Fault.LENGTH: [
+        _changed(_ECB, length=17),
+        _changed(_ECB, opcode=Opcode.ECB_DECRYPT, length=8),
+        _changed(_HASH, output_length=0),
+    ],
+    Fault.NO_KEY: [_changed(fields, key_size=KeySize.REUSE) for fields in (_ECB, _CTR)],
+    Fault.NO_CONTEXT: [_changed(_HASH, start=Start.LAST_CONTEXT)],
+    Fault.SLOT: [_changed(_HASH, slot=15), _changed(_HASH, start=Start.SLOT)],
+}
+"""Headers that are refused at the start of a batch, by their fault."""
