@@ -16,7 +16,7 @@ _default_lock = threading.Lock()
 
 def open(profile: str | None = None, *, backend: str | None = None) -> Device:
     """Open a device. ``AESHA3_PROFILE`` and ``AESHA3_BACKEND`` give the defaults."""
-    chosen = profiles.load(profile or os.environ.get("AESHA3_PROFILE") or profiles.DEFAULT)
+    chosen = profiles.chosen(profile)
     backend = backend or os.environ.get("AESHA3_BACKEND") or "sim"
     if backend not in BACKENDS:
         raise ValueError(f"unknown back end {backend!r}; there are {', '.join(BACKENDS)}")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import configparser
+import os
 from dataclasses import dataclass
 
 from aesha3.sources import ROOT
@@ -24,6 +25,11 @@ class Profile:
 
 def names() -> list[str]:
     return sorted(path.stem for path in FOLDER.glob("*.ini"))
+
+
+def chosen(name: str | None, default: str = DEFAULT) -> Profile:
+    """Load the profile named, or else the one in ``AESHA3_PROFILE``, or else `default`."""
+    return load(name or os.environ.get("AESHA3_PROFILE") or default)
 
 
 def load(name: str) -> Profile:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from argparse import ArgumentParser, Namespace
 
 from aesha3 import profiles, published
@@ -27,7 +26,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    profile = profiles.load(args.profile or os.environ.get("AESHA3_PROFILE") or profiles.DEFAULT)
+    profile = profiles.chosen(args.profile)
     from aesha3 import area  # it needs the sim extra, which a board does without
 
     areas = area.of_profile(profile)
