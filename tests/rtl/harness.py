@@ -5,6 +5,7 @@ import random
 
 import cocotb
 from cocotb.clock import Clock
+from cocotb.handle import Immediate
 from cocotb.triggers import ClockCycles, FallingEdge
 from cocotbext.axi import (
     AxiLiteBus,
@@ -44,8 +45,9 @@ class Harness:
     @classmethod
     async def start(cls, dut):
         """Reset for one cycle, the least allowed, and return once the wipe is over."""
+        # At once, or a random start-up value of the clock is an edge with the reset not yet low.
         for port in ("s_axi_awvalid", "s_axi_wvalid", "s_axi_arvalid", "s_axis_tvalid", "aresetn"):
-            dut[port].value = 0
+            dut[port].value = Immediate(0)
         Clock(dut.aclk, PERIOD_NS, "ns").start(start_high=False)
         await ClockCycles(dut.aclk, 1)
         dut.aresetn.value = 1
