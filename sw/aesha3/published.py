@@ -41,6 +41,30 @@ class OpenCore:
     note: str
 
 
+@dataclass(frozen=True)
+class Result:
+    """A row of a paper's result table, as printed."""
+
+    design: str
+    device: str
+    slices: int
+    clock_mhz: float | None
+    mbit_s: dict[str, float]
+    bram36: int = 0
+    dsp: int = 0
+    power_mw: float | None = None
+
+
+@dataclass(frozen=True)
+class ResultTable:
+    source: str
+    note: str
+    results: tuple[Result, ...]
+
+
+SLICES_PER_BRAM36 = 128
+"""The rate at which Kundi 2020 turns block RAM into equivalent slices."""
+
 PAPER = Paper(
     name="AE$HA-3",
     source="Kundi, Khalid, Aziz, Wang, O'Neill and Liu 2020, Table I",
@@ -49,6 +73,111 @@ PAPER = Paper(
     bram36=16,
     clock_mhz=364.26,
     rates={"AES-128": Rate(4 * 128, 20), "SHA3-256": Rate(1088, 24)},
+)
+
+RESULT_TABLES = (
+    ResultTable(
+        "Kundi, Khalid, Aziz, Wang, O'Neill and Liu 2020, Tables I and II",
+        "ISE 14.7. The references are its unshared cores.",
+        (
+            Result(
+                "Base Module",
+                "Virtex-7",
+                285,
+                376.88,
+                {"Keccak-f[400]": 2713.54, "AES-128": 2412.03},
+                bram36=4,
+            ),
+            Result(
+                "Base Module",
+                "Virtex-6",
+                297,
+                332.98,
+                {"Keccak-f[400]": 2397.46, "AES-128": 2131.07},
+                bram36=4,
+                power_mw=190,
+            ),
+            Result(
+                PAPER.name,
+                PAPER.device,
+                PAPER.slices,
+                PAPER.clock_mhz,
+                {"SHA3-256": 16513.12, "AES-128": 9325.05},
+                bram36=PAPER.bram36,
+            ),
+            Result(
+                "AE$HA-3",
+                "Virtex-6",
+                1380,
+                328.15,
+                {"SHA3-256": 14876.13, "AES-128": 8400.64},
+                bram36=16,
+                power_mw=1070,
+            ),
+            Result("Reference", "Virtex-6", 358, None, {"Keccak-f[400]": 2610}, power_mw=134),
+            Result("Reference", "Virtex-6", 215, None, {"AES-128": 1856}, bram36=4, power_mw=184),
+            Result("Reference", "Virtex-6", 1345, None, {"SHA3-256": 13963}, power_mw=790),
+        ),
+    ),
+    ResultTable(
+        "Kundi and Aziz 2016, Tables 1 and 2",
+        "Table 2 has 80 mW for the compact core on UltraScale, and no rate on Virtex-7.",
+        (
+            Result("Compact", "Virtex-6", 208, 451.26, {"SHA3-256": 4091}, dsp=58, power_mw=130),
+            Result("Compact", "Kintex-7", 205, 463.177, {"SHA3-256": 4199}, dsp=58, power_mw=88),
+            Result("Compact", "Virtex-7", 297, 463, {}, dsp=58, power_mw=147),
+            Result(
+                "Compact", "Virtex UltraScale", 142, 680, {"SHA3-256": 6165}, dsp=42, power_mw=87
+            ),
+            Result(
+                "1600-bit",
+                "Virtex UltraScale",
+                353,
+                526,
+                {"SHA3-256": 23840},
+                dsp=130,
+                power_mw=120,
+            ),
+        ),
+    ),
+    ResultTable(
+        "Rogawski and Gaj 2012, Table III",
+        "Long messages. Its Altera rows have no slices, and are left out.",
+        (
+            Result("Shared", "Virtex-5", 2505, 261, {"HMAC-Groestl + AES-CTR": 4310}),
+            Result("Shared", "Virtex-6", 2221, 276, {"HMAC-Groestl + AES-CTR": 4558}),
+        ),
+    ),
+    ResultTable(
+        "Sundal and Chaves 2017, Table 3",
+        "The pipelined row disagrees with itself: its clock gives 6.55 Gbit/s, and it prints"
+        " 6.06 Mbit/s a slice.",
+        (
+            Result("Basic", "Virtex-5", 1192, 223, {"SHA3-512": 5350}),
+            Result("Generic", "Virtex-5", 1268, 201, {"SHA3-512": 4830}),
+            Result("Pipelined", "Virtex-5", 1163, 273, {"SHA3-512": 7800}),
+            Result("Unrolled", "Virtex-5", 1967, 287, {"SHA3-512": 13780}),
+            Result("Folded", "Virtex-5", 460, 200, {"SHA3-512": 1200}),
+        ),
+    ),
+    ResultTable(
+        "Michail, Ioannou and Voyiatzis 2015, Table 1",
+        "A message in each stage, padded in software. A Virtex-4 slice has two 4-input LUTs.",
+        (
+            Result("1-stage", "Virtex-4", 2365, 273, {"SHA3-512": 6552}),
+            Result("2-stage", "Virtex-4", 5494, 269, {"SHA3-512": 12912}),
+            Result("3-stage", "Virtex-4", 8647, 291, {"SHA3-512": 20952}),
+            Result("4-stage", "Virtex-4", 12870, 282, {"SHA3-512": 27072}),
+            Result("1-stage", "Virtex-5", 1581, 382, {"SHA3-512": 9168}),
+            Result("2-stage", "Virtex-5", 2652, 352, {"SHA3-512": 16896}),
+            Result("3-stage", "Virtex-5", 3197, 352, {"SHA3-512": 25344}),
+            Result("4-stage", "Virtex-5", 4632, 357, {"SHA3-512": 34272}),
+            Result("1-stage", "Virtex-6", 1115, 412, {"SHA3-512": 9888}),
+            Result("2-stage", "Virtex-6", 2296, 391, {"SHA3-512": 18768}),
+            Result("3-stage", "Virtex-6", 3965, 391, {"SHA3-512": 28152}),
+            Result("4-stage", "Virtex-6", 4117, 392, {"SHA3-512": 37632}),
+        ),
+    ),
 )
 
 OPEN_CORES = (

@@ -1,0 +1,22 @@
+"""Vivado's reports as typed objects: `read` for one file, `read_build` for a build's folder."""
+
+from aesha3.reports.build import Build, Speed, read_build
+from aesha3.reports.files import Area, Clock, Hierarchy, Power, Report, Timing, Utilization, read
+from aesha3.reports.rates import bits_per_cycle
+from aesha3.reports.text import ReportError
+
+__all__ = [
+    "Area",
+    "Build",
+    "Clock",
+    "Hierarchy",
+    "Power",
+    "Report",
+    "ReportError",
+    "Speed",
+    "Timing",
+    "Utilization",
+    "bits_per_cycle",
+    "read",
+    "read_build",
+]

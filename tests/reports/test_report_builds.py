@@ -1,0 +1,175 @@
+"""A build's folder, through the API and the command."""
+
+import json
+import re
+import subprocess
+import sys
+
+import pytest
+import sample_reports as samples
+
+from aesha3 import published, reports
+from aesha3.cli import main
+
+TWO_CLOCKS = samples.timing(clocks=[("clk_fpga_0", 100), ("clk_out1", 150)])
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return tmp_path / "my builds" / "pynq-z2"
+
+
+def test_a_builds_figures(folder):
+    build = reports.read_build(samples.write_build(folder))
+    assert (build.profile, build.achieved_mhz, build.notes) == ("pynq-z2", 125, [])
+    luts = {part: area.lut for part, area in build.areas.items()}
+    assert luts == {"design": 12000, "ip": 8000, "core": 5000}
+    assert build.dynamic_w == {"design": 1.7, "ip": 0.32, "core": 0.25}
+    assert build.speeds[0] == reports.Speed("AES-128", 6.4, 1.6, 6400 / (4000 + 2368), 50)
+
+
+def test_the_core_alone_has_its_own_clock_slices_and_power(folder):
+    samples.write_core_alone(folder / "ooc")
+    alone = reports.read_build(folder / "ooc")
+    assert alone.speeds[0] == reports.Speed("AES-128", 10.24, 6.4, 10240 / 3968, 1.7e6 / 10240)
+    assert reports.read_build(folder) == alone
+    assert reports.read_build(samples.write_build(folder)).ooc == alone
+
+
+def test_the_profile_comes_from_the_argument_or_the_folder(folder, monkeypatch):
+    monkeypatch.chdir(samples.write_build(folder))
+    assert reports.read_build(".").profile == "pynq-z2"
+    assert reports.read_build(".", "zcu104").speeds[0].gbit_s == 16
+
+
+def test_a_run_folder_gives_its_latest_reports_whatever_their_names(tmp_path):
+    samples.write_build(
+        tmp_path,
+        a=samples.utilization(None, state="Synthesized"),
+        b=samples.header("report_drc", "Report DRC"),
+        c=samples.power(),
+        timing=samples.timing(-0.2, device="7z020-clg400"),
+        d=samples.timing(0.01, device="7z020clg400-1", state="Physopt postRoute"),
+    )
+    (tmp_path / "system.bit").write_bytes(bytes(range(256)))
+    build = reports.read_build(tmp_path, "pynq-z2")
+    assert (build.timing.wns_ns, build.areas["design"].slices_or_clbs) == (0.01, 4000)
+
+
+@pytest.mark.parametrize(
+    ("full", "short"),
+    [("xczu7ev-ffvc1156-2-e", "xczu7ev-ffvc1156"), ("xc7z007sclg400-1", "7z007s-clg400")],
+)
+def test_a_device_has_two_spellings(tmp_path, full, short):
+    samples.write_build(
+        tmp_path,
+        utilization=samples.utilization(unit="CLB", device=full),
+        timing=samples.timing(clocks=[("clk_pl_0", 250)], device=short),
+        utilization_hierarchical=None,
+        power=None,
+    )
+    assert reports.read_build(tmp_path, "zcu104").speeds[0].gbit_s == 32
+
+
+@pytest.mark.parametrize(
+    ("timing", "note"),
+    [
+        (None, "timing report is missing"),
+        ("", "timing report is missing"),
+        (samples.timing(-0.1), "not met"),
+        (samples.timing(state="Fully Placed"), "before routing"),
+        (TWO_CLOCKS, "--clock, from clk_fpga_0, clk_out1"),
+    ],
+    ids=["absent", "empty", "missed", "placed", "two clocks"],
+)
+def test_no_rate_without_a_met_clock(folder, timing, note):
+    build = reports.read_build(samples.write_build(folder, timing=timing))
+    assert (build.achieved_mhz, build.speeds) == (None, [])
+    assert note in build.notes[0]
+
+
+def test_one_of_several_clocks(folder):
+    samples.write_build(folder, timing=TWO_CLOCKS)
+    assert reports.read_build(folder, clock="clk_out1").achieved_mhz == 150
+    with pytest.raises(reports.ReportError, match="no clock 'clk'; its clocks are clk_fpga_0"):
+        reports.read_build(folder, clock="clk")
+
+
+def test_no_rate_without_a_profile(tmp_path):
+    build = reports.read_build(samples.write_build(tmp_path))
+    assert (build.achieved_mhz, build.speeds) == (125, [])
+    assert "--profile" in build.notes[0]
+
+
+def test_no_costs_without_slices_and_the_ips_power(folder):
+    files = {"power": samples.power(ip=None), "utilization": samples.utilization(None)}
+    build = reports.read_build(samples.write_build(folder, **files))
+    assert build.speeds[0] == reports.Speed("AES-128", 6.4, None, None, None)
+    assert [note.partition(":")[0] for note in build.notes] == ["No energy a bit", "No slices"]
+
+
+@pytest.mark.parametrize(
+    ("files", "cause"),
+    [
+        ({"power": samples.power()[:-40]}, r"power\.rpt.*'By Hierarchy'.* is missing"),
+        ({"old": samples.timing(0.5)}, r"old\.rpt.*timing\.rpt.*same stage"),
+        ({"power": samples.power(design="other")}, "mixes designs"),
+        ({"power": samples.power(device="xc7z010clg400-1")}, "mixes designs or devices"),
+    ],
+    ids=["cut", "twice", "design", "device"],
+)
+def test_a_bad_folder_gets_one_line(folder, capsys, files, cause):
+    assert main(["report", str(samples.write_build(folder, **files))]) == 1
+    out, err = capsys.readouterr()
+    assert not out
+    assert re.fullmatch(f"aesha3: .*{cause}.*\n", err)
+
+
+def test_an_empty_folder_an_absent_file_and_an_unknown_profile(tmp_path, capsys):
+    for args, cause in [
+        ([tmp_path], "has no utilisation"),
+        ([tmp_path / "absent"], "No such file"),
+        ([tmp_path, "--profile", "z3"], "unknown profile 'z3'"),
+    ]:
+        assert main(["report", *map(str, args)]) == 1
+        assert cause in capsys.readouterr().err
+
+
+def test_the_text_labels_its_figures_and_has_the_papers(folder, capsys):
+    samples.write_core_alone(samples.write_build(folder) / "ooc")
+    assert main(["report", str(folder)]) == 0
+    text = " ".join(capsys.readouterr().out.split())
+    for expected in (
+        "IP 8,000 9,000 - 16.00 0",
+        "Timing met. Worst slack: setup 0.250 ns",
+        "Achieved clock: 125 MHz",
+        "Achieved clock: 200 MHz",
+        "IP: 0.320 W dynamic",
+        "Confidence level: Medium Default switching activity",
+        "AES-128 6.40 1.60 1.01 50.00",
+        "simulated cycles at Vivado's clock, not measured",
+        "AE$HA-3 Virtex-6 1,380 16 0 328.15 1,070 SHA3-256 14.88 10.78 4.34 71.93",
+        *(table.source for table in published.RESULT_TABLES),
+    ):
+        assert expected in text
+
+
+def test_files_are_shown_each_by_its_kind(folder, capsys):
+    samples.write_build(folder, timing=samples.timing(-0.1), power=samples.power(saif="a.saif"))
+    assert main(["report", *map(str, folder.iterdir())]) == 0
+    text = capsys.readouterr().out
+    for expected in ("4,000", "aesha3_0/inst/u_core", "Timing MISSED", "is from a.saif"):
+        assert expected in text
+    assert "Default" not in text
+
+
+def test_json_for_several_paths_needs_no_device_and_no_extra(folder):
+    paths = [str(samples.write_build(folder)), str(folder / "power.rpt")]
+    script = (
+        "import sys; sys.modules.update(dict.fromkeys("
+        "['pynq', 'rattler', 'filelock', 'platformdirs', 'Crypto', 'Cryptodome']));"
+        "from aesha3.cli import main; sys.exit(main())"
+    )
+    printed = subprocess.check_output([sys.executable, "-c", script, "report", "--json", *paths])
+    build, power = (json.loads(printed)[path] for path in paths)
+    assert (build["speeds"][0]["gbit_s"], power["total_w"]) == (6.4, 1.85)
