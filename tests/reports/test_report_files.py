@@ -83,6 +83,7 @@ def test_the_message_names_what_was_cut(read, sample, cut_at, named):
         lambda text: text.replace("\n", " \t\n\n"),
         lambda text: text.replace("\n", "\n    "),
         lambda text: "\ufeff" + text.partition("\n")[2],
+        lambda text: "".join(f"\x1b[1;31m{line}\x1b[0m\n" for line in text.splitlines()),
         lambda text: "My notes\n\n" + text.rstrip(),
         lambda text: text.replace("out.rpt", "caf\xe9.rpt").encode("cp1252"),
     ],
@@ -94,7 +95,7 @@ def test_a_report_saved_another_way_reads_the_same(read, sample, save):
 @pytest.mark.parametrize(
     ("content", "named"),
     [
-        (b"", "'Tool Version' header is missing"),
+        (b"", "is empty"),
         (bytes(range(256)) * 100, "'Tool Version' header is missing"),
         (samples.power().encode("utf-16"), "UTF-8"),
         (samples.header("report_drc", "Report DRC"), "missing; this is from 'report_drc'"),

@@ -121,6 +121,8 @@ def _decode(data: bytes) -> Text:
 
 
 def _parser(head: Text) -> Callable[[Text], Report]:
+    if not head.lines:
+        raise ForeignError("the file is empty, so the whole report is missing")
     if head.field("Tool Version") is None:
         raise ForeignError("not a Vivado report in UTF-8: the 'Tool Version' header is missing")
     command = (head.field("Command") or "").partition(" ")[0]

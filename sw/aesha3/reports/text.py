@@ -24,6 +24,7 @@ class MissingError(ReportError):
 
 class Text:
     def __init__(self, text: str) -> None:
+        text = re.sub(r"\x1b\[[\d;]*[mK]", "", text)  # a terminal's colours
         self.lines = [line for line in map(str.strip, text.splitlines()) if line]
 
     def field(self, name: str) -> str | None:
