@@ -19,8 +19,8 @@ async def check(packer, messages, pace):
         pieces += [(piece, i == len(message) - 1) for i, piece in enumerate(message)]
         # A lane that was already full has gone, so an empty last piece then flushes zeros.
         data = b"".join(message)
-        data += bytes(8 if not message[-1] and len(data) % 8 == 0 else -len(data) % 8)
-        lanes += [(number(data[i : i + 8]), i + 8 == len(data)) for i in range(0, len(data), 8)]
+        parts = [data[i : i + 8] for i in range(0, len(data) + (not message[-1]), 8)]
+        lanes += [(number(part), len(part), i == len(parts)) for i, part in enumerate(parts, 1)]
 
     cycles = 0
     while lanes:
@@ -37,7 +37,7 @@ async def check(packer, messages, pace):
         if offer and packer.in_ready_o:
             pieces.popleft()
         if packer.out_valid_o and packer.out_ready_i:
-            assert (packer.out_data_o, packer.out_last_o) == lanes.popleft()
+            assert (packer.out_data_o, packer.out_count_o, packer.out_last_o) == lanes.popleft()
     await packer.step(in_valid_i=0)
     assert not packer.out_valid_o
     return cycles

@@ -109,7 +109,7 @@ async def run(core, *users):
 
 def any_commands(count):
     """The first XORs into the wiped state and the last shows the final one."""
-    kinds = [LOAD, PERMUTE, PERMUTE | EMIT, LOAD | PERMUTE, LOAD | PERMUTE | EMIT]
+    kinds = [0, LOAD, PERMUTE, PERMUTE | EMIT, LOAD | PERMUTE, LOAD | PERMUTE | EMIT]
     return [PERMUTE | EMIT, *random.choices(kinds, k=count), PERMUTE | EMIT]
 
 

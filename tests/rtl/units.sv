@@ -22,7 +22,7 @@ endmodule
 module byte_packer_ports;
   logic clk_i, clear_i, in_valid_i, in_ready_o, in_last_i, out_valid_o, out_ready_i, out_last_o;
   logic [63:0] in_data_i, out_data_o;
-  logic [3:0] in_count_i;
+  logic [3:0] in_count_i, out_count_o;
 
   aesha3_byte_packer u_unit (.*);
 endmodule
@@ -57,7 +57,7 @@ module core_ports #(
 
   logic keccak_valid_i, keccak_ready_o, keccak_result_valid_o, keccak_result_ready_i;
   logic [LANE_BITS-1:0] keccak_block_i[25], keccak_result_o[25];
-  logic [2:0] keccak_command_i;
+  logic [6:0] keccak_command_i;
   logic [7:0] keccak_tag_i, keccak_tag_o;
 
   aesha3_core #(

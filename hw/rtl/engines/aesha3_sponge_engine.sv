@@ -2,22 +2,24 @@
 //
 //   feeder -> byte packer -> stager -> (permutation) -> reader
 //
-// A job is offered first and its fields after. The next job is taken once this one's last block is
-// in the permutation, so it is staged during that block's rounds. A message left open stays where
-// it is, in the packer, the stager and the permutation; together they are slot 0.
+// `job_i` describes the beat on offer, and jobs follow each other through with no gap. A message
+// left open stays in its slot of the permutation, which must give its results in order.
 
 module aesha3_sponge_engine
   import aesha3_pkg::*;
   import aesha3_job_pkg::*;
   import aesha3_keccak_pkg::*;
   import aesha3_sponge_pkg::*;
-(
+#(
+    parameter int BYTES = 8,  // absorbed in a cycle: 8 or 16
+    parameter int SLOTS = 1
+) (
     input  logic        clk_i,
     input  wipe_t       wipe_i,
 
-    input  logic        job_valid_i,
-    output logic        job_ready_o,
     input  header_t     job_i,
+    input  field_e      field_i,
+    input  logic        empty_i,
     input  logic        in_valid_i,
     output logic        in_ready_o,
     input  beat_t       in_i,
@@ -36,24 +38,27 @@ module aesha3_sponge_engine
     input  read_out_t   tag_i
 );
 
-  logic start, feeder_idle, stager_idle;
-  logic piece_valid, piece_ready, piece_last, lane_valid, lane_ready, lane_last;
-  logic [63:0] piece, lane;
-  logic [3:0] piece_count;
+  header_t job;
+  logic job_valid, job_ready;
+  logic piece_valid, piece_ready, piece_last, word_valid, word_ready, word_last;
+  logic [8*BYTES-1:0] piece, word;
+  logic [$clog2(BYTES):0] piece_count, word_count;
 
-  // A packer with bytes still to send always has a lane on offer.
-  assign job_ready_o = feeder_idle && !lane_valid && stager_idle;
-  assign start = job_valid_i && job_ready_o;
-
-  aesha3_sponge_feeder u_feeder (
+  aesha3_sponge_feeder #(
+      .BYTES(BYTES),
+      .SLOTS(SLOTS)
+  ) u_feeder (
       .clk_i,
       .wipe_i,
-      .start_i      (start),
       .job_i,
-      .idle_o       (feeder_idle),
+      .field_i,
+      .empty_i,
       .in_valid_i,
       .in_ready_o,
       .in_i,
+      .job_valid_o  (job_valid),
+      .job_ready_i  (job_ready),
+      .job_o        (job),
       .piece_valid_o(piece_valid),
       .piece_ready_i(piece_ready),
       .piece_o      (piece),
@@ -61,30 +66,37 @@ module aesha3_sponge_engine
       .piece_last_o (piece_last)
   );
 
-  aesha3_byte_packer u_packer (
+  aesha3_byte_packer #(
+      .BYTES(BYTES)
+  ) u_packer (
       .clk_i,
-      .clear_i    (start && job_i.start != START_SLOT || wipe_i.active),
+      .clear_i    (wipe_i.active),
       .in_valid_i (piece_valid),
       .in_ready_o (piece_ready),
       .in_data_i  (piece),
       .in_count_i (piece_count),
       .in_last_i  (piece_last),
-      .out_valid_o(lane_valid),
-      .out_ready_i(lane_ready),
-      .out_data_o (lane),
-      .out_last_o (lane_last)
+      .out_valid_o(word_valid),
+      .out_ready_i(word_ready),
+      .out_data_o (word),
+      .out_count_o(word_count),
+      .out_last_o (word_last)
   );
 
-  aesha3_sponge_stager u_stager (
+  aesha3_sponge_stager #(
+      .BYTES(BYTES),
+      .SLOTS(SLOTS)
+  ) u_stager (
       .clk_i,
       .wipe_i      (wipe_i.active),
-      .start_i     (start),
-      .job_i,
-      .idle_o      (stager_idle),
-      .lane_valid_i(lane_valid),
-      .lane_ready_o(lane_ready),
-      .lane_i      (lane),
-      .lane_last_i (lane_last),
+      .job_valid_i (job_valid),
+      .job_ready_o (job_ready),
+      .job_i       (job),
+      .word_valid_i(word_valid),
+      .word_ready_o(word_ready),
+      .word_i      (word),
+      .word_count_i(word_count),
+      .word_last_i (word_last),
       .block_valid_o,
       .block_ready_i,
       .block_o,

@@ -1,125 +1,128 @@
-// Turns one sponge job into pieces of up to 8 bytes, a piece a cycle: its context, its payload and
-// its domain byte. The piece that closes the message is marked `last`. It keeps a copy of the last
-// context for jobs that reuse it. `start_i` may come only while `idle_o`.
+// Turns each sponge job into pieces of up to BYTES bytes, a piece a cycle: its context, its payload
+// and its domain byte. The job's last piece is marked, and its header goes ahead to the stager.
+//
+// `job_i` describes the beat on offer. Every job has a payload beat, which `empty_i` says is blank.
+// A job that continues its slot in the middle of a lane is led by zeros up to that byte.
 
 module aesha3_sponge_feeder
   import aesha3_pkg::*;
   import aesha3_job_pkg::*;
   import aesha3_sponge_pkg::*;
-(
-    input  logic        clk_i,
-    input  wipe_t       wipe_i,
+#(
+    parameter  int BYTES      = 8,  // 8 or 16
+    parameter  int SLOTS      = 1,
+    localparam int COUNT_BITS = $clog2(BYTES) + 1
+) (
+    input  logic                  clk_i,
+    input  wipe_t                 wipe_i,
 
-    input  logic        start_i,
-    input  header_t     job_i,
-    output logic        idle_o,
+    input  header_t               job_i,
+    input  field_e                field_i,
+    input  logic                  empty_i,
+    input  logic                  in_valid_i,
+    output logic                  in_ready_o,
+    input  beat_t                 in_i,
 
-    input  logic        in_valid_i,
-    output logic        in_ready_o,
-    input  beat_t       in_i,
+    output logic                  job_valid_o,
+    input  logic                  job_ready_i,
+    output header_t               job_o,
 
-    output logic        piece_valid_o,
-    input  logic        piece_ready_i,
-    output logic [63:0] piece_o,
-    output logic [ 3:0] piece_count_o,
-    output logic        piece_last_o
+    output logic                  piece_valid_o,
+    input  logic                  piece_ready_i,
+    output logic [   8*BYTES-1:0] piece_o,
+    output logic [COUNT_BITS-1:0] piece_count_o,
+    output logic                  piece_last_o
 );
 
-  typedef enum logic [2:0] {
-    IDLE,
-    CONTEXT,
-    REPLAY,
-    PAYLOAD,
-    CLOSE
-  } state_e;
+  typedef logic [COUNT_BITS-1:0] count_t;
 
-  state_e state_q, state_d, after_context_q, after_payload_q;
+  localparam int CONTEXT_PIECES = (CONTEXT_BYTES + BYTES - 1) / BYTES;
+
+  logic [SLOTS-1:0][2:0] offsets_q;  // of each slot's next byte in its lane
   logic [7:0] domain_q;
-  logic [4:0] context_lane_q;
-  logic upper_half_q, closes_q;
+  logic [4:0] context_piece_q;
+  logic opened_q, led_q, closing_q, upper_half_q;
 
-  logic from_input, advance, step, word_ends, field_ends;
-  logic [63:0] half, replayed;
+  logic replays, leads, advance, step, feed, word_ends, job_ends, replay_ends, pads;
+  logic [2:0] offset;
+  logic [8*BYTES-1:0] part, replayed;
 
-  assign idle_o = state_q == IDLE && !piece_valid_o;
-  assign from_input = state_q == CONTEXT || state_q == PAYLOAD;
+  assign offset = job_i.start == START_SLOT ? offsets_q[slot_index(job_i.slot, SLOTS)] : '0;
+  assign replays = !led_q && job_i.start == START_LAST_CONTEXT;
+  assign leads = !led_q && offset != '0;
+  assign replay_ends = context_piece_q == 5'(CONTEXT_PIECES - 1);
+  assign pads = job_i.domain != '0;
+
+  assign part = in_i.data[(upper_half_q ? 128 - 8 * BYTES : 0)+:8*BYTES];
+  assign word_ends = BYTES == 16 || upper_half_q || in_i.bytes != '0 && in_i.bytes <= 4'd8 ||
+      field_i == FIELD_PAYLOAD && empty_i;
+  assign job_ends = field_i == FIELD_PAYLOAD && in_i.last && word_ends;
+
   assign advance = !piece_valid_o || piece_ready_i;
-  assign step = advance && (from_input ? in_valid_i : state_q != IDLE);
-
-  assign half = upper_half_q ? in_i.data[127:64] : in_i.data[63:0];
-  assign word_ends = upper_half_q || in_i.bytes != '0 && in_i.bytes <= 4'd8;
-  assign field_ends = in_i.last && word_ends;
-  assign in_ready_o = from_input && advance && word_ends;
+  assign step = in_valid_i && advance && !closing_q && (opened_q || !job_valid_o);
+  assign feed = step && !replays && !leads;
+  assign in_ready_o = feed && word_ends;
 
   aesha3_ram #(
-      .WIDTH(64)
+      .WIDTH(8 * BYTES)
   ) u_last_context (
       .clk_i,
       .wipe_i,
-      .write_i        (state_q == CONTEXT),
-      .write_address_i(context_lane_q),
-      .write_data_i   (half),
-      .read_address_i (context_lane_q),
+      .write_i        (feed && field_i == FIELD_CONTEXT),
+      .write_address_i(context_piece_q),
+      .write_data_i   (part),
+      .read_address_i (context_piece_q),
       .read_data_o    (replayed)
   );
 
-  // An empty message needs a closing piece even with no domain byte.
-  state_e after_context, after_payload;
-  assign after_payload = job_i.domain != '0 ? CLOSE : IDLE;
-  assign after_context = job_i.length != '0 ? PAYLOAD : job_i.finish == FINISH_KEEP ? IDLE : CLOSE;
-
-  always_comb begin
-    state_d = state_q;
-    case (state_q)
-      CONTEXT: if (step && field_ends) state_d = after_context_q;
-      REPLAY:  if (step && context_lane_q == 5'(CONTEXT_BYTES / 8 - 1)) state_d = after_context_q;
-      PAYLOAD: if (step && field_ends) state_d = after_payload_q;
-      CLOSE:   if (step) state_d = IDLE;
-      default:
-      if (start_i) begin
-        if (job_i.start == START_CONTEXT) state_d = CONTEXT;
-        else if (job_i.start == START_LAST_CONTEXT) state_d = REPLAY;
-        else state_d = after_context;
-      end
-    endcase
-  end
-
   always_ff @(posedge clk_i) begin
-    state_q <= state_d;
-    if (step) context_lane_q <= context_lane_q + 1'b1;
-    if (step && from_input) upper_half_q <= !word_ends;
-    if (start_i) begin
-      after_context_q <= after_context;
-      after_payload_q <= after_payload;
-      closes_q <= job_i.finish != FINISH_KEEP && job_i.domain == '0;
+    if (job_ready_i) job_valid_o <= 1'b0;
+    if (step && !opened_q || wipe_i.active) begin
+      job_valid_o <= 1'b1;
+      job_o <= job_i;
+    end
+
+    if (advance) closing_q <= feed && job_ends && pads;
+    if (step) begin
+      opened_q <= 1'b1;
+      led_q <= !replays || replay_ends;
+      context_piece_q <= context_piece_q + 1'b1;
       domain_q <= job_i.domain;
-      context_lane_q <= '0;
+    end
+    if (feed) upper_half_q <= !word_ends;
+    if (feed && job_ends) offsets_q[slot_index(job_i.slot, SLOTS)] <= offset + job_i.length[2:0];
+    if (feed && job_ends || wipe_i.active) begin
+      opened_q <= 1'b0;
+      led_q <= 1'b0;
+      context_piece_q <= '0;
     end
 
     if (advance) begin
-      piece_valid_o <= step;
-      piece_o <= state_q == REPLAY ? replayed : half;
-      piece_count_o <= 4'd8;
-      piece_last_o <= 1'b0;
-      if (state_q == PAYLOAD && field_ends) begin
-        if (in_i.bytes[2:0] != '0) piece_count_o <= {1'b0, in_i.bytes[2:0]};
-        piece_last_o <= closes_q;
-      end
-      if (state_q == CLOSE) begin
+      piece_valid_o <= step || closing_q;
+      piece_o <= replays ? replayed : part;
+      piece_count_o <= count_t'(BYTES);
+      piece_last_o <= closing_q || feed && job_ends && !pads;
+      if (closing_q) begin
         piece_o[7:0]  <= domain_q;
-        piece_count_o <= closes_q ? 4'd0 : 4'd1;
-        piece_last_o  <= 1'b1;
+        piece_count_o <= count_t'(1);
+      end else if (replays) begin
+        if (replay_ends) piece_count_o <= count_t'(8);
+      end else if (leads) begin
+        piece_o[55:0] <= '0;
+        piece_count_o <= count_t'(offset);
+      end else if (field_i == FIELD_PAYLOAD && empty_i) begin
+        piece_count_o <= '0;
+      end else if (word_ends && in_i.bytes[COUNT_BITS-2:0] != '0) begin
+        piece_count_o <= count_t'(in_i.bytes[COUNT_BITS-2:0]);
       end
     end
 
     if (wipe_i.active) begin
-      state_q <= IDLE;
+      job_valid_o <= 1'b0;
+      closing_q <= 1'b0;
       upper_half_q <= 1'b0;
       piece_valid_o <= 1'b0;
     end
   end
-
-  logic unused_job;
-  assign unused_job = ^job_i;
 
 endmodule

@@ -24,4 +24,16 @@ package aesha3_sponge_pkg;
     endcase
   endfunction
 
+  function automatic logic is_rate(int lanes);
+    for (int code = 0; code < 2 ** $bits(rate_e); code++) begin
+      if (int'(rate_lanes(rate_e'(code))) == lanes) return 1'b1;
+    end
+    return 1'b0;
+  endfunction
+
+  // Drops the bits that a checked slot number never has. `slots` is a power of two.
+  function automatic int slot_index(logic [3:0] slot, int slots);
+    return int'(slot) & slots - 1;
+  endfunction
+
 endpackage

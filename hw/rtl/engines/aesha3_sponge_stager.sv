@@ -1,105 +1,161 @@
-// The staging buffer: gathers one job's lanes into blocks for the permutation, while the block
-// before is in its rounds. The first 25 lanes of a job with a context are loaded as the state.
-// The lane marked `last` closes its block, and empty blocks follow until the output is squeezed.
-// `start_i` may come only while `idle_o`, with no lane on its way.
+// The staging buffer: gathers each job's words into blocks for the permutation, a word a cycle,
+// while the block before is in its rounds. The first 25 lanes of a job with a context are loaded as
+// the state.
+//
+// A job's last word ends its block. If the job closes its message, that block is padded, and empty
+// blocks follow until the output is squeezed. If not, a part-filled block is absorbed with no
+// rounds, and the slot's next job fills the rest of it.
 
 module aesha3_sponge_stager
   import aesha3_job_pkg::*;
   import aesha3_keccak_pkg::*;
   import aesha3_sponge_pkg::*;
-(
-    input  logic        clk_i,
-    input  logic        wipe_i,
+#(
+    parameter  int BYTES      = 8,  // one lane a word, or two
+    parameter  int SLOTS      = 1,
+    localparam int COUNT_BITS = $clog2(BYTES) + 1
+) (
+    input  logic                  clk_i,
+    input  logic                  wipe_i,
 
-    input  logic        start_i,
-    input  header_t     job_i,
-    output logic        idle_o,
+    input  logic                  job_valid_i,
+    output logic                  job_ready_o,
+    input  header_t               job_i,
 
-    input  logic        lane_valid_i,
-    output logic        lane_ready_o,
-    input  logic [63:0] lane_i,
-    input  logic        lane_last_i,
+    input  logic                  word_valid_i,
+    output logic                  word_ready_o,
+    input  logic [   8*BYTES-1:0] word_i,
+    input  logic [COUNT_BITS-1:0] word_count_i,
+    input  logic                  word_last_i,
 
-    output logic        block_valid_o,
-    input  logic        block_ready_i,
-    output logic [63:0] block_o[25],
-    output command_t    command_o,
-    output read_out_t   read_out_o
+    output logic                  block_valid_o,
+    input  logic                  block_ready_i,
+    output logic [          63:0] block_o[25],
+    output command_t              command_o,
+    output read_out_t             read_out_o
 );
 
-  logic [63:0] lanes_q[25];
-  logic [24:0] place_q;  // one-hot
-  logic [24:0] rate_end_q, pad_bit_q;
-  logic [7:0] rate_bytes_q;
+  localparam bit PAIRS = BYTES == 16;
+
+  typedef enum logic [1:0] {
+    IDLE,
+    FILL,
+    TAIL   // blocks that need no more words
+  } state_e;
+
+  state_e state_q;
+  logic [SLOTS-1:0][4:0] places_q;
+  logic [4:0] place_q, rate_q, last_lane_q;
+  logic [3:0] slot_q;
   logic [23:0] output_left_q;
-  logic restoring_q, load_q, closing_q, pads_q, save_q, last_output_q;
+  logic restoring_q, load_q, closes_q, pads_q, save_q, spill_q;
 
-  logic take, hand_over, restart, fills_block;
+  logic room, take, at_last_lane, fills, straddles, runs_over, ends, emits, last_output, restores;
+  logic [1:0] whole_lanes;
+  logic [4:0] next_place;
 
-  assign idle_o = !block_valid_o;
-  assign lane_ready_o = !block_valid_o;
-  assign take = lane_valid_i && lane_ready_o;
-  assign hand_over = block_valid_o && block_ready_i;
-  assign restart = start_i && job_i.start != START_SLOT;
-  assign fills_block = restoring_q ? place_q[24] : (place_q & rate_end_q) != '0;
+  // With one lane a word the stream has cycles to spare, and `block_ready_i` is a long path.
+  assign room = !block_valid_o || PAIRS && block_ready_i;
+  assign job_ready_o = state_q == IDLE;
+  assign word_ready_o = state_q == FILL && room;
+  assign take = word_valid_i && word_ready_o;
 
-  for (genvar lane = 0; lane < 25; lane++) begin : g_lane
-    assign block_o[lane] = lanes_q[lane] ^ {pad_bit_q[lane], 63'b0};
-  end
+  assign restores = job_i.start == START_CONTEXT || job_i.start == START_LAST_CONTEXT;
+  assign whole_lanes = 2'(word_count_i >> 3);
+  assign at_last_lane = place_q == last_lane_q;
+  assign fills = at_last_lane ? whole_lanes != '0 : whole_lanes[1] && place_q + 1'b1 == last_lane_q;
+  assign straddles = PAIRS && at_last_lane;
+  assign runs_over = straddles && (word_count_i > COUNT_BITS'(8) || restoring_q);
+  assign next_place = fills ? 5'(straddles && whole_lanes[1]) : place_q + 5'(whole_lanes);
 
-  assign command_o = '{load: load_q, permute: !restoring_q, emit: closing_q};
-  assign read_out_o = '{
-          bytes: last_output_q ? output_left_q[7:0] : rate_bytes_q,
-          last: last_output_q,
-          save: last_output_q && save_q
-      };
-
-  // Only the lanes that can end a block get a bit.
-  function automatic logic [24:0] last_lane(rate_e rate);
-    logic [24:0] lanes = '0;
-    for (int code = 0; code < 2 ** $bits(rate_e); code++) begin
-      if (rate == rate_e'(code)) lanes |= 25'(26'b1 << rate_lanes(rate_e'(code)) >> 1);
-    end
-    return lanes;
-  endfunction
+  assign ends = take && word_last_i && !runs_over || state_q == TAIL && room;
+  assign emits = ends || take && fills;
+  assign last_output = output_left_q[23:8] == '0 && output_left_q[7:0] <= {rate_q, 3'b0};
 
   always_ff @(posedge clk_i) begin
-    if (hand_over || restart || wipe_i) begin
-      for (int lane = 0; lane < 25; lane++) lanes_q[lane] <= '0;
-      place_q <= 25'b1;
-      pad_bit_q <= '0;
-    end else if (take) begin
-      for (int lane = 0; lane < 25; lane++) if (place_q[lane]) lanes_q[lane] <= lane_i;
-      place_q <= place_q << 1;
-      pad_bit_q <= lane_last_i && pads_q ? rate_end_q : '0;
-    end
-  end
-
-  always_ff @(posedge clk_i) begin
-    // A cycle late, which is early enough: no block follows a start or another block that fast.
-    last_output_q <= output_left_q <= 24'(rate_bytes_q);
+    if (block_ready_i) block_valid_o <= 1'b0;
+    if (room) spill_q <= take && runs_over;
 
     if (take) begin
-      block_valid_o <= fills_block || lane_last_i;
-      closing_q <= lane_last_i;
+      place_q <= next_place;
+      if (word_last_i) begin
+        state_q <= TAIL;
+        places_q[slot_index(slot_q, SLOTS)] <= next_place;
+      end
     end
-    if (hand_over) begin
-      block_valid_o <= closing_q && !last_output_q;
+
+    if (emits) begin
+      block_valid_o <= 1'b1;
+      command_o <= '{
+          slot: slot_q,
+          load: load_q,
+          permute: !restoring_q && (closes_q || take && fills),
+          emit: ends && closes_q
+      };
+      read_out_o <= '{
+          bytes: last_output ? output_left_q[7:0] : {rate_q, 3'b0},
+          last: last_output,
+          save: last_output && save_q
+      };
       restoring_q <= 1'b0;
       load_q <= 1'b0;
-      if (closing_q) output_left_q <= output_left_q - 24'(rate_bytes_q);
+      last_lane_q <= rate_q - 1'b1;
     end
-    if (start_i) begin
-      rate_end_q <= last_lane(job_i.rate);
-      rate_bytes_q <= {rate_lanes(job_i.rate), 3'b0};
+    if (ends) begin
+      state_q <= last_output ? IDLE : TAIL;
+      output_left_q <= output_left_q - 24'({rate_q, 3'b0});
+      pads_q <= 1'b0;
+    end
+
+    if (job_valid_i && job_ready_o) begin
+      state_q <= FILL;
+      slot_q <= 4'(slot_index(job_i.slot, SLOTS));
+      place_q <= job_i.start == START_SLOT ? places_q[slot_index(job_i.slot, SLOTS)] : '0;
+      load_q <= job_i.start != START_SLOT;
+      restoring_q <= restores;
+      rate_q <= rate_lanes(job_i.rate);
+      last_lane_q <= restores ? 5'd24 : rate_lanes(job_i.rate) - 1'b1;
       output_left_q <= job_i.output_length;
+      closes_q <= job_i.finish != FINISH_KEEP;
       pads_q <= job_i.domain != '0;
       save_q <= job_i.finish == FINISH_SAVE;
-      restoring_q <= job_i.start == START_CONTEXT || job_i.start == START_LAST_CONTEXT;
     end
-    if (restart) load_q <= 1'b1;
 
-    if (wipe_i) block_valid_o <= 1'b0;
+    if (wipe_i) begin
+      state_q <= IDLE;
+      block_valid_o <= 1'b0;
+      spill_q <= 1'b0;
+    end
+  end
+
+  // The buffer. At an odd place the word's lanes cross over; one that straddles the end of a block
+  // waits a cycle in `spilled_q` and starts the next.
+  logic [63:0] lower, upper, even, odd, spilled_q;
+  logic empties;
+
+  assign lower = word_i[63:0];
+  assign upper = word_i[8*BYTES-1-:64];
+  assign {odd, even} = place_q[0] ? {lower, upper} : {upper, lower};
+  assign empties = block_valid_o && block_ready_i;
+
+  always_ff @(posedge clk_i) if (take || wipe_i) spilled_q <= upper;
+
+  for (genvar lane = 0; lane < 25; lane++) begin : g_lane
+    logic [63:0] lane_q;
+    logic spills, written, pad_bit_q;
+
+    assign spills = lane == 0 && spill_q;
+    assign written = !wipe_i && (spills ? room : take &&
+        (place_q == 5'(lane) || PAIRS && lane != 0 && place_q == 5'(lane - 1) && !at_last_lane));
+
+    always_ff @(posedge clk_i) begin
+      if ((empties || wipe_i) && !written) lane_q <= '0;
+      else if (written) lane_q <= spills ? spilled_q : lane % 2 == 0 ? even : odd;
+
+      if (emits || wipe_i) pad_bit_q <= ends && pads_q && rate_q == 5'(lane + 1) && !wipe_i;
+    end
+
+    assign block_o[lane] = lane_q ^ {is_rate(lane + 1) && pad_bit_q, 63'b0};
   end
 
   logic unused_job;

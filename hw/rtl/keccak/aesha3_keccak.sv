@@ -42,8 +42,9 @@ module aesha3_keccak
   logic [6:0] round_constant_q;
   logic running_q, last_round_q, emit_q;
 
-  logic step, has_room, absorb, discard, take;
+  logic step, has_room, absorb, discard, take, unused_slot;
 
+  assign unused_slot = ^command_i.slot;
   assign result_valid_o = last_round_q && emit_q && !hold_i;
   assign step = running_q && !hold_i && !(last_round_q && emit_q && !result_ready_i);
 

@@ -5,9 +5,10 @@ package aesha3_keccak_pkg;
 
   // What the permutation does with a block.
   typedef struct packed {
-    logic load;     // the block replaces the state; otherwise it is XORed in
-    logic permute;  // the rounds follow
-    logic emit;     // the state after them is a result
+    logic [3:0] slot;     // whose state
+    logic       load;     // the block replaces the state; otherwise it is XORed in
+    logic       permute;  // the rounds follow
+    logic       emit;     // the state after them is a result
   } command_t;
 
   function automatic int round_count(int lane_bits);

@@ -4,7 +4,9 @@
 module aesha3_header_check
   import aesha3_job_pkg::*;
   import aesha3_sponge_pkg::*;
-(
+#(
+    parameter int SLOTS = 1
+) (
     input  logic    clk_i,
     input  logic    wipe_i,
     input  header_t header_i,
@@ -12,8 +14,9 @@ module aesha3_header_check
     output fault_e  fault_o
 );
 
-  logic has_key_q, key_decrypts_q, has_context_q, slot_open_q;
-  rate_e slot_rate_q;
+  logic has_key_q, key_decrypts_q, has_context_q;
+  logic [SLOTS-1:0] slot_open_q;
+  logic [SLOTS-1:0][$bits(rate_e)-1:0] slot_rate_q;
 
   logic is_ecb, is_ctr, is_aes, is_sponge, decrypts, keeps;
   header_t unused_bits;
@@ -57,8 +60,9 @@ module aesha3_header_check
   assign no_key = is_aes && header_i.key_size == KEY_SIZE_REUSE &&
       !(has_key_q && key_decrypts_q == decrypts);
   assign no_context = header_i.start == START_LAST_CONTEXT && !has_context_q;
-  assign bad_slot = header_i.slot != '0 ||
-      header_i.start == START_SLOT && !(slot_open_q && slot_rate_q == header_i.rate);
+  assign bad_slot = int'(header_i.slot) >= SLOTS || header_i.start == START_SLOT &&
+      !(slot_open_q[slot_index(header_i.slot, SLOTS)] &&
+        slot_rate_q[slot_index(header_i.slot, SLOTS)] == header_i.rate);
 
   always_comb begin
     if (!is_aes && !is_sponge) fault_o = FAULT_OPCODE;
@@ -78,14 +82,14 @@ module aesha3_header_check
     end
     if (take_i && is_sponge) begin
       has_context_q <= has_context_q || header_i.start == START_CONTEXT;
-      slot_open_q <= keeps;
-      slot_rate_q <= header_i.rate;
+      slot_open_q[slot_index(header_i.slot, SLOTS)] <= keeps;
+      slot_rate_q[slot_index(header_i.slot, SLOTS)] <= header_i.rate;
     end
 
     if (take_i && header_i.last || wipe_i) begin
       has_key_q <= 1'b0;
       has_context_q <= 1'b0;
-      slot_open_q <= 1'b0;
+      slot_open_q <= '0;
     end
   end
 

@@ -6,7 +6,9 @@ module aesha3_parser
   import aesha3_pkg::*;
   import aesha3_job_pkg::*;
   import aesha3_sponge_pkg::*;
-(
+#(
+    parameter int SLOTS = 1
+) (
     input  logic    clk_i,
     input  logic    wipe_i,
 
@@ -17,10 +19,9 @@ module aesha3_parser
     output header_t job_o,
     output field_e  field_o,
     output beat_t   beat_o,
+    output logic    empty_o,           // a hash job with no payload still has one, blank, beat
     output logic    cipher_valid_o,
     input  logic    cipher_ready_i,
-    output logic    hash_job_valid_o,
-    input  logic    hash_job_ready_i,
     output logic    hash_valid_o,
     input  logic    hash_ready_i,
 
@@ -44,7 +45,6 @@ module aesha3_parser
     logic saved_context;
     logic counter;
     logic key;
-    logic hash_job;
   } parts_t;
 
   parts_t parts_q, part, parts;
@@ -54,24 +54,22 @@ module aesha3_parser
 
   header_t header;
   fault_e fault;
-  logic wants_header, take_header, in_field, take_field, is_hash, has_result, part_ends;
+  logic wants_header, take_header, in_field, blank, take_field, is_hash, has_result, part_ends;
 
   assign header = word_i;
   assign is_hash = header.opcode == OPCODE_SPONGE;
   assign has_result = is_hash ? header.finish != FINISH_KEEP : header.length != '0;
   assign parts = '{
           report: header.last && !has_result,
-          payload: header.length != '0,
+          payload: header.length != '0 || is_hash,
           saved_context: header.start == START_CONTEXT,
           counter: header.opcode == OPCODE_CTR,
-          key: header.key_size != KEY_SIZE_REUSE,
-          hash_job: is_hash
+          key: header.key_size != KEY_SIZE_REUSE
       };
 
   always_comb begin
     part = '0;
-    if (parts_q.hash_job) part.hash_job = 1'b1;
-    else if (parts_q.key) part.key = 1'b1;
+    if (parts_q.key) part.key = 1'b1;
     else if (parts_q.counter) part.counter = 1'b1;
     else if (parts_q.saved_context) part.saved_context = 1'b1;
     else if (parts_q.payload) part.payload = 1'b1;
@@ -82,11 +80,11 @@ module aesha3_parser
   assign take_header = word_valid_i && wants_header && !failed_q;
   assign in_field = part.key || part.counter || part.saved_context || part.payload;
 
-  assign hash_job_valid_o = part.hash_job && !failed_q;
-  assign hash_valid_o = word_valid_i && in_field && is_hash_q && !failed_q;
+  assign blank = part.payload && empty_o;
+  assign hash_valid_o = (word_valid_i || blank) && in_field && is_hash_q && !failed_q;
   assign cipher_valid_o = word_valid_i && in_field && !is_hash_q && !failed_q;
   assign take_field = hash_valid_o && hash_ready_i || cipher_valid_o && cipher_ready_i;
-  assign word_ready_o = wants_header || take_field || failed_q;
+  assign word_ready_o = wants_header || take_field && !blank || failed_q;
 
   always_comb begin
     beat_o.data = word_i;
@@ -109,10 +107,11 @@ module aesha3_parser
     end
   end
 
-  assign part_ends = hash_job_valid_o && hash_job_ready_i || take_field && beat_o.last ||
-      part.report && ticket_ready_i;
+  assign part_ends = take_field && beat_o.last || part.report && ticket_ready_i;
 
-  aesha3_header_check u_check (
+  aesha3_header_check #(
+      .SLOTS(SLOTS)
+  ) u_check (
       .clk_i,
       .wipe_i,
       .header_i(header),
@@ -148,6 +147,7 @@ module aesha3_parser
       fault_o <= fault;
       failed_q <= fault != FAULT_NONE;
       is_hash_q <= is_hash;
+      empty_o <= header.length == '0;
       has_result_q <= has_result;
       batch_open_q <= !header.last;
       whole_words_q <= header.length[27:4];

@@ -166,7 +166,7 @@ module aesha3_top
   field_e field;
   beat_t beat;
   ticket_t ticket;
-  logic cipher_valid, cipher_ready, hash_job_valid, hash_job_ready, hash_valid, hash_ready;
+  logic cipher_valid, cipher_ready, hash_valid, hash_ready, empty;
   logic ticket_valid, ticket_ready;
 
   aesha3_parser u_parser (
@@ -178,10 +178,9 @@ module aesha3_top
       .job_o           (job),
       .field_o         (field),
       .beat_o          (beat),
+      .empty_o         (empty),
       .cipher_valid_o  (cipher_valid),
       .cipher_ready_i  (cipher_ready),
-      .hash_job_valid_o(hash_job_valid),
-      .hash_job_ready_i(hash_job_ready),
       .hash_valid_o    (hash_valid),
       .hash_ready_i    (hash_ready),
       .ticket_valid_o  (ticket_valid),
@@ -234,9 +233,9 @@ module aesha3_top
   aesha3_sponge_engine u_sponge (
       .clk_i,
       .wipe_i       (wipe),
-      .job_valid_i  (hash_job_valid),
-      .job_ready_o  (hash_job_ready),
       .job_i        (job),
+      .field_i      (field),
+      .empty_i      (empty),
       .in_valid_i   (hash_valid),
       .in_ready_o   (hash_ready),
       .in_i         (beat),
