@@ -5,6 +5,8 @@ from __future__ import annotations
 import io
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer, WriteableBuffer
 
@@ -35,6 +37,12 @@ def writable(output: Writable, size: int) -> memoryview:
     if len(view) != size:
         raise ValueError(f"output must have the same length as the input ({size} bytes)")
     return view
+
+
+def address(view: memoryview) -> int:
+    """Return where a view starts in this process's memory."""
+    pointer: int = np.frombuffer(view, np.uint8).__array_interface__["data"][0]
+    return pointer
 
 
 def result_file(size: int) -> io.BytesIO:

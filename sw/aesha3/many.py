@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import array
 import functools
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import operator
+from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,7 +14,7 @@ from numpy.typing import NDArray
 from aesha3 import jobs
 from aesha3.buffers import Bytes, Readable, readable
 from aesha3.driver.batch import Batch, Filler
-from aesha3.driver.transport import Transport
+from aesha3.driver.transport import SMALL, Transport
 
 Rows = NDArray[np.uint8]
 Lengths = NDArray[np.int64]
@@ -21,6 +23,8 @@ Lengths = NDArray[np.int64]
 _SLAB = 16384
 # Above this mean length, copying each message by itself beats joining them first.
 _LONG = 1024
+# Up to this many, a plain loop beats numpy.
+_FEW = 32
 _HEADER_WORD = jobs.LENGTH_SHIFT // 32
 _GAPS = np.array([bytes(size) for size in range(8 * jobs.UNIT)], dtype=object)
 
@@ -56,7 +60,7 @@ def checked(messages: Iterable[Readable] | Rows, what: str = "message") -> Seque
     if isinstance(messages, str | bytes | bytearray | memoryview):
         raise TypeError(f"expected a list of {what}s, not one {type(messages).__name__}")
     items: list[Any] = messages if type(messages) is list else list(messages)
-    if set(map(type, items)) <= {bytes, bytearray}:
+    if operator.countOf(map(type, items), bytes) == len(items):
         return items
     views: list[Bytes] = []
     try:
@@ -73,6 +77,9 @@ def run(
     alone: Callable[[int], bytes],
 ) -> list[bytes] | Rows:
     """Return each message's result. `alone` gives it for a message that no buffer would hold."""
+    few = isinstance(messages, list) and 0 < len(messages) <= _FEW
+    if few and (small := _run_few(transport, template, list(messages))):
+        return small
     width = messages.shape[1] if isinstance(messages, np.ndarray) else None
     results = _Results(len(messages), template.result_size, width)
     oversize: list[int] = []
@@ -81,6 +88,31 @@ def run(
     for index in oversize:
         results.store(index, alone(index))
     return results.finished
+
+
+def _run_few(transport: Transport, template: Template, messages: list[Bytes]) -> list[bytes] | None:
+    """Run the messages as one small call, with no numpy to set up, if they fit."""
+    fixed, count = template.result_size, len(messages)
+    most = sum(map(len, messages)) + count * (template.lead + jobs.UNIT) + len(template.opening)
+    if most > SMALL or count * jobs.padded(fixed or 0) > SMALL:
+        return None
+    parts: list[Bytes] = [template.opening]
+    places, end = [], 0
+    for index, message in enumerate(messages):
+        length = len(message)
+        parts.append(jobs.header(template.bits | jobs.LAST * (index == count - 1), length))
+        for field in template.fields:
+            parts += field[index].tobytes(), bytes(-field.shape[1] % jobs.UNIT)
+        parts += message, bytes(-length % jobs.UNIT)
+        places.append(slice(end, end + (fixed or length)))
+        end += jobs.padded(fixed or length)
+    results = transport.exchange(b"".join(parts), end + _record_size(template, messages[-1]))
+    return [results[place] for place in places]
+
+
+def _record_size(template: Template, last_message: Sized) -> int:
+    """A batch whose last job has no result ends with a status record."""
+    return 0 if template.result_size or len(last_message) else jobs.UNIT
 
 
 class _Results:
@@ -124,13 +156,12 @@ def _batches(
         if max(size, result_size) > capacity:
             oversize.append(span.start)
             continue
-        # A batch whose last job has no result ends with a status record.
-        reports = template.result_size is None and not len(messages[span.stop - 1])
         chosen: Any = messages[span]
+        record = _record_size(template, chosen[-1])
         pack = _pack_ragged if isinstance(lengths, np.ndarray) else _pack_even
         filler = Filler(size, functools.partial(pack, template, chosen, span, lengths))
         unpack = functools.partial(results.unpack, span, lengths)
-        yield Batch((template.opening, filler), result_size + jobs.UNIT * reports, unpack)
+        yield Batch((template.opening, filler), result_size + record, unpack)
 
 
 def _plan(
@@ -168,7 +199,7 @@ def _slabs(messages: Sequence[Bytes] | Rows) -> Iterator[tuple[int, int, Any]]:
         slab = messages[base : base + _SLAB] if len(messages) > _SLAB else messages
         lengths = list(map(len, slab))
         even = lengths[0] == lengths[-1] and lengths.count(lengths[0]) == len(lengths)
-        yield base, len(lengths), lengths[0] if even else np.fromiter(lengths, np.int64, len(slab))
+        yield base, len(lengths), lengths[0] if even else np.asarray(array.array("q", lengths))
 
 
 def _pack_even(
