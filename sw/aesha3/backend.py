@@ -55,6 +55,12 @@ class Backend(Protocol):
     def allocate(self, size: int, /) -> Memory:
         """Return zeroed DMA memory, or raise `MemoryError`."""
 
+    def confirm_loaded(self) -> None:
+        """Raise `DeviceError`, with no register access, if the design is known to have gone."""
+
+    def measure_clock(self) -> float | None:
+        """Return the IP's clock in MHz, or None where it has no real one."""
+
     def now(self) -> float:
         """Return the device's time in seconds, against which deadlines are set."""
 

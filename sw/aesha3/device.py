@@ -22,22 +22,24 @@ from aesha3.profiles import Profile
 from aesha3.sponge import Sponge
 
 _open_devices: weakref.WeakSet[Device] = weakref.WeakSet()
+_transports: dict[Backend, tuple[Transport, int]] = {}
+"""Each back end's one transport, and how many open devices use it."""
+_opening_lock = threading.RLock()
 
 
 class Device:
-    """Get one from `aesha3.open`. Any number of objects and threads may share it."""
+    """Get one from `aesha3.open`. Any number of objects and threads may share it.
+
+    Devices on one back end take turns on one transport, which closes with the last of them.
+    """
 
     def __init__(self, backend: Backend) -> None:
         self.backend = backend
         self.profile: Profile | None = backend.profile
-        try:
-            self.transport = Transport(backend)
-        except BaseException:
-            backend.close()
-            raise
+        self.transport = _join(backend)
         self.state_lock = threading.RLock()
         """Guards the stream position of every cipher and hash object on this device."""
-        self._closer = weakref.finalize(self, self.transport.close)
+        self._closer = weakref.finalize(self, _leave, backend)
         _open_devices.add(self)
 
     @property
@@ -48,6 +50,11 @@ class Device:
     def cycles(self) -> int:
         """The hardware's count of busy cycles: each batch's first beat in to its last beat out."""
         return self.counters().busy
+
+    @property
+    def clock_mhz(self) -> float | None:
+        """The IP's clock, measured now against the CPU's for 50 ms. None in the simulator."""
+        return self.transport.measure_clock()
 
     @property
     def closed(self) -> bool:
@@ -90,7 +97,8 @@ class Device:
         return many.run(self.transport, template, items, alone)
 
     def close(self) -> None:
-        """Wipe the hardware and free the DMA buffers. Objects on this device then refuse work."""
+        """Make its objects refuse work. The last to close wipes the IP and frees the buffers."""
+        self.transport = self.transport.closed_copy()
         self._closer()
 
     def __enter__(self) -> Device:
@@ -109,6 +117,37 @@ class Device:
         return f"<aesha3.Device{profile} on {self.backend.name}{', closed' if self.closed else ''}>"
 
 
+def opening_lock() -> threading.RLock:
+    """Return the lock under which devices open and close."""
+    return _opening_lock
+
+
+def close_all(backend: Backend) -> None:
+    for device in list(_open_devices):
+        if device.backend is backend:
+            device.close()
+
+
+def _join(backend: Backend) -> Transport:
+    with _opening_lock:
+        try:
+            transport, users = _transports.get(backend) or (Transport(backend), 0)
+        except BaseException:
+            backend.close()
+            raise
+        _transports[backend] = transport, users + 1
+        return transport
+
+
+def _leave(backend: Backend) -> None:
+    with _opening_lock:
+        transport, users = _transports.pop(backend)
+        if users > 1:
+            _transports[backend] = transport, users - 1
+        else:
+            transport.close()
+
+
 def _output_size(algorithm: algorithms.Algorithm, length: int | None) -> int:
     if length is None:
         if not algorithm.digest_size:
@@ -123,6 +162,8 @@ def _output_size(algorithm: algorithms.Algorithm, length: int | None) -> int:
 
 def _disown_after_fork() -> None:
     # Two processes would share one DMA, and a CTR object in both would repeat its keystream.
+    global _opening_lock  # noqa: PLW0603
+    _opening_lock = threading.RLock()
     for device in _open_devices:
         device._closer.detach()
         device.state_lock = threading.RLock()

@@ -3,41 +3,66 @@
 from __future__ import annotations
 
 import os
-import threading
+from pathlib import Path
 
-from aesha3 import profiles
-from aesha3.device import Device
+from aesha3 import board, profiles
+from aesha3.device import Device, opening_lock
 
-BACKENDS = ("sim",)
+BACKENDS = ("pynq", "sim")
 
 _default: Device | None = None
-_default_lock = threading.Lock()
 
 
-def open(profile: str | None = None, *, backend: str | None = None) -> Device:
-    """Open a device. ``AESHA3_PROFILE`` and ``AESHA3_BACKEND`` give the defaults."""
-    chosen = profiles.chosen(profile)
-    backend = backend or os.environ.get("AESHA3_BACKEND") or "sim"
-    if backend not in BACKENDS:
-        raise ValueError(f"unknown back end {backend!r}; there are {', '.join(BACKENDS)}")
-    from aesha3.sim import SimBackend  # it needs the sim extra
+def open(
+    profile: str | None = None,
+    *,
+    backend: str | None = None,
+    bitfile: str | os.PathLike[str] | None = None,
+) -> Device:
+    """Open a device: the fabric on a PYNQ board, and the simulator elsewhere.
 
-    return Device(SimBackend(chosen))
+    ``AESHA3_PROFILE``, ``AESHA3_BACKEND`` and ``AESHA3_BITFILE`` give the defaults. On a board this
+    loads the design unless it is running, whatever it replaces. With no profile or bitfile, any
+    running design that holds our IP will do, and the one to load is the board's.
+    """
+    return _open(profile, backend, bitfile, may_replace=True)
 
 
 def default_device() -> Device:
-    """Return the device of objects made without ``device=``. It is opened at the first call."""
+    """Return the device of objects made without ``device=``. It is opened at the first call.
+
+    On a board it replaces no design but the one loaded at boot.
+    """
     global _default  # noqa: PLW0603
     if _default is None or _default.closed:
-        with _default_lock:
+        with opening_lock():
             if _default is None or _default.closed:
-                _default = open()
+                _default = _open(None, None, None, may_replace=False)
     return _default
 
 
-def _renew_lock() -> None:
-    global _default_lock  # noqa: PLW0603
-    _default_lock = threading.Lock()
+def _open(
+    profile: str | None,
+    backend: str | None,
+    bitfile: str | os.PathLike[str] | None,
+    *,
+    may_replace: bool,
+) -> Device:
+    backend = backend or os.environ.get("AESHA3_BACKEND")
+    backend = backend or ("pynq" if board.is_present() else "sim")
+    if backend not in BACKENDS:
+        raise ValueError(f"unknown back end {backend!r}; there are {', '.join(BACKENDS)}")
+    if backend == "sim":
+        if bitfile:
+            raise ValueError("the simulator cannot load a bitfile; give it a profile")
+        chosen = profiles.chosen(profile)
+        from aesha3.sim import SimBackend  # it needs the sim extra
 
+        return Device(SimBackend(chosen))
 
-os.register_at_fork(after_in_child=_renew_lock)
+    if not (profile or bitfile):  # a design that the caller names overrides the environment's
+        profile, bitfile = os.environ.get("AESHA3_PROFILE"), os.environ.get("AESHA3_BITFILE")
+    asked = profiles.load(profile) if profile else None
+    from aesha3.board import attach  # it needs pynq
+
+    return attach.open_device(asked, Path(bitfile) if bitfile else None, may_replace=may_replace)

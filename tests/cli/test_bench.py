@@ -15,7 +15,8 @@ def small(monkeypatch):
 
 def test_a_quick_run_measures_everything_and_judges_nothing(report, device):
     before = device.cycles
-    rows = {row["work"]: row for row in report("bench", "--quick")["rows"]}
+    result = report("bench", "--quick")
+    rows = {row["work"]: row for row in result["rows"]}
     assert len(rows) == 3 * 2 * 2 + 4 + 2 * 2 + 1
     assert sum(row["cycles"] for row in rows.values()) == device.cycles - before
     assert {row["met"] for row in rows.values()} == {None}
@@ -23,9 +24,8 @@ def test_a_quick_run_measures_everything_and_judges_nothing(report, device):
     aes, batch = rows["AES-128 ECB decrypt"], rows["SHA3-256 batch of 64 B"]
     assert (aes["measured"], aes["paper"], aes["best_open"]) == (2**19 / aes["cycles"], 25.6, 128)
     assert (batch["measured"], batch["paper"]) == (batch["cycles"] / batch["messages"], 24)
-    assert aes["projected_gbit_s"] == pytest.approx(
-        aes["measured"] * device.profile.clock_mhz / 1e3
-    )
+    mhz = device.profile.clock_mhz if device.backend.name == "sim" else result["clock_measured_mhz"]
+    assert aes["projected_gbit_s"] == pytest.approx(aes["measured"] * mhz / 1e3)
 
 
 @pytest.mark.usefixtures("small")

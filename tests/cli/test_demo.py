@@ -1,5 +1,6 @@
 import hashlib
 import random
+import sys
 import tracemalloc
 from pathlib import Path
 
@@ -65,3 +66,25 @@ def test_a_wrong_last_byte_fails(command, device, monkeypatch, method, work):
     status, out, err = command("demo")
     assert (status, out) == (1, "")
     assert f"{work}: the device's result differs" in err
+
+
+@pytest.fixture
+def no_pycryptodome(monkeypatch):
+    for name in ("Crypto", "Cryptodome"):
+        monkeypatch.setitem(sys.modules, name, None)
+
+
+@pytest.mark.usefixtures("no_pycryptodome")
+def test_without_pycryptodome_it_says_what_it_checked(command):
+    status, out, _ = command("demo")
+    assert (status, "With no pycryptodome" in out, "Every byte" in out) == (0, True, False)
+
+
+@pytest.mark.usefixtures("no_pycryptodome")
+@pytest.mark.parametrize("mode", ["ECB", "CTR"])
+def test_without_pycryptodome_a_cipher_that_does_nothing_fails(command, device, monkeypatch, mode):
+    kind = type(libraries.OnDevice(device).aes(bytes(16), mode))
+    for method in ("encrypt", "decrypt"):
+        monkeypatch.setattr(kind, method, lambda self, data: data)
+    status, _, err = command("demo")
+    assert (status, f"{mode} known answer" in err) == (1, True)

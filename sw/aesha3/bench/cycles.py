@@ -29,17 +29,19 @@ class Row:
     best_open: float | None
     best_open_core: str | None
     projected_gbit_s: float | None
-    """If the profile's clock is met, and neither memory nor the host holds the device up."""
+    """At the `clock_mhz` given to `measure`, if nothing else holds the device up."""
 
 
-def measure(device: Device, *, quick: bool = False) -> list[Row]:
+def measure(device: Device, *, quick: bool = False, clock_mhz: float | None = None) -> list[Row]:
     """Run every workload. A `quick` run is a sixteenth the size, where no target applies."""
     scale = 16 if quick else 1
     todo = workloads.bulk(2**20 // scale) + workloads.batches(5000 // scale)
-    return [_measure(device, workload, quick) for workload in todo]
+    return [_measure(device, workload, quick, clock_mhz) for workload in todo]
 
 
-def _measure(device: Device, workload: workloads.Workload, quick: bool) -> Row:
+def _measure(
+    device: Device, workload: workloads.Workload, quick: bool, clock_mhz: float | None
+) -> Row:
     expected = workload.run(libraries.reference())
     meter = Meter(device)
     libraries.check(workload.name, meter.call(workload.run, libraries.OnDevice(device)), expected)
@@ -74,5 +76,5 @@ def _measure(device: Device, workload: workloads.Workload, quick: bool) -> Row:
         paper=in_unit(published.PAPER.rates.get(algorithm)),
         best_open=in_unit(rival.rates[algorithm]) if rival else None,
         best_open_core=rival.name if rival else None,
-        projected_gbit_s=bits_per_cycle * profile.clock_mhz / 1000 if profile else None,
+        projected_gbit_s=bits_per_cycle * clock_mhz / 1000 if clock_mhz else None,
     )

@@ -10,12 +10,12 @@ from aesha3 import Device
 
 
 class MismatchError(Exception):
-    """The device's result is not pycryptodome's."""
+    """The device's result is not the reference's."""
 
 
 def check(work: str, result: object, expected: object) -> None:
     if result != expected:
-        raise MismatchError(f"{work}: the device's result differs from pycryptodome's")
+        raise MismatchError(f"{work}: the device's result differs from the reference's")
 
 
 class Library:
@@ -49,7 +49,12 @@ class OnDevice(Library):
         return self._device.hash_many(algorithm.lower().replace("-", "_"), messages)
 
 
+def find_reference() -> Library | None:
+    """Return pycryptodome, which Ubuntu's package installs as ``Cryptodome``."""
+    return next((Library(name) for name in ("Cryptodome", "Crypto") if find_spec(name)), None)
+
+
 def reference() -> Library:
-    if not find_spec("Crypto"):
+    if not (found := find_reference()):
         raise ModuleNotFoundError("pycryptodome is missing; install aesha3 with its bench extra")
-    return Library("Crypto")
+    return found

@@ -21,8 +21,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     libraries.reference()  # opening the device may compile it, so what can fail at once goes first
     with aesha3.open(args.profile) as device:
-        rows = cycles.measure(device, quick=args.quick)
-    clock_mhz = device.profile.clock_mhz if device.profile else None
+        asked_mhz = device.profile.clock_mhz if device.profile else None
+        measured_mhz = device.clock_mhz
+        rows = cycles.measure(device, quick=args.quick, clock_mhz=measured_mhz or asked_mhz)
     speed = None
     if device.backend.name == "sim":
         speed = round(sum(row.cycles for row in rows) / sum(row.seconds for row in rows))
@@ -31,7 +32,8 @@ def run(args: Namespace) -> int:
         output.print_json(
             {
                 **output.identity(device),
-                "clock_asked_mhz": clock_mhz,
+                "clock_asked_mhz": asked_mhz,
+                "clock_measured_mhz": measured_mhz,
                 "simulator_cycles_per_second": speed,
                 "rows": rows,
                 "paper": published.PAPER,
@@ -48,8 +50,12 @@ def run(args: Namespace) -> int:
     print("\nThe paper's and the open cores' figures are for a bare core and a block, with no bus.")
     print("Best open is the fastest below for the algorithm, in any mode or direction.")
     print(f"Paper: {published.PAPER.source}. --json gives the open cores' sources.")
-    if clock_mhz:
-        print(f"* Projected, not measured: at the {clock_mhz:g} MHz that a build asks for.")
+    if measured_mhz is not None:
+        print(
+            f"* Projected, not measured: no host time, and the clock's real {measured_mhz:.1f} MHz."
+        )
+    elif asked_mhz:
+        print(f"* Projected, not measured: at the {asked_mhz:g} MHz that a build asks for.")
     if speed:
         print(f"The simulator ran {speed:,} cycles a second, the driver's time included.")
     return 0

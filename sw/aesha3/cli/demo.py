@@ -11,7 +11,7 @@ from typing import BinaryIO
 
 import aesha3
 from aesha3 import published, sources
-from aesha3.bench import libraries, roundtrip
+from aesha3.bench import roundtrip
 from aesha3.cli import options, output
 
 HELP = "encrypt, decrypt and hash a file on the device, and check every byte"
@@ -27,7 +27,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     path = args.file or max(sources.rtl_files(), key=lambda file: file.stat().st_size)
-    libraries.reference()  # opening the device may compile it, so what can fail at once goes first
     with path.open("rb") as file, aesha3.open(args.profile) as device:
         trip = roundtrip.measure(device, _chunks(file))
     if args.json:
@@ -36,7 +35,11 @@ def run(args: Namespace) -> int:
     print(f"{path.name!r}, {trip.size:,} bytes; {output.title(device)}\n")
     output.print_table(["Work", "Cycles", "Bits/cycle", "Paper"], map(astuple, trip.steps))
     print(f"\nSHA3-256 {trip.sha3_256}")
-    print("Every byte matches pycryptodome.")
+    if trip.with_pycryptodome:
+        print("Every byte matches pycryptodome and hashlib.")
+    else:
+        print("The hash matches hashlib. With no pycryptodome, AES was checked against NIST's")
+        print("known answers and by decrypting, not byte by byte.")
     print(
         "Our cycles include headers, key expansion and padding, which weigh most on a small file."
     )

@@ -43,6 +43,7 @@ class Core:
 
     def is_healthy(self) -> bool:
         """Tell, in one read, that nothing has failed, reset or replaced the IP since `reset`."""
+        self._backend.confirm_loaded()
         return self.registers[layout.STATUS] & _SETTLED == self._healthy
 
     def check(self) -> None:
@@ -86,6 +87,7 @@ class Core:
         )
 
     def _identify(self) -> Capabilities:
+        self._backend.confirm_loaded()
         identity = self.registers[layout.IDENTITY]
         if identity != layout.IDENTITY_MAGIC_VALUE:
             raise DeviceError(f"the loaded design is not aesha3: its identity is {identity:#010x}")

@@ -66,6 +66,8 @@ class DmaLink:
         self._core.reset()
         self._reset_channels()
         registers = self._registers
+        # The high address words, which a DMA with 32 address bits ignores.
+        registers[SEND_ADDRESS + 1] = registers[RECEIVE_ADDRESS + 1] = 0
         registers[SEND_CONTROL] = registers[RECEIVE_CONTROL] = RUN
         deadline = Deadline(self._backend, 0)
         while (registers[SEND_STATUS] | registers[RECEIVE_STATUS]) & HALTED:

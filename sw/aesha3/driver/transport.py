@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import copy
 import threading
 from collections.abc import Iterable, Iterator
 
@@ -22,6 +23,7 @@ HEADROOM = 512
 
 # Large enough to hide a batch's key expansion and latency; small enough to stay in the CPU's cache.
 _CAPACITY = 256 * 1024
+_CLOSED = "the device is closed"
 _ZEROS = memoryview(bytes(_CAPACITY + HEADROOM))
 
 
@@ -121,11 +123,17 @@ class Transport:
                 self._prepare()
             return self.core.counters()
 
+    def measure_clock(self) -> float | None:
+        with self._lock:
+            if self._refusal:
+                raise DeviceError(self._refusal)
+            return self._backend.measure_clock()
+
     def close(self) -> None:
         """Wipe the device and free the buffers. Later calls are refused."""
         with self._lock:
             if self._refusal is None:
-                self._needs_reset, self._refusal = True, "the device is closed"
+                self._needs_reset, self._refusal = True, _CLOSED
                 try:
                     self._abandon()
                 finally:
@@ -137,6 +145,13 @@ class Transport:
         self._lock = threading.Lock()
         self._needs_reset = True
         self._refusal = "the device was opened before fork() and belongs to the parent process"
+
+    def closed_copy(self) -> Transport:
+        """Return a transport that refuses all use, for a user who leaves this one to others."""
+        closed = copy.copy(self)
+        closed._needs_reset, closed._refusal = True, self._refusal or _CLOSED
+        closed._lock = threading.Lock()
+        return closed
 
     def _prepare(self) -> None:
         if self._refusal:

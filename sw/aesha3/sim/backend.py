@@ -188,6 +188,12 @@ class SimBackend:
             raise MemoryError(f"cannot allocate {size} bytes of DMA memory")
         return _Memory(self._simulator, address, size)
 
+    def confirm_loaded(self) -> None:
+        pass
+
+    def measure_clock(self) -> None:
+        return None
+
     def now(self) -> float:
         # Accesses take time too, so a loop that polls without running the clock still times out.
         return self._seconds(self.clock_cycles + self.register_accesses)

@@ -1,0 +1,156 @@
+"""Decides whether to attach to the loaded design or to load another, and opens the IP in it."""
+
+from __future__ import annotations
+
+import os
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from aesha3 import profiles
+from aesha3.board import fabric, handoff
+from aesha3.board.backend import PynqBackend
+from aesha3.board.lock import ProcessLock
+from aesha3.device import Device, close_all, opening_lock
+from aesha3.errors import DeviceError
+from aesha3.profiles import Profile
+
+_BITFILE = "aesha3.bit"
+
+_lock = ProcessLock()
+_backends: dict[int, PynqBackend] = {}
+"""Those that are open, by the IP's address."""
+
+
+def open_device(profile: Profile | None, bitfile: Path | None, *, may_replace: bool) -> Device:
+    """Open the design asked for; or, with none asked for or no `may_replace`, any with our IP."""
+    with _holding_the_fabric():
+        running = fabric.loaded()
+        usable = _instances_running(running)
+        if running and usable and not (may_replace and (profile or bitfile)):
+            return _attach(running, usable[0], profile)
+
+        wanted = _design(bitfile or _built(profile or _profile_of_board()))
+        instance = _instance(wanted)
+        if not running or running.fingerprint != wanted.fingerprint:
+            if running and not (may_replace or running.is_boot_design):
+                raise DeviceError(
+                    f"the board is running another overlay, loaded from {running.bitfile}; "
+                    "call aesha3.open() to replace it"
+                )
+            for backend in list(_backends.values()):
+                close_all(backend)
+            fabric.load(wanted.bitfile)
+        return _attach(wanted, instance, profile)
+
+
+def open_instance(bitfile: Path, name: str) -> Device:
+    """Open one instance in a design that the user has loaded. Never loads."""
+    with _holding_the_fabric():
+        wanted, running = _design(bitfile), fabric.loaded()
+        if not running or running.fingerprint != wanted.fingerprint:
+            raise DeviceError(
+                f"pynq does not record {bitfile} as loaded; call pynq.PL.reset() and load it again"
+            )
+        return _attach(wanted, _instance(wanted, name), None)
+
+
+@contextmanager
+def _holding_the_fabric() -> Iterator[None]:
+    with opening_lock():
+        fabric.device()
+        _lock.acquire()
+        try:
+            yield
+        finally:
+            _lock.release()
+
+
+def _attach(design: fabric.Design, instance: handoff.Instance, asked: Profile | None) -> Device:
+    for backend in list(_backends.values()):
+        if backend.design.fingerprint != design.fingerprint:
+            close_all(backend)
+    if shared := _backends.get(instance.address):
+        return Device(shared)
+
+    def forget() -> None:
+        del _backends[instance.address]
+        _lock.release()
+
+    if instance.obstacle:
+        message = f"{instance.name} will use the slow register window: {instance.obstacle}"
+        warnings.warn(message, RuntimeWarning, stacklevel=4)
+    profile = _profile_of(design, instance, asked)
+    backend = _backends[instance.address] = PynqBackend(design, instance, profile, forget)
+    _lock.acquire()
+    return Device(backend)
+
+
+def _instances_running(design: fabric.Design | None) -> list[handoff.Instance]:
+    if design and not design.is_boot_design and design.matches_its_file():
+        with suppress(DeviceError):  # someone else's overlay need not have a .hwh
+            return handoff.instances(design.bitfile)
+    return []
+
+
+def _design(bitfile: Path) -> fabric.Design:
+    try:
+        return fabric.Design.of(bitfile.expanduser().absolute())
+    except OSError as error:
+        raise DeviceError(f"cannot read the bitstream {bitfile}: {error.strerror}") from None
+
+
+def _instance(design: fabric.Design, name: str | None = None) -> handoff.Instance:
+    for instance in handoff.instances(design.bitfile):
+        if name in (None, instance.name):
+            return instance
+    raise DeviceError(f"{design.bitfile} holds no {name or 'aesha3 IP'} that the CPU can reach")
+
+
+def _built(profile: Profile) -> Path:
+    bitfile = profiles.FOLDER / profile.name / _BITFILE
+    if not bitfile.exists():
+        raise DeviceError(
+            f"there is no bitstream {bitfile}; build it with `vivado -mode batch -source "
+            f"vivado_build.tcl -tclargs --profile {profile.name}` and copy it there with its "
+            ".hwh, or set AESHA3_BITFILE"
+        )
+    return bitfile
+
+
+def _board() -> str:
+    return os.environ.get("BOARD", "").lower()  # PYNQ's images set it
+
+
+def _profile_of_board() -> Profile:
+    if _board() not in profiles.names():
+        raise DeviceError(
+            f"no profile is named after this board (BOARD is {_board()!r}); "
+            f"give a bitfile, or one of the profiles {', '.join(profiles.names())}"
+        )
+    return profiles.load(_board())
+
+
+def _profile_of(
+    design: fabric.Design, instance: handoff.Instance, asked: Profile | None
+) -> Profile | None:
+    """Return the profile that the design was built from, or None if it is a user's own."""
+    names = [asked.name] if asked else []
+    if design.bitfile.name == _BITFILE:
+        names += [
+            name for name in (design.bitfile.parent.name, _board()) if name in profiles.names()
+        ]
+    for profile in map(profiles.load, names):
+        if all(instance.parameters.get(k) == str(v) for k, v in profile.parameters.items()):
+            return profile
+    return None
+
+
+def _start_afresh() -> None:
+    global _lock  # noqa: PLW0603
+    _lock = ProcessLock()
+    _backends.clear()
+
+
+os.register_at_fork(after_in_child=_start_afresh)

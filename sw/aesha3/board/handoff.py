@@ -1,0 +1,102 @@
+"""Finds our IP, and the DMA that feeds it, in the ``.hwh`` file beside a bitstream."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
+
+from aesha3.errors import DeviceError
+
+VLNV = "aesha3:ip:aesha3:1.0"
+
+_UNCONNECTED = "__NOC__"
+_DMA_MODES = {
+    "C_INCLUDE_SG": "is in scatter-gather mode",
+    "C_MICRO_DMA": "is in micro mode",
+    "C_ENABLE_MULTI_CHANNEL": "is in multichannel mode",
+}
+_WIDEST_DMA = 512  # the transport's transfers start at multiples of 64 bytes
+
+
+@dataclass(frozen=True)
+class Dma:
+    address: int
+    length_bits: int
+    address_bits: int
+
+
+@dataclass(frozen=True)
+class Instance:
+    name: str
+    """As in pynq's ``ip_dict``."""
+    address: int
+    parameters: dict[str, str]
+    dma: Dma | None
+    obstacle: str | None
+    """Why `dma` is None, where the streams are connected nonetheless."""
+
+
+def instances(bitfile: Path) -> list[Instance]:
+    """Return each instance of our IP that the processor can reach, in order of address."""
+    path = bitfile.with_suffix(".hwh")
+    try:
+        modules = list(ElementTree.parse(path).iter("MODULE"))
+        addresses = {
+            block.attrib["INSTANCE"]: int(block.attrib["BASEVALUE"], 16)
+            for module in modules
+            if module.get("IS_PL") == "FALSE"
+            for block in module.iter("MEMRANGE")
+        }
+        reachable = [(m, addresses[n]) for m in modules if (n := m.get("INSTANCE")) in addresses]
+        found = [_instance(m, address, reachable) for m, address in reachable if _is(m, VLNV)]
+    except OSError as error:
+        raise DeviceError(
+            f"cannot read {path}: {error.strerror}; copy it together with {bitfile.name}"
+        ) from None
+    except (ElementTree.ParseError, KeyError, ValueError) as error:
+        raise DeviceError(f"{path} is cut off or is not Vivado's: {error}") from None
+    return sorted(found, key=lambda instance: instance.address)
+
+
+def _instance(module: Element, address: int, reachable: list[tuple[Element, int]]) -> Instance:
+    dma = obstacle = None
+    nets = _net(module, "S_AXIS"), _net(module, "M_AXIS")
+    if nets != (_UNCONNECTED, _UNCONNECTED):
+        # A FIFO in between would keep a failed call's bytes through our resets.
+        obstacle = "its streams do not both go straight to one AXI DMA"
+    for other, dma_address in reachable:
+        ends = _net(other, "M_AXIS_MM2S"), _net(other, "S_AXIS_S2MM")
+        if _is(other, "xilinx.com:ip:axi_dma:7.1") and ends == nets and _UNCONNECTED not in ends:
+            settings = _parameters(other)
+            if not (obstacle := _dma_obstacle(settings)):
+                length_bits = int(settings.get("C_SG_LENGTH_WIDTH", 14))
+                dma = Dma(dma_address, length_bits, int(settings.get("C_ADDR_WIDTH", 32)))
+    name = module.attrib["FULLNAME"].lstrip("/")
+    return Instance(name, address, _parameters(module), dma, obstacle)
+
+
+def _dma_obstacle(settings: dict[str, str]) -> str | None:
+    for name, mode in _DMA_MODES.items():
+        if settings.get(name, "0") != "0":
+            return f"its DMA {mode}"
+    for channel in ("MM2S", "S2MM"):
+        if int(settings.get(f"C_M_AXI_{channel}_DATA_WIDTH", 32)) > _WIDEST_DMA:
+            return f"its DMA's memory side is wider than {_WIDEST_DMA} bits"
+    return None
+
+
+def _is(module: Element, vlnv: str) -> bool:
+    """Ignores the version: whether we can drive our IP is for its VERSION register to say."""
+    return module.get("VLNV", "").rpartition(":")[0] == vlnv.rpartition(":")[0]
+
+
+def _parameters(module: Element) -> dict[str, str]:
+    entries = module.iterfind("PARAMETERS/PARAMETER")
+    return {entry.attrib["NAME"].upper(): entry.get("VALUE", "") for entry in entries}
+
+
+def _net(module: Element, interface: str) -> str:
+    nets = {bus.attrib["NAME"].upper(): bus.get("BUSNAME") for bus in module.iter("BUSINTERFACE")}
+    return nets.get(interface) or _UNCONNECTED
