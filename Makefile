@@ -4,12 +4,14 @@ PYTHON ?= python3
 BIN := .venv/bin
 PYTEST := $(BIN)/python -m pytest -n auto --dist worksteal
 
-.PHONY: help demo test monte-carlo lint generate
+.PHONY: help demo test test-pynq test-pynq-all monte-carlo lint generate
 .NOTPARALLEL:
 
 help:
 	@echo "make demo [FILE=path]   encrypt, decrypt and hash a file through the RTL"
 	@echo "make test [ARGS=...]    run the tests; ARGS go to pytest"
+	@echo "make test-pynq          test the board's back end, with pynq 3.1.2 on a simulated board"
+	@echo "make test-pynq-all      the same with pynq 3.0.1, 3.1.2 and 4.0.0"
 	@echo "make monte-carlo        run the whole of NIST's Monte Carlo tests"
 	@echo "make lint               check the RTL, the Python and the generated files"
 	@echo "make generate           remake the files that come from hw/regs"
@@ -21,6 +23,12 @@ demo: .venv/.has-sim,bench
 
 test: .venv/.has-dev
 	$(PYTEST) $(ARGS)
+
+test-pynq: .venv/.has-dev
+	$(BIN)/python tests/pynq/run.py 3.1.2
+
+test-pynq-all: .venv/.has-dev
+	$(BIN)/python tests/pynq/run.py
 
 monte-carlo: .venv/.has-dev
 	$(PYTEST) -m monte_carlo_full $(ARGS)

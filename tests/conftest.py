@@ -2,6 +2,7 @@
 
 import importlib.util
 import os
+import re
 from pathlib import Path
 
 import pytest
@@ -22,11 +23,46 @@ if importlib.util.find_spec("hypothesis"):
     )
     hypothesis.settings.load_profile("seeded")
 
+TESTS = Path(__file__).parent
+BOARD_SUITE = ("api/*", "cli/test_bench.py", "cli/test_demo.py", "cli/test_info.py")
+
+deselected_on_board = {}
+"""How many test functions each file holds. They cannot be imported there, to count their cases."""
+
 
 def pytest_addoption(parser):
     group = parser.getgroup("aesha3")
     group.addoption("--backend", choices=["sim", "pynq"], help="what the API tests run on")
     group.addoption("--profile", metavar="NAME", help="the profile that the API tests open")
+
+
+def pytest_ignore_collect(collection_path, config):
+    if config.getoption("backend") != "pynq":
+        # Only tests/pynq/run.py's environments have pynq.
+        no_pynq = not importlib.util.find_spec("pynqmetadata")
+        return (no_pynq and collection_path == TESTS / "pynq") or None
+    if TESTS not in collection_path.parents:
+        return None
+    files = [collection_path, *collection_path.rglob("*")]
+    sources = {file: file.read_text("utf-8") for file in files if file.match("test_*.py")}
+    if not sources or any(runs_on_board(*item) for item in sources.items()):
+        return None
+    for file, source in sources.items():
+        deselected_on_board[file] = len(re.findall(r"(?m)^def test_", source))
+    return True
+
+
+def runs_on_board(file, source):
+    needs = re.findall(r'importorskip\("(\w+)"', source)
+    return any(map(file.match, BOARD_SUITE)) and all(map(importlib.util.find_spec, needs))
+
+
+def pytest_terminal_summary(terminalreporter):
+    if deselected_on_board:
+        terminalreporter.line(
+            f"{sum(deselected_on_board.values())} test functions in {len(deselected_on_board)} "
+            "files deselected: they need the simulator, or tools or packages that are not here"
+        )
 
 
 @pytest.fixture(scope="session")

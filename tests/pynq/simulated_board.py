@@ -1,0 +1,145 @@
+"""A device for unmodified pynq whose fabric is our RTL under Verilator.
+
+As a pytest plugin, it stands in for the board in ``pytest --backend pynq``.
+"""
+
+import dataclasses
+import shutil
+import weakref
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+from pynq.buffer import PynqBuffer
+from pynq.pl_server import Device, embedded_device, global_state
+from pynqmetadata.frontends import Metadata
+
+from aesha3 import board, profiles
+from aesha3.board import lock
+from aesha3.sim import SimBackend
+from vivado.handoff import write_hwh
+
+
+class Block:
+    """The registers at an address, in whichever design is loaded at the time."""
+
+    def __init__(self, device, address):
+        self.device, self.address = device, address
+
+    def __getitem__(self, word):
+        return self.target()[word]
+
+    def __setitem__(self, word, value):
+        assert type(value) is int
+        self.target()[word] = value
+
+    def target(self):
+        assert self.address in self.device.blocks, "nothing answers here, so a board would hang"
+        return self.device.blocks[self.address]
+
+
+class SimulatedDevice(Device):
+    name = "simulated"
+
+    def __init__(self):
+        super().__init__("simulated")
+        self.capabilities = {"MEMORY_MAPPED": True}
+        self.sim = None
+        self.blocks = {}
+        self.downloads = []
+        self.address_offset = 0
+
+    def get_bitfile_metadata(self, bitfile_name, partial=False):
+        hwh = bitfile_name.removesuffix(".bit") + ".hwh"
+        parser = embedded_device.RuntimeMetadataParser(Metadata(input=hwh))
+        parser.clock_dict = {}  # there is no processing system to set
+        return parser
+
+    def download(self, bitstream, parser=None):
+        # pynq's own code records the design. Given no systemgraph, it pickles nothing.
+        summary = SimpleNamespace(ip_dict=parser.ip_dict, mem_dict={})
+        embedded_device.EmbeddedDevice.gen_cache(self, bitstream, summary)
+        self.configure({ip["type"].split(":")[2]: ip for ip in parser.ip_dict.values()})
+        (board.FPGA_MANAGER / "state").write_text("operating\n")
+        self.downloads.append(bitstream.bitfile_name)
+        self.post_download(bitstream, parser)
+
+    def configure(self, ips):
+        self.blocks = {}
+        if not (core := ips.get("aesha3")):
+            return
+        dma, profile = ips.get("axi_dma"), profiles.load(profiles.DEFAULT)
+        parameters = {name: int(core["parameters"][name]) for name in profile.parameters}
+        bits = int(dma["parameters"]["c_sg_length_width"]) if dma else 26
+        self.sim = SimBackend(dataclasses.replace(profile, parameters=parameters), length_bits=bits)
+        self.blocks[core["phys_addr"]] = self.sim.core
+        if dma:
+            self.blocks[dma["phys_addr"]] = self.sim.dma
+
+    def mmap(self, base_addr, length):
+        return Block(self, base_addr)
+
+    def allocate(self, shape, dtype, cacheable=False):
+        (size,) = shape
+        assert (cacheable, size >= 8192, np.dtype(dtype).itemsize) == (True, True, 1)
+        try:
+            memory = self.sim.allocate(size)
+        except MemoryError:
+            raise RuntimeError("Allocate failed") from None
+        memory.view[:] = b"\xa5" * size
+        address = memory.address + self.address_offset
+        buffer = PynqBuffer(
+            shape, dtype, buffer=memory.view, device=self, device_address=address, bo=memory
+        )
+        weakref.finalize(buffer, memory.free).atexit = False
+        return buffer
+
+    def flush(self, bo, offset, ptr, size):
+        bo.flush(*self.extent(bo, offset, size))
+
+    def invalidate(self, bo, offset, ptr, size):
+        bo.invalidate(*self.extent(bo, offset, size))
+
+    @staticmethod
+    def extent(bo, offset, size):
+        """pynq 3.0 synchronises what is asked, and later versions the whole allocation."""
+        return (0, len(bo.view)) if hasattr(global_state, "_get_state_path") else (offset, size)
+
+
+def build(profile, folder):
+    """Leave what a build would, with a bitstream that differs from every other profile's."""
+    folder.mkdir(parents=True, exist_ok=True)
+    bitfile = write_hwh(profile, folder).with_suffix(".bit")
+    bitfile.write_text(profile)
+    return bitfile
+
+
+def power_on(patch, folder):
+    """Make this process a PYNQ-Z2 that has just booted, with its files in `folder`."""
+    (folder / "state").write_text("unknown\n")
+    (folder / "flags").write_text("0\n")
+    shutil.copytree(profiles.FOLDER, folder / "overlays", ignore=lambda _, names: untracked(names))
+    patch.setattr(profiles, "FOLDER", folder / "overlays")
+    patch.setattr(board, "FPGA_MANAGER", folder)
+    patch.setattr(lock, "PATH", folder / "lock")
+    patch.setattr(global_state, "STATE_DIR", str(folder))
+    patch.setenv("BOARD", "Pynq-Z2")
+    patch.setenv("AESHA3_BACKEND", "pynq")
+    for name in ("AESHA3_PROFILE", "AESHA3_BITFILE"):
+        patch.delenv(name, raising=False)
+    Device.active_device = SimulatedDevice()
+    return Device.active_device
+
+
+def untracked(names):
+    return [name for name in names if not name.endswith(".ini")]
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _simulated_board(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        device = power_on(patch, tmp_path_factory.mktemp("board"))
+        build(profiles.DEFAULT, profiles.FOLDER / profiles.DEFAULT)
+        yield
+    assert len(device.downloads) == 1
+    assert device.sim.violations == []

@@ -1,0 +1,456 @@
+"""The pynq back end, through unmodified pynq. `make test-pynq` runs these."""
+
+import gc
+import hashlib
+import mmap
+import multiprocessing
+import os
+import shutil
+import signal
+import subprocess
+import sys
+from types import SimpleNamespace
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+import simulated_board
+from pynq import PL, Overlay
+
+import aesha3
+import reference
+from aesha3 import DeviceError, opening, profiles
+from aesha3 import device as devices
+from aesha3.board import backend, fabric
+from aesha3.Cipher import AES
+from aesha3.cli import main
+from aesha3.driver import dma
+from aesha3.Hash import SHA3_256
+from aesha3.sim import Channel, Fault
+from reference import noise
+
+KEY = bytes(range(16))
+
+
+@pytest.fixture(scope="session")
+def builds(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("builds")
+    for name in ("pynq-z2", "zcu104"):
+        simulated_board.build(name, folder / name)
+    return folder
+
+
+@pytest.fixture(autouse=True)
+def board(builds, tmp_path, monkeypatch):
+    device = simulated_board.power_on(monkeypatch, tmp_path)
+    shutil.copytree(builds, profiles.FOLDER, dirs_exist_ok=True)
+    monkeypatch.setattr(opening, "_default", None)
+    yield device
+    for opened in list(devices._open_devices):
+        opened.close()
+    assert not device.sim or device.sim.violations == []
+
+
+@pytest.fixture
+def design(builds, tmp_path):
+    """Makes a user's overlay: ours, with pieces of its .hwh's text replaced."""
+
+    def make(name, *replacements, dma_settings=()):
+        text = (builds / "pynq-z2/aesha3.hwh").read_text()
+        for old, new in replacements:
+            assert old in text
+            text = text.replace(old, new)
+        root = ElementTree.fromstring(text)
+        for key, value in dma_settings:
+            settings = root.find(".//MODULE[@MODTYPE='axi_dma']/PARAMETERS")
+            for old in settings.findall(f"*[@NAME='{key}']"):
+                settings.remove(old)
+            ElementTree.SubElement(settings, "PARAMETER", NAME=key, VALUE=value)
+        bitfile = tmp_path / f"{name}.bit"
+        bitfile.parent.mkdir(parents=True, exist_ok=True)
+        bitfile.write_text(name)
+        ElementTree.ElementTree(root).write(bitfile.with_suffix(".hwh"))
+        return bitfile
+
+    return make
+
+
+@pytest.fixture
+def foreign(design):
+    """Makes an overlay that lacks our IP."""
+    return lambda name: design(name, ("aesha3:ip:aesha3:1.0", "someone:ip:filter:1.0"))
+
+
+def ours(profile="pynq-z2"):
+    return str(profiles.FOLDER / profile / "aesha3.bit")
+
+
+def check(device=None, size=100):
+    data = noise(size)
+    assert SHA3_256.new(data, device=device).digest() == hashlib.sha3_256(data).digest()
+    cipher = AES.new(KEY, AES.MODE_CTR, nonce=b"", device=device)
+    assert cipher.encrypt(data) == reference.ctr(KEY, data)
+
+
+def in_child(work):
+    """Run `work` in a forked process, and return its error's text or None."""
+    reader, writer = multiprocessing.Pipe(duplex=False)
+
+    def report():
+        try:
+            work()
+            writer.send(None)
+        except DeviceError as error:
+            writer.send(str(error))
+
+    child = multiprocessing.get_context("fork").Process(target=report)
+    child.start()
+    writer.close()
+    child.join(60)
+    return reader.recv()
+
+
+# Choosing and loading
+
+
+@pytest.mark.parametrize(("name", "profile"), [("Pynq-Z2", "pynq-z2"), ("ZCU104", "zcu104")])
+def test_the_profile_follows_the_board(board, monkeypatch, name, profile):
+    monkeypatch.setenv("BOARD", name)
+    with aesha3.open() as dev:
+        check(dev, 300_000)
+        assert (dev.backend.name, dev.profile.name) == ("pynq", profile)
+        assert dev.backend.dma is not None
+    assert board.downloads == [ours(profile)]
+
+
+def test_a_board_with_no_bitstream_never_gets_the_simulator(monkeypatch):
+    monkeypatch.delenv("AESHA3_BACKEND")
+    monkeypatch.setattr("platform.machine", lambda: "armv7l")
+    shutil.rmtree(profiles.FOLDER / "pynq-z2")
+    for opener in (aesha3.open, aesha3.default_device):
+        with pytest.raises(DeviceError, match=r"vivado_build\.tcl -tclargs --profile pynq-z2"):
+            opener()
+
+
+def test_an_unknown_board_needs_a_profile(monkeypatch):
+    monkeypatch.setenv("BOARD", "KV260")
+    with pytest.raises(DeviceError, match=r"kv260.*pynq-z2"):
+        aesha3.open()
+
+
+def test_attaching_does_not_load_again(board, tmp_path):
+    Overlay(ours())
+    shutil.copytree(profiles.FOLDER / "pynq-z2", tmp_path / "a copy")
+    for choice in ({}, {"profile": "pynq-z2"}, {"bitfile": tmp_path / "a copy/aesha3.bit"}):
+        with aesha3.open(**choice) as dev:
+            check(dev)
+    check()
+    assert len(board.downloads) == 1
+
+
+def test_an_argument_overrides_the_environments_bitfile(board, design, monkeypatch):
+    monkeypatch.setenv("AESHA3_BITFILE", str(mine := design("mine")))
+    aesha3.open().close()
+    aesha3.open("zcu104").close()
+    assert board.downloads == [str(mine), ours("zcu104")]
+
+
+def test_the_default_device_replaces_only_the_boot_design(board, foreign):
+    Overlay(str(foreign("camera")))
+    with pytest.raises(DeviceError, match=r"camera\.bit.*aesha3\.open\(\)"):
+        check()
+    assert len(board.downloads) == 1
+    Overlay(str(foreign("pynq/overlays/base/base")))
+    check()
+    assert board.downloads[-1] == ours()
+
+
+def test_open_replaces_any_design(foreign):
+    Overlay(str(foreign("camera")))
+    check(aesha3.open())
+
+
+def test_a_record_from_before_a_reboot_is_not_believed(board, tmp_path):
+    Overlay(ours())
+    board.blocks = {}
+    (tmp_path / "state").write_text("unknown\n")
+    check()
+    assert len(board.downloads) == 2
+
+
+def test_a_failed_load_is_not_taken_for_a_loaded_design(board, monkeypatch, tmp_path):
+    (tmp_path / "state").write_text("operating\n")
+    with monkeypatch.context() as patch:
+        patch.setattr(board, "configure", lambda ips: os.close(-1))
+        with pytest.raises(DeviceError, match=r"could not load.*Bad file descriptor"):
+            aesha3.open()
+    check(aesha3.open())
+
+
+def test_a_new_build_under_the_old_name_is_loaded(board, builds):
+    aesha3.open().close()
+    shutil.copytree(builds / "zcu104", profiles.FOLDER / "pynq-z2", dirs_exist_ok=True)
+    with aesha3.open() as dev:
+        check(dev)
+        assert (dev.capabilities.aes_lanes, dev.profile, len(board.downloads)) == (10, None, 2)
+
+
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        (lambda bit: bit.unlink(), "cannot read the bitstream"),
+        (lambda bit: bit.with_suffix(".hwh").unlink(), "copy it together with mine.bit"),
+        (lambda bit: os.truncate(bit.with_suffix(".hwh"), 500), "cut off"),
+        (lambda bit: bit.with_suffix(".hwh").write_text("<EDKSYSTEM/>"), "holds no aesha3 IP"),
+    ],
+)
+def test_a_bad_overlay_is_refused_before_loading(board, design, damage, cause):
+    running = aesha3.open()
+    damage(bitfile := design("mine"))
+    with pytest.raises(DeviceError, match=cause):
+        aesha3.open(bitfile=bitfile)
+    check(running)
+    assert len(board.downloads) == 1
+
+
+def test_a_replaced_design_is_refused_without_touching_the_bus(foreign):
+    cipher = AES.new(KEY, AES.MODE_ECB)
+    cipher.encrypt(bytes(16))
+    Overlay(str(foreign("camera")))
+    with pytest.raises(DeviceError, match=r"camera\.bit has replaced"):
+        cipher.encrypt(bytes(16))
+    aesha3.open()
+    check()
+
+
+def test_forgetting_the_record_does_not_stop_a_device():
+    dev = aesha3.open()
+    PL.reset()
+    check(dev)
+
+
+# Users' overlays
+
+
+def test_overlay_binds_our_driver_with_no_import(tmp_path):
+    code = f"""
+import pathlib, sys, pytest, pynq, simulated_board
+simulated_board.power_on(pytest.MonkeyPatch(), pathlib.Path(sys.argv[1]))
+assert "aesha3.board.ip" not in sys.modules
+print(pynq.Overlay({ours()!r}).aesha3_0.open().hash_many("sha3_256", [b""])[0].hex())
+"""
+    (folder := tmp_path / "other board").mkdir()
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
+    printed = subprocess.check_output([sys.executable, "-c", code, folder], env=environment)
+    assert printed.split()[-1].decode() == hashlib.sha3_256().hexdigest()
+
+
+def test_the_bound_driver_refuses_an_overlay_that_is_not_loaded():
+    with pytest.raises(DeviceError, match="does not record"):
+        Overlay(ours(), download=False).aesha3_0.open()
+
+
+def test_the_dma_is_found_by_its_connections(board, design):
+    renamed = [('"/aesha3_0"', '"/crypto/aesha3_0"'), ("axi_dma_0", "mover")]
+    overlay = Overlay(str(design("mine", *renamed, dma_settings=[("c_sg_length_width", "14")])))
+    dev = overlay.crypto.aesha3_0.open()
+    for size in (16383, 16384, 16385, 100_000, 16):
+        check(dev, size)
+    check()
+    assert (dev.backend.max_transfer, dev.profile, len(board.downloads)) == (16383, None, 1)
+
+
+def rewire(bitfile, nets):
+    tree = ElementTree.parse(bitfile.with_suffix(".hwh"))
+    for bus in tree.find(".//MODULE[@INSTANCE='aesha3_0']").iter("BUSINTERFACE"):
+        bus.set("BUSNAME", nets.get(bus.get("NAME").lower(), bus.get("BUSNAME")))
+    tree.write(bitfile.with_suffix(".hwh"))
+    return bitfile
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+def test_with_no_dma_the_window_serves(board, design):
+    bitfile = rewire(design("mine"), {"s_axis": "__NOC__", "m_axis": "__NOC__"})
+    dev = aesha3.open(bitfile=bitfile)
+    check(dev, 5000)
+    assert (dev.backend.dma, board.sim.live_bytes) == (None, 0)
+
+
+@pytest.mark.parametrize(
+    ("settings", "nets", "cause"),
+    [
+        ([("c_include_sg", "1")], {}, "scatter-gather"),
+        ([("c_micro_dma", "1")], {}, "micro"),
+        ([("c_m_axi_s2mm_data_width", "1024")], {}, "wider than 512"),
+        ([], {"m_axis": "__NOC__"}, "straight to one AXI DMA"),
+    ],
+)
+def test_a_dma_that_we_cannot_drive_is_named(design, settings, nets, cause):
+    with pytest.warns(RuntimeWarning, match=cause):
+        dev = aesha3.open(bitfile=rewire(design("mine", dma_settings=settings), nets))
+    check(dev)
+    assert dev.backend.dma is None
+
+
+# Sharing
+
+
+def test_opens_in_one_process_share_one_transport(board):
+    first, second = aesha3.open(), aesha3.open()
+    assert first.transport is second.transport is aesha3.default_device().transport
+    first.close()
+    first.close()
+    aesha3.default_device().close()
+    with pytest.raises(DeviceError, match="closed"):
+        check(first)
+    check(second)
+    second.close()
+    gc.collect()
+    assert (board.sim.live_bytes, len(board.downloads)) == (0, 1)
+
+
+def test_loading_another_design_closes_the_old_ones_devices():
+    old = aesha3.default_device()
+    new = aesha3.open("zcu104")
+    assert (old.closed, aesha3.default_device().transport) == (True, new.transport)
+    check()
+
+
+def test_a_second_process_is_told_who_has_the_device():
+    with aesha3.open() as dev:
+        for opener in (aesha3.default_device, lambda: aesha3.open("zcu104")):
+            assert f"in use by process {os.getpid()} (" in in_child(opener)
+        check(dev)
+    assert in_child(check) is None
+
+
+def test_the_lock_dies_with_its_process():
+    context = multiprocessing.get_context("fork")
+    opened = context.Event()
+    Overlay(ours())
+    child = context.Process(target=lambda: (check(), opened.set(), signal.pause()))
+    child.start()
+    try:
+        assert opened.wait(60)
+        with pytest.raises(DeviceError, match=f"process {child.pid} "):
+            aesha3.open()
+    finally:
+        child.kill()
+        child.join()
+    check()
+
+
+def test_a_dma_left_stuck_is_recovered(board):
+    dev = aesha3.open()
+    dev._closer.detach()  # as if killed in mid-transfer
+    board.sim.inject(Channel.RECEIVE, Fault.HANG)
+    memory, link = dev.backend.allocate(8192), dev.transport._link
+    link.receive(memory, 4096, 64)
+    link.send(memory, 0, 4096)
+    board.sim.run(1000)
+    assert not board.sim.dma[dma.RECEIVE_STATUS] & dma.IDLE
+    dev.backend.close()
+    check(aesha3.open())
+    assert len(board.downloads) == 1
+
+
+def test_a_stalled_dma_times_out_by_the_wall_clock(board):
+    dev = aesha3.open()
+    board.sim.inject(Channel.RECEIVE, Fault.HANG)
+    with pytest.raises(aesha3.DeviceTimeoutError):
+        check(dev)
+    check(dev)
+
+
+# Registers, memory and the clock
+
+
+@pytest.mark.parametrize("messages", [1, 1000])
+def test_a_call_costs_at_most_ten_register_accesses(board, monkeypatch, messages):
+    dev, write = aesha3.open(), simulated_board.Block.__setitem__
+
+    def finish_at_once(block, word, value):
+        write(block, word, value)
+        if word == dma.SEND_LENGTH:
+            board.sim.run(100 * messages + 200)
+
+    monkeypatch.setattr(simulated_board.Block, "__setitem__", finish_at_once)
+    calls = [lambda: dev.hash_many("sha3_256", [bytes(64)] * messages)]
+    calls += [SHA3_256.new(bytes(64), device=dev).digest]
+    calls += [lambda: AES.new(KEY, AES.MODE_CTR, device=dev).encrypt(bytes(64))]
+    for call in calls:
+        before = board.sim.register_accesses
+        call()
+        assert 0 < board.sim.register_accesses - before <= 10
+
+
+def test_the_next_chunk_is_prepared_while_one_is_in_the_device(board, monkeypatch):
+    dev, write, started, overlapped = aesha3.open(), simulated_board.Block.__setitem__, [], []
+
+    def note_start(block, word, value):
+        write(block, word, value)
+        if word == dma.SEND_LENGTH:
+            started.append(board.sim.clock_cycles)
+
+    def note_ready(bo, offset, ptr, size):
+        # The simulator's clock stands still until the driver waits for it.
+        if started and any(bo.view[:64]):  # not a wipe
+            overlapped.append(board.sim.clock_cycles == started[-1])
+        board.flush(bo, offset, ptr, size)
+
+    monkeypatch.setattr(simulated_board.Block, "__setitem__", note_start)
+    for buffer in dev.transport._inputs:
+        monkeypatch.setattr(buffer.memory, "_flush", note_ready)
+    SHA3_256.new(noise(2**20), device=dev)
+    assert len(overlapped) >= 3
+    assert all(overlapped)
+
+
+def test_mapped_registers_give_python_integers(board, monkeypatch):
+    page = mmap.mmap(-1, 4096)
+    monkeypatch.setattr(board, "mmap", lambda base, length: np.frombuffer(page, np.uint32))
+    registers = fabric.registers(0)
+    registers[3] = 0xFFFF_0001
+    assert (type(registers[3]), page[12:16]) == (int, b"\x01\x00\xff\xff")
+
+
+def test_a_view_keeps_freed_memory_alive(board):
+    dev = aesha3.open()
+    before, memory = board.sim.live_bytes, dev.backend.allocate(100)
+    assert memory.view == bytes(100) == board.sim.dma_contents()[memory.address][:100]
+    held = np.frombuffer(memory.view[10:], np.uint8)
+    memory.free()
+    memory.free()
+    with pytest.raises(ValueError, match="freed"):
+        memory.flush(0, 16)
+    assert board.sim.live_bytes == before + 8192
+    del held
+    assert board.sim.live_bytes == before
+
+
+@pytest.mark.parametrize("bits", ["32", "40"])
+def test_memory_above_4_gib_is_refused(board, design, bits):
+    board.address_offset = 2**32
+    with pytest.raises(DeviceError, match="beyond 32 address bits"):
+        aesha3.open(bitfile=design("mine", dma_settings=[("c_addr_width", bits)]))
+
+
+def test_a_failed_allocation_leaves_nothing_held(board):
+    Overlay(ours())
+    board.sim.fail_allocation(after=2)
+    with pytest.raises(DeviceError, match="no memory"):
+        aesha3.open()
+    gc.collect()
+    assert (board.sim.live_bytes, in_child(check)) == (0, None)
+
+
+def test_the_clock_is_measured_and_shown(board, monkeypatch, capsys):
+    dev, mhz = aesha3.open(), 0.625
+    clock = SimpleNamespace(
+        perf_counter=lambda: board.sim.clock_cycles / mhz / 1e6,
+        sleep=lambda seconds: board.sim.run(round(seconds * mhz * 1e6)),
+    )
+    monkeypatch.setattr(backend, "time", clock)
+    assert dev.clock_mhz == pytest.approx(mhz, rel=1e-3)
+    assert main(["info"]) == 0
+    assert "The clock measures 0.6 MHz." in capsys.readouterr().out
