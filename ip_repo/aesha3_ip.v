@@ -1,12 +1,13 @@
 // The packaged top level. Vivado's packager needs Verilog-2001, so this holds wires only;
 // the contract is in hw/rtl/shell/aesha3_top.sv.
+// package.tcl reads each parameter's legal values from its comment.
 
 `default_nettype none
 
 module aesha3_ip #(
-    parameter integer STREAM_BITS = 64,  // 32, 64 or 128
-    parameter integer AES_LANES   = 4,   // 1 to 10
-    parameter integer SHARED_XOR  = 1    // 0 builds AES and Keccak apart
+    parameter integer STREAM_BITS = 64,  // 32, 64 or 128: the width of both streams
+    parameter integer AES_LANES   = 4,   // 1 to 10: AES lanes, of 4 block RAMs each
+    parameter integer SHARED_XOR  = 1    // 0 or 1: whether AES and Keccak share XOR logic
 ) (
     input wire aclk,
     input wire aresetn,

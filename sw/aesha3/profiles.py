@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import configparser
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from aesha3.sources import ROOT
 
@@ -21,6 +21,8 @@ class Profile:
     """The clock that a build asks for. Only Vivado can tell whether it is met."""
     parameters: dict[str, int]
     """Parameters of the packaged top level."""
+    resources: dict[str, float] = field(default_factory=dict)
+    """What the IP must take for a Vivado build to pass: ``bram36``, and ``dsp`` if given."""
 
 
 def names() -> list[str]:
@@ -39,6 +41,7 @@ def load(name: str) -> Profile:
     file.read(FOLDER / f"{name}.ini", encoding="utf-8-sig")
     about = file["profile"]
     parameters = {key.upper(): int(value) for key, value in file["parameters"].items()}
+    resources = {key: float(value) for key, value in file["resources"].items()}
     return Profile(
-        name, about["description"], about["board"], float(about["clock_mhz"]), parameters
+        name, about["description"], about["board"], float(about["clock_mhz"]), parameters, resources
     )

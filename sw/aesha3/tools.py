@@ -1,4 +1,4 @@
-"""Verilator and Yosys: a suitable one from PATH, or else conda-forge's, installed in the cache."""
+"""External tools: a suitable one from PATH, or else conda-forge's, installed in the cache."""
 
 from __future__ import annotations
 
@@ -18,10 +18,18 @@ from typing import Literal
 from aesha3 import cache
 from aesha3.errors import ToolError
 
-Name = Literal["verilator", "yosys"]
+Name = Literal["verilator", "yosys", "clang-21", "clang-format-21", "tclsh"]
 
-VERSIONS: dict[Name, str] = {"verilator": "5.052", "yosys": "0.69"}
+VERSIONS: dict[Name, str] = {
+    "verilator": "5.052",
+    "yosys": "0.69",
+    "clang-21": "21.1.8",
+    "clang-format-21": "21.1.8",
+    "tclsh": "8.6.13",
+}
 """Lint results and area figures change between releases, so only these versions are suitable."""
+
+_PACKAGES: dict[Name, str] = {"tclsh": "tk"}
 
 
 @dataclass(frozen=True)
@@ -80,13 +88,16 @@ def find(name: Name) -> Tool:
 
 
 def _is_suitable(tool: Tool) -> bool:
+    if tool.name == "tclsh":  # only tests use it, and no figure depends on its version
+        return True
     try:
         banner = tool.run(["--version"])
         if tool.name == "yosys" and "[filename]" not in tool.run(["-p", "help read_slang"]):
             return False
     except ToolError:
         return False
-    return re.search(rf"(?im)^{tool.name} {re.escape(tool.version)}\b", banner) is not None
+    pattern = rf"(?im)^({tool.name}|.*clang\S* version) {re.escape(tool.version)}\b"
+    return re.search(pattern, banner) is not None
 
 
 def _install(name: Name, prefix: Path) -> None:
@@ -94,16 +105,18 @@ def _install(name: Name, prefix: Path) -> None:
     if re.search(r"\s", str(prefix)):  # Verilator's makefiles cannot name such a path
         raise ToolError(f"cannot install {what} in {prefix}: set AESHA3_CACHE to have no spaces")
     print(f"aesha3: installing {what} from conda-forge into {prefix}, once", file=sys.stderr)
+    spec = f"{_PACKAGES.get(name, name)}=={VERSIONS[name]}"
     try:
         # In a thread, because a notebook's own thread already runs an event loop.
         with ThreadPoolExecutor() as pool:
-            pool.submit(asyncio.run, _fetch(f"{name}=={VERSIONS[name]}", prefix)).result()
+            pool.submit(asyncio.run, fetch(spec, prefix)).result()
     except Exception as error:  # rattler's exceptions have no common base
         cause = " ".join(str(error).split())[:200]
         raise ToolError(f"cannot install {what}: {cause}; retry, or put it on PATH") from error
 
 
-async def _fetch(spec: str, prefix: Path) -> None:
+async def fetch(spec: str, prefix: Path) -> None:
+    """Install a package from conda-forge, with all that it needs."""
     import rattler
 
     records = await rattler.solve(

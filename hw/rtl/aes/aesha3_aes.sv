@@ -115,7 +115,8 @@ module aesha3_aes
       logic finished;
 
       if (place == 0) begin : g_first
-        assign token_in = returning.valid ? returning : '{valid: start, last: 1'b0, round: 4'd1};
+        assign token_in = returning.valid ? returning :
+            token_t'{valid: start, last: 1'b0, round: 4'd1};
         assign shifted  = entering;
       end else begin : g_second
         assign token_in = g_lane[place-1].token_out;

@@ -1,0 +1,264 @@
+"""The build script, against the stand-in for Vivado."""
+
+import re
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+
+from aesha3 import profiles
+from vivado import standin
+from vivado.handoff import write_hwh
+
+REPORTS = {"utilization.rpt", "utilization_hierarchical.rpt", "timing.rpt", "power.rpt"}
+OUTPUTS = {"aesha3.bit", "aesha3.hwh", "aesha3.xsa", *REPORTS}
+BASES = {"pynq-z2": 0x4000_0000, "zcu104": 0xA000_0000}
+DROPPED = "WARNING: [Synth 8-6896] loop limit (65536) exceeded inside initial block"
+
+
+def outputs(checkout, folder="pynq-z2"):
+    return {path.name for path in (checkout.root / "overlays" / folder).glob("*.*")}
+
+
+def failure(vivado):
+    """Return the message of a failure that one of the script's own checks raised."""
+    assert vivado.status == 1
+    assert "while executing" not in vivado.log
+    (message,) = re.findall(r"(?m)^ERROR: aesha3: (.*)", vivado.log)
+    return message
+
+
+@pytest.mark.parametrize("name", profiles.names())
+def test_every_profile_builds(checkout, name):
+    profile = profiles.load(name)
+    vivado = checkout.build(profile=name)
+    assert vivado.status == 0, vivado.log
+    assert outputs(checkout, name) == OUTPUTS
+    assert "ip_repo/aesha3_1.0/component.xml" in checkout.files()
+    assert "50%" in (checkout.root / "overlays" / name / "power.rpt").read_text()
+    assert 1000 / vivado.period == pytest.approx(profile.clock_mhz, abs=0.1)
+
+    design = vivado.design
+    ip, dma = design.cells["aesha3_0"], design.cells["axi_dma_0"]
+    assert ip.vlnv == "aesha3:ip:aesha3:1.0"
+    assert {key: int(ip.settings[key]) for key in profile.parameters} == profile.parameters
+    keys = ("c_include_sg", "c_sg_length_width", "c_addr_width")
+    assert [dma.settings[key] for key in keys] == ["0", "26", "32"]
+    assert design.links["aesha3_0/s_axis"] == "axi_dma_0/M_AXIS_MM2S"
+    assert design.links["axi_dma_0/S_AXIS_S2MM"] == "aesha3_0/m_axis"
+    offsets = {each.segment.partition("/")[0]: each.offset for each in design.mappings}
+    base = BASES[profile.board]
+    assert offsets == {"aesha3_0": base, "axi_dma_0": base + 0x10000, "ps": 0}
+
+
+def test_the_handoff_has_the_parameters_and_streams(tmp_path):
+    root = ElementTree.parse(write_hwh("zcu104", tmp_path))
+    ip, dma = (root.find(f".//MODULE[@INSTANCE='{name}']") for name in ("aesha3_0", "axi_dma_0"))
+    assert ip.find(".//PARAMETER[@NAME='AES_LANES']").get("VALUE") == "10"
+    net = dma.find(".//BUSINTERFACE[@NAME='M_AXIS_MM2S']").get("BUSNAME")
+    assert ip.find(f".//BUSINTERFACE[@BUSNAME='{net}']").get("NAME") == "s_axis"
+    assert (tmp_path / "aesha3.bit").is_file()
+
+
+@pytest.mark.parametrize(
+    ("scenario", "message"),
+    [
+        ({"path_ns": 8.001}, "timing is not met (slack -0.001 ns setup"),
+        ({"hold_ns": -0.01}, "-0.010 hold"),
+        ({"pulse_ns": -0.2}, "-0.200 pulse width"),
+        ({"unclocked": 7}, "7 register pins have no clock"),
+        ({"failed_run": "synth_1"}, "synth_1 failed: ERROR: [Run 1-1] planted"),
+        ({"failed_run": "impl_1"}, "impl_1 failed: ERROR: [Run 1-1] planted"),
+        ({"failed_run": "impl_1", "wait_raises": False}, "impl_1 failed"),
+        ({"rom": "256'h0000"}, "emptied the ROM"),
+        ({"ip_log": DROPPED}, "dropped an initial block"),
+        ({"resources": {"bram36": 15.5}}, "used 15.5 bram36, but overlays/pynq-z2.ini expects 16"),
+        ({"resources": {"bram36": 32}}, "used 32 bram36"),
+        ({"overridden": {"c_sg_length_width": "23"}}, "changed c_sg_length_width of axi_dma_0"),
+        ({"overridden": {"PCW_FCLK0_PERIPHERAL_DIVISOR1": "2"}}, "the booted PLL would give 62.5"),
+    ],
+)
+def test_a_failure_leaves_no_bitstream_old_or_new(checkout, scenario, message):
+    assert checkout.build().status == 0
+    assert message in failure(checkout.build(**scenario))
+    assert checkout.files("*.bit") | checkout.files("*.xsa") == set()
+    assert outputs(checkout) == (REPORTS if re.search("_ns|unclocked", str(scenario)) else set())
+
+
+def test_a_failed_export_leaves_no_bitstream(checkout):
+    assert checkout.build(broken_command="write_hw_platform").status == 1
+    assert checkout.files("*.bit") == set()
+
+
+def test_power_is_left_out_sooner_than_estimated_at_the_default_activity(checkout):
+    vivado = checkout.build(broken_command="set_switching_activity")
+    assert "warning: no power report" in vivado.log
+    assert outputs(checkout) == OUTPUTS - {"power.rpt"}
+
+
+def test_the_zcu104_needs_its_board_files(checkout):
+    assert "no board files" in failure(checkout.build(profile="zcu104", board_parts=()))
+
+
+def test_a_profile_may_count_dsp_slices(checkout):
+    checkout.edit("overlays/pynq-z2.ini", "bram36 = 16", "bram36 = 0\ndsp = 58")
+    assert checkout.build(resources={"dsp": 58}).status == 0
+    assert "used 57 dsp" in failure(checkout.build(resources={"dsp": 57}))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("", "--profile is missing; the profiles are "),
+        ("--profile ../x", "unknown profile '../x'"),
+        ("--profile", "--profile needs a value"),
+        ("--profile --ooc", "--profile needs a value"),
+        ("--profile pynq-z2 --fast", "unknown option '--fast'"),
+        ("--profile pynq-z2 --jobs 0", "--jobs must be"),
+        ("--profile pynq-z2 --clock [exit]", "not '[exit]'"),
+        ("--profile pynq-z2 --clock nan --ooc", "not 'nan'"),
+        ("--profile pynq-z2 --clock 150", "the nearest are 142.9 and 166.7"),
+        ("--profile pynq-z2 --clock 500", "the nearest are 200 and 250"),
+        ("--profile zcu104 --clock=200", "the nearest are 187.5 and 214.3"),
+        ("--profile pynq-z2 --ooc --project-only", "--project-only cannot go with --ooc"),
+        ("--profile pynq-z2 --work a$b", "Vivado cannot work in 'a$b'"),
+    ],
+)
+def test_a_bad_option_stops_before_any_work(checkout, arguments, message):
+    before = checkout.files()
+    vivado = checkout.run(*arguments.split())
+    assert message in failure(vivado)
+    assert (vivado.calls, checkout.files()) == ([], before)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("AES_LANES = 4", "AES_LANES = 11", "AES_LANES must be 1 to 10, not '11'"),
+        ("STREAM_BITS = 64", "STREAM_BITS = 96", "must be 32, 64 or 128"),
+        ("AES_LANES", "LANES", "no parameter LANES"),
+        ("board = pynq-z2", "board = zybo", "'zybo' has no file"),
+        ("bram36 = 16", "", "has no bram36"),
+        ("bram36 = 16", "bram36 = 16\nuram = 1", "'uram = 1' is no count"),
+        ("board = ", "board ", "not 'board pynq-z2'"),
+    ],
+)
+def test_a_bad_profile_stops_before_any_work(checkout, old, new, message):
+    checkout.edit("overlays/pynq-z2.ini", old, new)
+    vivado = checkout.build()
+    assert message in failure(vivado)
+    assert vivado.calls == []
+
+
+def test_files_saved_on_windows_build_the_same(checkout):
+    checkout.edit("overlays/pynq-z2.ini", "AES_LANES = 4", "; fewer\n\naes_lanes=2  ")
+    for path in (path for path in checkout.root.rglob("*.*") if path.is_file()):
+        mark = b"" if path.suffix == ".tcl" else b"\xef\xbb\xbf"
+        path.write_bytes(mark + path.read_bytes().replace(b"\n", b"\r\n"))
+    assert checkout.build().design.cells["aesha3_0"].settings["AES_LANES"] == "2"
+    assert outputs(checkout) == OUTPUTS
+
+
+@pytest.mark.parametrize(
+    ("profile", "asked", "mhz"),
+    [("pynq-z2", "142.9", 1000 / 7), ("pynq-z2", "111.1", 1000 / 9), ("zcu104", "214.3", 1500 / 7)],
+)
+def test_the_clock_and_jobs_can_be_chosen(checkout, profile, asked, mhz):
+    vivado = checkout.build("--clock", asked, "--jobs", "3", profile=profile)
+    assert 1000 / vivado.period == pytest.approx(mhz, rel=1e-4)
+    assert {call[1:3] for call in vivado.called("launch_runs")} == {("-jobs", "3")}
+
+
+@pytest.mark.parametrize("version", ["2022.1", "2024.2.1", "2025.2"])
+def test_supported_versions_build(checkout, version):
+    vivado = checkout.build(version=version)
+    assert (vivado.status, "warning" in vivado.log) == (0, False)
+
+
+def test_an_old_version_is_refused(checkout):
+    assert "2021.2 is too old" in failure(checkout.build(version="2021.2"))
+
+
+def test_help_lists_the_profiles(checkout):
+    vivado = checkout.run("--help")
+    assert vivado.status == 0
+    assert ", ".join(profiles.names()) in vivado.log
+
+
+def test_the_early_stops_keep_the_last_build(checkout):
+    checkout.build()
+    assert checkout.build("--ip-only").design is None
+    vivado = checkout.build("--project-only")
+    assert Path(re.search(r"open (\S+\.xpr)", vivado.log)[1]).is_file()
+    assert vivado.called("launch_runs") == []
+    assert outputs(checkout) == OUTPUTS
+
+
+@pytest.mark.parametrize("options", [(), ("--ooc",)])
+def test_a_checkout_may_have_any_path(checkout, tmp_path, monkeypatch, options):
+    checkout.root = standin.copy_checkout(tmp_path / "My Projects [old] $HOME {a")
+    monkeypatch.setenv("TMPDIR", str(tmp_path / "temporary"))
+    vivado = checkout.build(*options)
+    assert vivado.status == 0, vivado.log
+    assert str(tmp_path / "temporary") in vivado.log
+    assert outputs(checkout, "pynq-z2/ooc" if options else "pynq-z2") >= REPORTS
+
+
+def test_work_leaves_the_rest_of_its_folder_alone(checkout, tmp_path):
+    assert checkout.build("--work", tmp_path).status == 0
+    assert {path.name for path in tmp_path.iterdir()} == {"checkout", "aesha3-pynq-z2"}
+
+
+@pytest.mark.parametrize("path_ns", [2.1, 3.97, 7.3, 19.0])
+@pytest.mark.parametrize("name", profiles.names())
+def test_ooc_reports_the_highest_clock_that_was_met(checkout, name, path_ns):
+    vivado = checkout.build("--ooc", profile=name, path_ns=path_ns)
+    assert outputs(checkout, f"{name}/ooc") == REPORTS
+    timing = (checkout.root / "overlays" / name / "ooc/timing.rpt").read_text()
+    period = float(re.search(r"Period (\S+)", timing)[1])
+    assert path_ns <= period <= path_ns * 1.02
+    assert f"highest met clock: {1000 / period:.1f} MHz" in vivado.log
+    for key, value in profiles.load(name).parameters.items():
+        assert (f"{key}={value}" in vivado.called("synth_design")[0]) == (key != "STREAM_BITS")
+
+
+@pytest.mark.parametrize(
+    ("scenario", "message"),
+    [
+        ({"hold_ns": -0.1}, "met no clock"),
+        ({"rom": "256'h00"}, "emptied the ROM"),
+        ({"ip_log": DROPPED}, "8-6896"),
+        ({"resources": {}}, "used 0 bram36"),
+    ],
+)
+def test_ooc_reports_nothing_of_a_bad_core(checkout, scenario, message):
+    vivado = checkout.build("--ooc", **scenario)
+    assert (vivado.status, message in vivado.log) == (1, True)
+    assert outputs(checkout, "pynq-z2/ooc") == set()
+
+
+@pytest.mark.parametrize(
+    ("name", "verdict"),
+    [
+        ("7a100t_2025.2_met", "met 1 setup 0.248 hold 0.061 pulse 3.750"),
+        ("7z010_2019.1_met", "met 1 setup 0.722 hold 0.031 pulse 1.845"),
+        ("7z010_2024.2_violated", "met 0 setup -4.965 hold -2.162 pulse 1.000"),
+    ],
+)
+def test_real_timing_reports_are_read_rightly(checkout, test_data, tmp_path, name, verdict):
+    report = (test_data / "reports" / f"timing_{name}.rpt").read_bytes()
+    # The last also has an unclocked register, which is a failure of its own.
+    (tmp_path / "timing.rpt").write_bytes(report.replace(b"no_clock (1)", b"no_clock (0)"))
+    vivado = checkout.call("puts [aesha3::read_timing [lindex $argv 0]]", tmp_path / "timing.rpt")
+    assert vivado.log.strip() == verdict
+
+
+@pytest.mark.parametrize(
+    ("board", "verdict"), [("pynq-z2", "the booted PLL would give 62.5"), ("zcu104", "passed")]
+)
+def test_real_handoffs_have_their_clocks_checked(checkout, test_data, board, verdict):
+    script = """
+        aesha3::check_clock [lindex $argv 0] [dict get $aesha3::boards [lindex $argv 1]] 100
+        puts passed"""
+    handoff = (test_data / "hwh" / f"{board}_resizer.hwh").resolve()
+    assert verdict in checkout.call(script, handoff, board).log.splitlines()[0]
