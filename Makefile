@@ -13,7 +13,7 @@ help:
 	@echo "make test-pynq          test the board's back end, with pynq 3.1.2 on a simulated board"
 	@echo "make test-pynq-all      the same with pynq 3.0.1, 3.1.2 and 4.0.0"
 	@echo "make monte-carlo        run the whole of NIST's Monte Carlo tests"
-	@echo "make lint               check the RTL, the Python and the generated files"
+	@echo "make lint               check the RTL, the C, the Python and the generated files"
 	@echo "make generate           remake the files that come from hw/regs"
 
 # The name reaches the shell in a variable, so that it stays text.
@@ -35,6 +35,7 @@ monte-carlo: .venv/.has-dev
 
 lint: .venv/.has-dev
 	$(BIN)/python hw/lint.py
+	$(BIN)/python tests/baremetal/lint.py
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy

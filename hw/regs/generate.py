@@ -1,4 +1,4 @@
-"""Write the RTL, Python and reference page that follow from the SystemRDL files beside this one.
+"""Write the RTL, Python, C and reference page that follow from the SystemRDL files beside this.
 
 With ``--check``, change nothing and fail if a generated file is out of date.
 """
@@ -116,6 +116,37 @@ def python_module(registers: AddrmapNode, job: AddrmapNode) -> Iterator[str]:
     yield "}"
 
 
+def c_fields(register: RegNode) -> Iterator[str]:
+    for field in register.fields():
+        name, (word, shift) = f"AESHA3_{full_name(field)}", divmod(field.lsb, 32)
+        if shift + field.width > 32:
+            sys.exit(f"{full_name(field)} spans two 32-bit words, which the C header cannot say")
+        if register.size > 4:
+            yield f"#define {name}_WORD {word}"
+        yield f"#define {name}_SHIFT {shift}"
+        yield f"#define {name}_MASK 0x{(1 << field.width) - 1 << shift:08X}u"
+        if value := constant(field):
+            yield f"#define {name}_VALUE 0x{value:X}u"
+
+
+def c_header(registers: AddrmapNode, job: AddrmapNode) -> Iterator[str]:
+    yield f"/* {NOTICE}\n *"
+    yield " * Register offsets in bytes, bit fields and job codes. A field of a 16-byte record lies"
+    yield " * in the little-endian 32-bit word that its _WORD gives. */\n"
+    yield "#ifndef AESHA3_LAYOUT_H\n#define AESHA3_LAYOUT_H"
+    for register in registers.registers():
+        yield f"\n#define AESHA3_REG_{register.inst_name} 0x{register.address_offset:02X}u"
+        yield from c_fields(register)
+    for record in job.registers():
+        yield ""
+        yield from c_fields(record)
+    for enum in enums(job):
+        yield "\ntypedef enum {"
+        yield from (f"  AESHA3_{enum.type_name.upper()}_{m.name} = {m.value}," for m in enum)
+        yield f"}} aesha3_{enum.type_name};"
+    yield "\n#endif"
+
+
 def field_table(register: RegNode) -> Iterator[str]:
     yield f"{describe(register)}\n\n| Bits | Field | Meaning |\n|---|---|---|"
     for field in register.fields():
@@ -147,6 +178,7 @@ def generate() -> dict[str, str]:
     lines = {
         "hw/rtl/generated/aesha3_job_pkg.sv": job_package(job),
         "sw/aesha3/layout.py": python_module(registers, job),
+        "sw/baremetal/driver/aesha3_layout.h": c_header(registers, job),
         "docs/reference.md": reference_page(registers, job),
     }
     return register_block(registers) | {

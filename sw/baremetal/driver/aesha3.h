@@ -1,0 +1,150 @@
+/* The bare-metal driver of the aesha3 IP: AES-ECB, AES-CTR, SHA-3 and SHAKE. See docs/baremetal.md.
+ *
+ * Calls block, and those on one device must not overlap. The device keeps nothing between calls,
+ * so any number of contexts can take turns on it, and assignment copies one. A call that fails
+ * leaves its context as it was and its output undefined; the device is ready for the next call.
+ * A structure's members are the driver's own unless its comment says otherwise. */
+
+#ifndef AESHA3_H
+#define AESHA3_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define AESHA3_CHECKED __attribute__((warn_unused_result))
+
+#define AESHA3_BLOCK_SIZE 16
+#define AESHA3_ALIGNMENT 64 /* a whole cache line on both CPUs */
+#define AESHA3_MIN_BUFFER_SIZE 1536
+
+typedef enum {
+  AESHA3_OK,
+  AESHA3_ERROR_ARGUMENT,
+  AESHA3_ERROR_STATE,
+  AESHA3_ERROR_COUNTER,
+  AESHA3_ERROR_IDENTITY,
+  AESHA3_ERROR_VERSION,
+  AESHA3_ERROR_TIMEOUT,
+  AESHA3_ERROR_DMA,
+  AESHA3_ERROR_REFUSED,
+  AESHA3_ERROR_DISTURBED
+} aesha3_error;
+
+const char *aesha3_error_text(aesha3_error error);
+
+/* Zeroes a key or context, in a way that the compiler cannot remove. */
+void aesha3_wipe(void *memory, size_t size);
+
+/* The device. */
+
+/* The caller fills this in. */
+typedef struct {
+  uintptr_t registers;      /* the IP's base address */
+  uintptr_t dma;            /* the AXI DMA's, or 0 to use the IP's register window */
+  unsigned dma_length_bits; /* the width of its length registers, 10 to 26 */
+  void *buffer;             /* the driver's until it is closed; aligned, in the DMA's reach */
+  size_t buffer_size;
+} aesha3_config;
+
+typedef struct {
+  /* The caller may read these: the registers as the last failed transfer left them. */
+  struct {
+    uint32_t status, send_status, receive_status;
+  } failure;
+
+  const struct aesha3_link *link;
+  uintptr_t registers, dma;
+  uint32_t timeout_ticks;
+  uint32_t healthy_status;
+  bool needs_reset;
+  uint8_t *buffer;
+  size_t area_size;
+
+  /* The batch under way. */
+  aesha3_error error;
+  size_t used[3], staged;
+  unsigned staging;
+  uint8_t *results;
+  size_t results_size, received;
+  bool sending;
+} aesha3_device;
+
+/* Checks the IP's identity, and resets it and the DMA from whatever state they are in. */
+AESHA3_CHECKED aesha3_error aesha3_open(aesha3_device *device, const aesha3_config *config);
+
+/* Wipes the IP, which until then holds the last key and hash state. It closes even on an error. */
+aesha3_error aesha3_close(aesha3_device *device);
+
+/* Returns the cycles that the IP has spent on batches since its last hard reset; 0 if closed. */
+uint64_t aesha3_busy_cycles(const aesha3_device *device);
+
+/* AES. A key has 16, 24 or 32 bytes. `output` is either `input` itself or apart from it. */
+
+AESHA3_CHECKED aesha3_error aesha3_ecb_encrypt(aesha3_device *device, const void *key,
+                                               size_t key_size, const void *input, void *output,
+                                               size_t size);
+AESHA3_CHECKED aesha3_error aesha3_ecb_decrypt(aesha3_device *device, const void *key,
+                                               size_t key_size, const void *input, void *output,
+                                               size_t size);
+
+typedef struct {
+  uint8_t key[32], first_block[AESHA3_BLOCK_SIZE];
+  size_t key_size, counter_size;
+  uint64_t position;
+} aesha3_ctr;
+
+/* The last `counter_size` bytes of the 16-byte block, 1 to 16, are a big-endian counter that wraps
+ * within them. */
+AESHA3_CHECKED aesha3_error aesha3_ctr_init(aesha3_ctr *ctr, const void *key, size_t key_size,
+                                            const void *first_block, size_t counter_size);
+
+/* Encrypts or decrypts the next `size` bytes. Refuses to use a counter value twice. */
+AESHA3_CHECKED aesha3_error aesha3_ctr_crypt(aesha3_device *device, aesha3_ctr *ctr,
+                                             const void *input, void *output, size_t size);
+
+/* SHA-3 and SHAKE. */
+
+typedef enum {
+  AESHA3_SHA3_224 = 1,
+  AESHA3_SHA3_256,
+  AESHA3_SHA3_384,
+  AESHA3_SHA3_512,
+  AESHA3_SHAKE128,
+  AESHA3_SHAKE256
+} aesha3_algorithm;
+
+typedef struct {
+  const struct aesha3_sponge *sponge;
+  bool has_state, squeezing;
+  uint8_t state[200];
+  uint8_t block[168]; /* starts with input not yet absorbed, or ends with output not yet read */
+  size_t held;
+} aesha3_hash;
+
+/* Hashes a whole message. For SHA-3, `output_size` must be the digest's size. */
+AESHA3_CHECKED aesha3_error aesha3_digest(aesha3_device *device, aesha3_algorithm algorithm,
+                                          const void *message, size_t size, void *output,
+                                          size_t output_size);
+
+AESHA3_CHECKED aesha3_error aesha3_hash_init(aesha3_hash *hash, aesha3_algorithm algorithm);
+AESHA3_CHECKED aesha3_error aesha3_hash_update(aesha3_device *device, aesha3_hash *hash,
+                                               const void *data, size_t size);
+
+/* Gives the digest, or SHAKE's next `size` bytes, and wipes the context. */
+AESHA3_CHECKED aesha3_error aesha3_hash_final(aesha3_device *device, aesha3_hash *hash,
+                                              void *output, size_t size);
+
+/* Gives SHAKE's next `size` bytes. The first call ends the message. */
+AESHA3_CHECKED aesha3_error aesha3_shake_read(aesha3_device *device, aesha3_hash *hash,
+                                              void *output, size_t size);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

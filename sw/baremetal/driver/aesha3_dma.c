@@ -1,0 +1,95 @@
+/* The link over AXI DMA in simple mode (AMD PG021), driven through its registers. */
+
+#include "aesha3_internal.h"
+
+enum { SEND = 0x00, RECEIVE = 0x30 };
+enum { CONTROL = 0x00, STATUS = 0x04, ADDRESS = 0x18, LENGTH = 0x28 };
+enum { RUN = 0x1, RESET = 0x4 };
+enum { HALTED = 0x1, IDLE = 0x2, ERRORS = 0x70 };
+
+static uint32_t read_dma(const aesha3_device *device, uint32_t channel, uint32_t offset) {
+  return aesha3_platform_read(device->dma + channel + offset);
+}
+
+static void write_dma(const aesha3_device *device, uint32_t channel, uint32_t offset,
+                      uint32_t value) {
+  aesha3_platform_write(device->dma + channel + offset, value);
+}
+
+static aesha3_error await_clear(const aesha3_device *device, uint32_t channel, uint32_t offset,
+                                uint32_t bit) {
+  for (const uint32_t since = aesha3_platform_ticks();;) {
+    const bool overdue = is_overdue(device, since);
+    if (!(read_dma(device, channel, offset) & bit)) return AESHA3_OK;
+    if (overdue) return AESHA3_ERROR_TIMEOUT;
+  }
+}
+
+static aesha3_error await_idle(const aesha3_device *device, uint32_t channel) {
+  const uint32_t other = channel == SEND ? RECEIVE : SEND;
+  for (const uint32_t since = aesha3_platform_ticks();;) {
+    const bool overdue = is_overdue(device, since);
+    const uint32_t status = read_dma(device, channel, STATUS);
+    if ((status & (HALTED | IDLE | ERRORS)) == IDLE) return AESHA3_OK;
+    const bool failed = (status | read_dma(device, other, STATUS)) & (HALTED | ERRORS);
+    if (failed || overdue) {
+      TRY(aesha3_core_check(device)); /* the IP may be the cause */
+      return failed ? AESHA3_ERROR_DMA : AESHA3_ERROR_TIMEOUT;
+    }
+  }
+}
+
+static void start(const aesha3_device *device, uint32_t channel, const void *memory, size_t size) {
+  uint32_t address;
+  aesha3_platform_dma_address(memory, size, &address); /* the batch has checked its reach */
+  write_dma(device, channel, ADDRESS, address);
+  write_dma(device, channel, LENGTH, (uint32_t)size);
+}
+
+static aesha3_error reset_channels(const aesha3_device *device) {
+  write_dma(device, SEND, CONTROL, RESET);
+  return await_clear(device, SEND, CONTROL, RESET);
+}
+
+static aesha3_error dma_reset(aesha3_device *device) {
+  /* The DMA goes first, because it may send junk as it shuts down; and last, because it takes a few
+   * of the IP's stale beats even while halted. The IP is wiped even if the DMA is stuck. */
+  const aesha3_error stopped = reset_channels(device);
+  TRY(aesha3_core_reset(device));
+  TRY(stopped);
+  TRY(reset_channels(device));
+  write_dma(device, SEND, CONTROL, RUN);
+  write_dma(device, RECEIVE, CONTROL, RUN);
+  TRY(await_clear(device, SEND, STATUS, HALTED));
+  return await_clear(device, RECEIVE, STATUS, HALTED);
+}
+
+static void dma_receive(aesha3_device *device) {
+  device->sending = false;
+  start(device, RECEIVE, device->results, device->results_size);
+}
+
+static aesha3_error dma_send(aesha3_device *device, const uint8_t *jobs, size_t size) {
+  aesha3_platform_flush(jobs, size);
+  if (device->sending) TRY(await_idle(device, SEND));
+  device->sending = true;
+  start(device, SEND, jobs, size);
+  return AESHA3_OK;
+}
+
+static aesha3_error dma_finish(aesha3_device *device) {
+  TRY(await_idle(device, RECEIVE));
+  /* A failed read still sends beats, so complete results do not prove a good send. */
+  TRY(await_idle(device, SEND));
+  TRY(aesha3_core_check(device));
+  if (read_dma(device, RECEIVE, LENGTH) != device->results_size) return AESHA3_ERROR_DMA;
+  aesha3_platform_invalidate(device->results, round_up(device->results_size, AESHA3_ALIGNMENT));
+  return AESHA3_OK;
+}
+
+void aesha3_dma_record_failure(aesha3_device *device) {
+  device->failure.send_status = read_dma(device, SEND, STATUS);
+  device->failure.receive_status = read_dma(device, RECEIVE, STATUS);
+}
+
+const struct aesha3_link aesha3_dma_link = {dma_reset, dma_receive, dma_send, dma_finish};

@@ -1,0 +1,26 @@
+/* The calls that need no device. */
+
+#include <string.h>
+
+#include "aesha3.h"
+
+const char *aesha3_error_text(aesha3_error error) {
+  switch (error) {
+    case AESHA3_OK: return "no error";
+    case AESHA3_ERROR_ARGUMENT: return "a pointer, size or setting is not valid";
+    case AESHA3_ERROR_STATE: return "the device is closed, or the context is wiped or squeezing";
+    case AESHA3_ERROR_COUNTER: return "the CTR counter would repeat";
+    case AESHA3_ERROR_IDENTITY: return "the design at that address is not aesha3";
+    case AESHA3_ERROR_VERSION: return "the bitstream and the driver are from different releases";
+    case AESHA3_ERROR_TIMEOUT: return "timed out waiting for the IP or the DMA";
+    case AESHA3_ERROR_DMA: return "the DMA failed, halted or received the wrong length";
+    case AESHA3_ERROR_REFUSED: return "the IP refused a job";
+    case AESHA3_ERROR_DISTURBED: return "something else reset or used the IP during the call";
+  }
+  return "not an aesha3 error";
+}
+
+void aesha3_wipe(void *memory, size_t size) {
+  memset(memory, 0, size);
+  __asm__ volatile("" : : "r"(memory) : "memory"); /* as if the zeros were then read */
+}

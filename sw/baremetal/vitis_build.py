@@ -1,0 +1,83 @@
+"""Creates a Vitis platform from a profile's XSA, and builds the application. From Vitis 2023.2:
+
+vitis -s sw/baremetal/vitis_build.py PROFILE [WORKSPACE]
+"""
+
+# This runs in Vitis's own Python, which can be 3.8 and has no aesha3 package.
+
+import configparser
+import re
+import shutil
+import sys
+from pathlib import Path
+
+import vitis  # type: ignore[import-not-found]
+
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parents[1]
+PROCESSORS = {"pynq-z2": "ps7_cortexa9_0", "zcu104": "psu_cortexa53_0"}
+PLATFORM, DOMAIN, APP = "aesha3_platform", "standalone_domain", "aesha3_app"
+
+
+def processor_of(profile: str) -> str:
+    names = sorted(path.stem for path in (ROOT / "overlays").glob("*.ini"))
+    if profile not in names:
+        sys.exit(f"aesha3: unknown profile {profile}; the profiles are {', '.join(names)}")
+    ini = configparser.ConfigParser(interpolation=None)
+    ini.read(ROOT / "overlays" / f"{profile}.ini", encoding="utf-8-sig")
+    board = ini.get("profile", "board", fallback="")
+    if board not in PROCESSORS:
+        sys.exit(f"aesha3: no processor is known for the board of {profile}")
+    return PROCESSORS[board]
+
+
+def require(product: Path) -> Path:
+    """A failed build raises nothing, and what it returns differs between releases."""
+    if not product.is_file():
+        sys.exit(f"aesha3: the build made no {product}; see the messages above")
+    return product
+
+
+def build(profile: str, folder: str = "") -> None:
+    processor = processor_of(profile)
+    xsa = ROOT / "overlays" / profile / "aesha3.xsa"
+    if not xsa.is_file():
+        sys.exit(f"aesha3: {xsa} is missing; run vivado_build.tcl for {profile} first")
+    workspace = Path(folder or ROOT / "build/vitis" / profile).resolve()
+    if re.search(r"\s", str(workspace)):
+        sys.exit(f"aesha3: Vitis cannot work in {workspace}; name a workspace with no spaces")
+    if workspace.exists():
+        sys.exit(f"aesha3: {workspace} exists; delete it, or name another workspace")
+
+    workspace.mkdir(parents=True)
+    client = vitis.create_client()
+    try:
+        client.set_workspace(path=str(workspace))
+        # Vitis sees only copies, so the checkout's own path may have spaces.
+        inputs = workspace / "inputs"
+        inputs.mkdir()
+        sources = sorted([*HERE.glob("app/*.[ch]"), *HERE.glob("driver/*.[ch]")])
+        for file in (xsa, *sources):
+            shutil.copy(file, inputs)
+
+        # By position: the second argument is `hw` in 2023.2 and `hw_design` later.
+        platform = client.create_platform_component(
+            PLATFORM, str(inputs / xsa.name), os="standalone", cpu=processor, domain_name=DOMAIN
+        )
+        platform.build()
+        xpfm = require(workspace / PLATFORM / "export" / PLATFORM / f"{PLATFORM}.xpfm")
+        app = client.create_app_component(
+            name=APP, platform=str(xpfm), domain=DOMAIN, template="empty_application"
+        )
+        names = [file.name for file in sources]
+        app.import_files(from_loc=str(inputs), files=names, dest_dir_in_cmp="src")
+        app.set_app_config(key="USER_COMPILE_OPTIMIZATION_LEVEL", values="-O2")
+        app.build()
+    finally:
+        vitis.dispose()
+    print("Built", require(workspace / APP / "build" / f"{APP}.elf"))
+
+
+if len(sys.argv) not in {2, 3}:
+    sys.exit("usage: vitis -s vitis_build.py PROFILE [WORKSPACE]")
+build(*sys.argv[1:])

@@ -1,0 +1,182 @@
+"""The C driver, through ctypes, on a board that is the simulator."""
+
+import ctypes
+import mmap
+from ctypes import CFUNCTYPE, c_size_t, c_uint, c_uint32, c_void_p
+from enum import IntEnum
+
+from aesha3 import profiles
+from aesha3.sim import SimBackend
+
+CORE, DMA = 0x4000_0000, 0x4001_0000
+ALGORITHMS = ["sha3_224", "sha3_256", "sha3_384", "sha3_512", "shake_128", "shake_256"]
+TIMEOUT_TICKS = 20_000
+
+Error = IntEnum(
+    "Error", "OK ARGUMENT STATE COUNTER IDENTITY VERSION TIMEOUT DMA REFUSED DISTURBED", start=0
+)
+
+_HOOKS = {
+    "read": CFUNCTYPE(c_uint32, c_size_t),
+    "write": CFUNCTYPE(None, c_size_t, c_uint32),
+    "dma_address": CFUNCTYPE(c_uint32, c_size_t, c_size_t),
+    "flush": CFUNCTYPE(None, c_size_t, c_size_t),
+    "invalidate": CFUNCTYPE(None, c_size_t, c_size_t),
+    "start_timer": CFUNCTYPE(c_uint32),
+    "ticks": CFUNCTYPE(c_uint32),
+}
+
+
+class Config(ctypes.Structure):
+    _fields_ = (
+        ("registers", c_size_t),
+        ("dma", c_size_t),
+        ("dma_length_bits", c_uint),
+        ("buffer", c_size_t),
+        ("buffer_size", c_size_t),
+    )
+
+
+class DriverError(Exception):
+    pass
+
+
+class Board:
+    """The memory that the DMA reaches starts with the driver's buffer. The rest is for `place`."""
+
+    def __init__(self, library, profile="pynq-z2", *, dma=True, length_bits=26, buffer_size=6144):
+        self.library = library
+        self.sim = SimBackend(profiles.load(profile), length_bits=length_bits, seed=3)
+        self.cpu = mmap.mmap(-1, 256 * 1024)  # aligned, which the simulator's side need not be
+        self.cpu[:] = b"\xee" * len(self.cpu)
+        self.base = ctypes.addressof(ctypes.c_char.from_buffer(self.cpu))
+        self.memory = self.sim.allocate(len(self.cpu))
+        self.config = Config(CORE, DMA if dma else 0, length_bits, self.base, buffer_size)
+        self.device = self.new("device")
+        self.free = buffer_size
+        self.forged = {}
+        """Values that registers, by address, give in place of their own."""
+        self.flushed = []
+        self.failures = []
+        self._hooks = {name: kind(self._guarded(name)) for name, kind in _HOOKS.items()}
+        for name, hook in self._hooks.items():
+            c_void_p.in_dll(library, f"hook_{name}").value = ctypes.cast(hook, c_void_p).value
+
+    def new(self, kind):
+        size = c_size_t.in_dll(self.library, f"{kind}_size").value
+        return ctypes.create_string_buffer(b"\xee" * size, size)
+
+    def place(self, data, offset=0):
+        """Copy `data` to `offset` bytes into a cache line, or if None out of the DMA's reach."""
+        kind = ctypes.c_char * len(data)
+        if offset is None:
+            return kind.from_buffer_copy(data)
+        if self.free + len(data) + 128 > len(self.cpu):
+            self.free = self.config.buffer_size
+        start = (self.free + 63 & -64) + offset
+        self.free = start + len(data)
+        self.cpu[start : self.free] = data
+        return kind.from_buffer(self.cpu, start)
+
+    def attempt(self, name, *arguments):
+        arguments = [c_size_t(a) if isinstance(a, int) else a for a in arguments]
+        error = Error(self.library[f"aesha3_{name}"](*arguments))
+        assert not self.failures
+        return error
+
+    def call(self, name, *arguments):
+        if error := self.attempt(name, *arguments):
+            raise DriverError(error.name)
+
+    def open(self):
+        self.call("open", self.device, ctypes.byref(self.config))
+        return self
+
+    def _give(self, name, *arguments, size, offset):
+        """Call a function that ends with an output and its size, and check the bytes after it."""
+        output = self.place(b"\xee" * (size + 1), offset)
+        self.call(name, self.device, *arguments, output, size)
+        assert output.raw[size:] == b"\xee"
+        return output.raw[:size]
+
+    def ecb(self, direction, key, data, offset=0):
+        source = self.place(data, offset)
+        return self._give(f"ecb_{direction}", key, len(key), source, size=len(data), offset=offset)
+
+    def ctr(self, key, block, counter_size=16):
+        context = self.new("ctr")
+        self.call("ctr_init", context, key, len(key), block, counter_size)
+        return context
+
+    def crypt(self, context, data, offset=0):
+        source = self.place(data, offset)
+        return self._give("ctr_crypt", context, source, size=len(data), offset=offset)
+
+    def digest(self, name, message, size, offset=0):
+        arguments = ALGORITHMS.index(name) + 1, self.place(message, offset), len(message)
+        return self._give("digest", *arguments, size=size, offset=offset)
+
+    def hash(self, name):
+        context = self.new("hash")
+        self.call("hash_init", context, ALGORITHMS.index(name) + 1)
+        return context
+
+    def update(self, context, data, offset=0):
+        self.call("hash_update", self.device, context, self.place(data, offset), len(data))
+
+    def final(self, context, size, offset=0):
+        return self._give("hash_final", context, size=size, offset=offset)
+
+    def shake(self, context, size, offset=0):
+        return self._give("shake_read", context, size=size, offset=offset)
+
+    def buffer_is_wiped(self):
+        size = self.config.buffer_size
+        return self.cpu[:size] == self.sim.dma_contents()[self.memory.address][:size] == bytes(size)
+
+    # The platform.
+
+    def _guarded(self, name):
+        def hook(*arguments):
+            try:
+                return getattr(self, name)(*arguments)
+            except Exception as error:  # noqa: BLE001 (it cannot pass through C)
+                self.failures.append(error)
+                return 0
+
+        return hook
+
+    def _register(self, address):
+        return (self.sim.dma if address >= DMA else self.sim.core), address % 0x1_0000 // 4
+
+    def read(self, address):
+        block, word = self._register(address)
+        return self.forged.get(address, block[word])
+
+    def write(self, address, value):
+        block, word = self._register(address)
+        block[word] = value
+
+    def dma_address(self, pointer, size):
+        start = pointer - self.base
+        return self.memory.address + start if 0 <= start <= len(self.cpu) - size else 0
+
+    def flush(self, pointer, size):
+        start = pointer - self.base
+        self.flushed.append(pointer)
+        self.memory.view[start : start + size] = self.cpu[start : start + size]
+        self.memory.flush(start, size)
+
+    def invalidate(self, pointer, size):
+        start = pointer - self.base
+        assert start % 64 == size % 64 == 0, "part of a cache line was invalidated"
+        self.memory.view[start : start + size] = self.cpu[start : start + size]
+        self.memory.invalidate(start, size)
+        self.cpu[start : start + size] = self.memory.view[start : start + size]
+
+    def start_timer(self):
+        return TIMEOUT_TICKS
+
+    def ticks(self):
+        # It wraps early in every test.
+        return (self.sim.clock_cycles + self.sim.register_accesses - 3000) % 2**32
