@@ -22,7 +22,7 @@ HEADROOM = 512
 """Room in an input buffer, beyond `Transport.capacity`, for a header and a key or context."""
 
 # Large enough to hide a batch's key expansion and latency; small enough to stay in the CPU's cache.
-_CAPACITY = 256 * 1024
+_CAPACITY = 512 * 1024
 _CLOSED = "the device is closed"
 _ZEROS = memoryview(bytes(_CAPACITY + HEADROOM))
 
