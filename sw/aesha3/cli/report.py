@@ -133,7 +133,7 @@ def _print_power(power: reports.Power) -> None:
     elif power.default_activity:
         print(
             "Default switching activity, not a simulation's. The report does not state the rate:"
-            " unless the build\nraised it, it is 12.5%, far too low for cipher data."
+            " vivado_build.tcl\nsets 50%; Vivado's own is 12.5%, far too low for cipher data."
         )
 
 
