@@ -1,5 +1,6 @@
 """AES and SHA-3 on an FPGA, behind the interfaces of pycryptodome and hashlib."""
 
+from aesha3 import hashlib
 from aesha3.device import Device
 from aesha3.errors import (
     DeviceError,
@@ -22,5 +23,6 @@ __all__ = [
     "ToolError",
     "UnsupportedError",
     "default_device",
+    "hashlib",
     "open",
 ]

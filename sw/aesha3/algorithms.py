@@ -1,4 +1,4 @@
-"""The sponge functions of FIPS 202, by hashlib's names."""
+"""The sponge functions of FIPS 202, by hashlib's names, and those of SP 800-185."""
 
 from __future__ import annotations
 
@@ -25,6 +25,9 @@ SHA3_384 = Algorithm("sha3_384", 104, 0x06, 48)
 SHA3_512 = Algorithm("sha3_512", 72, 0x06, 64)
 SHAKE128 = Algorithm("shake_128", 168, 0x1F)
 SHAKE256 = Algorithm("shake_256", 136, 0x1F)
+# These two mean nothing without their prefix blocks, so no name finds them.
+CSHAKE128 = Algorithm("cshake_128", 168, 0x04)
+CSHAKE256 = Algorithm("cshake_256", 136, 0x04)
 
 BY_NAME = {each.name: each for each in (SHA3_224, SHA3_256, SHA3_384, SHA3_512, SHAKE128, SHAKE256)}
 

@@ -15,9 +15,25 @@ from aesha3.Util.Counter import CounterParams
 MODE_ECB: Final = 1
 MODE_CTR: Final = 6
 
+# pycryptodome's other modes, which `new` refuses by name.
+MODE_CBC: Final = 2
+MODE_CFB: Final = 3
+MODE_OFB: Final = 5
+MODE_OPENPGP: Final = 7
+MODE_CCM: Final = 8
+MODE_EAX: Final = 9
+MODE_SIV: Final = 10
+MODE_GCM: Final = 11
+MODE_OCB: Final = 12
+MODE_KW: Final = 13
+MODE_KWP: Final = 14
+MODE_GCM_SIV: Final = 15
+MODE_XTS: Final = 16
+
 block_size: Final = 16
 key_size: Final = (16, 24, 32)
 
+_MODE_NAMES: Final = {mode: name for name, mode in globals().items() if name.startswith("MODE_")}
 _MODES: Final[dict[int, type[EcbMode | CtrMode]]] = {MODE_ECB: EcbMode, MODE_CTR: CtrMode}
 
 
@@ -50,6 +66,8 @@ def new(
 ) -> EcbMode | CtrMode:
     """Make a cipher. The arguments are pycryptodome's, with `device` added."""
     if mode not in _MODES:
-        raise ValueError(f"Mode {mode!r} is not supported; there are MODE_ECB and MODE_CTR")
+        # Never its value, which is the key if the arguments are out of order.
+        name = _MODE_NAMES.get(mode, "This mode")
+        raise ValueError(f"{name} is not supported; there are MODE_ECB and MODE_CTR")
     key_bits, key_field = blocks.key_field(readable(key))
     return _MODES[mode](device or default_device(), key_bits, key_field, *args, **kwargs)

@@ -14,3 +14,4 @@ class SHA3_224_Hash(Sha3Hash):
 
 
 new = SHA3_224_Hash
+digest = SHA3_224_Hash.digest_of

@@ -14,3 +14,4 @@ class SHA3_256_Hash(Sha3Hash):
 
 
 new = SHA3_256_Hash
+digest = SHA3_256_Hash.digest_of

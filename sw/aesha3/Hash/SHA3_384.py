@@ -14,3 +14,4 @@ class SHA3_384_Hash(Sha3Hash):
 
 
 new = SHA3_384_Hash
+digest = SHA3_384_Hash.digest_of

@@ -14,3 +14,4 @@ class SHA3_512_Hash(Sha3Hash):
 
 
 new = SHA3_512_Hash
+digest = SHA3_512_Hash.digest_of

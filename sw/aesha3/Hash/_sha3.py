@@ -34,6 +34,13 @@ class Sha3Hash:
         if data is not None:
             self._sponge.absorb(data)
 
+    @classmethod
+    def digest_of(cls, data: Readable, *, device: Device | None = None) -> bytes:
+        """Hash one message in one call."""
+        sponge = Sponge(device or default_device(), cls.algorithm)
+        sponge.absorb(data)
+        return sponge.digest(cls.digest_size)
+
     def update(self: Self, data: Readable) -> Self:
         if self._digested and not self._update_after_digest:
             raise TypeError("You can only call 'digest' or 'hexdigest' on this object")

@@ -5,19 +5,20 @@ from __future__ import annotations
 from typing import ClassVar, TypeVar
 
 from aesha3.algorithms import Algorithm
-from aesha3.buffers import Readable
+from aesha3.buffers import Readable, readable
 from aesha3.device import Device
+from aesha3.keying import prefix_blocks
 from aesha3.opening import default_device
 from aesha3.sponge import Sponge, Squeezer
 
-Self = TypeVar("Self", bound="Shake")
+Self = TypeVar("Self", bound="Xof")
+Plain = TypeVar("Plain", bound="Shake")
 
 
-class Shake:
+class Xof:
     __slots__ = ("_sponge", "_squeezer")
 
     algorithm: ClassVar[Algorithm]
-    oid: ClassVar[str]
 
     def __init__(self, data: Readable | None = None, *, device: Device | None = None) -> None:
         self._sponge = Sponge(device or default_device(), self.algorithm)
@@ -43,12 +44,40 @@ class Shake:
             self._squeezer = squeezer
         return output
 
-    def copy(self: Self) -> Self:
+
+class Shake(Xof):
+    __slots__ = ()
+
+    oid: ClassVar[str]
+
+    def copy(self: Plain) -> Plain:
         twin = self.new()
         twin._sponge = self._sponge.copy()
         twin._squeezer = self._squeezer and self._squeezer.copy()
         return twin
 
-    def new(self: Self, data: Readable | None = None) -> Self:
+    def new(self: Plain, data: Readable | None = None) -> Plain:
         """Start another function of the same kind, on the same device."""
         return type(self)(data, device=self._sponge.device)
+
+
+class CustomShake(Xof):
+    """cSHAKE, which SP 800-185 defines to be SHAKE where the customisation string is empty."""
+
+    __slots__ = ()
+
+    customised: ClassVar[Algorithm]
+
+    def __init__(
+        self,
+        data: Readable | None = None,
+        custom: Readable | None = None,
+        *,
+        device: Device | None = None,
+    ) -> None:
+        super().__init__(device=device)
+        if custom is not None and len(readable(custom)):
+            self._sponge = Sponge(self._sponge.device, self.customised)
+            self._sponge.absorb(prefix_blocks(self.customised.rate, b"", custom))
+        if data is not None:
+            self._sponge.absorb(data)
