@@ -55,6 +55,9 @@ class Backend(Protocol):
     def allocate(self, size: int, /) -> Memory:
         """Return zeroed DMA memory, or raise `MemoryError`."""
 
+    def adopt(self, view: memoryview, /) -> tuple[Memory, int] | None:
+        """Return the platform's own DMA buffer that holds a view, and the view's offset in it."""
+
     def confirm_loaded(self) -> None:
         """Raise `DeviceError`, with no register access, if the design is known to have gone."""
 

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import functools
 from collections.abc import Callable, Iterator
 
 from aesha3 import jobs
 from aesha3.buffers import address, result_file
-from aesha3.driver.batch import Batch
+from aesha3.driver.batch import Batch, Region
 from aesha3.driver.transport import SMALL, Transport
 
 SMALL_PAYLOAD = SMALL - 5 * jobs.UNIT
@@ -39,29 +38,51 @@ class Pass:
             self._data = memoryview(bytes(data))
         self._output = output
         self._file = result_file(len(data) if output is None else 0)
+        self.completed = 0
+        """How much of `output` is right, even if `run` fails."""
         self.exposed = 0
-        """How much of `output` may have been written, even if `run` fails."""
+        """How much of it may have been written."""
 
     def run(self, transport: Transport) -> bytes | None:
-        transport.run(self._batches(transport.capacity))
+        try:
+            transport.run(self._batches(transport))
+        except BaseException as error:
+            vars(error).update(completed=self.completed, consumed=self.exposed)
+            raise
         return self._file.getvalue() if self._output is None else None
 
-    def _batches(self, capacity: int) -> Iterator[Batch]:
+    def _batches(self, transport: Transport) -> Iterator[Batch]:
+        found = None if self._output is None else transport.user_memory.locate(self._output)
         start = 0
-        while start < len(self._data):
-            # A job starts at a block, so the part of it that earlier calls used is sent again.
-            used = (self._position + start) % jobs.UNIT
-            stop = min(start + capacity - used, len(self._data))
-            length = used + stop - start
-            lead = self._lead(self._position + start - used, length) + bytes(used)
-            deliver = functools.partial(self._deliver, start, stop, used)
-            yield Batch((lead, self._data[start:stop]), jobs.padded(length), deliver)
+        if found and (self._position + found[0]) % jobs.UNIT == 0:
+            start, (memory, offset, size) = found
+            yield from self._copied(0, start, transport.capacity)
+            for done in range(0, size, transport.max_transfer):
+                step = min(transport.max_transfer, size - done)
+                self.exposed = start + step
+                yield self._batch(start, start + step, Region(memory, offset + done, step))
+                start += step
+        yield from self._copied(start, len(self._data), transport.capacity)
+
+    def _copied(self, start: int, end: int, capacity: int) -> Iterator[Batch]:
+        while start < end:
+            stop = min(start + capacity - (self._position + start) % jobs.UNIT, end)
+            yield self._batch(start, stop, None)
             start = stop
 
-    def _deliver(self, start: int, stop: int, used: int, results: memoryview) -> None:
-        results = results[used : used + stop - start]
-        if self._output is None:
-            self._file.write(results)
-        else:
-            self.exposed = stop
-            self._output[start:stop] = results
+    def _batch(self, start: int, stop: int, into: Region | None) -> Batch:
+        # A job starts at a block, so the part of it that earlier calls used is sent again.
+        used = (self._position + start) % jobs.UNIT
+        length = used + stop - start
+        lead = self._lead(self._position + start - used, length) + bytes(used)
+
+        def deliver(results: memoryview) -> None:
+            if self._output is None:
+                self._file.write(results[used:length])
+                return
+            if not into:
+                self.exposed = max(self.exposed, stop)
+                self._output[start:stop] = results[used:length]
+            self.completed = stop
+
+        return Batch((lead, self._data[start:stop]), jobs.padded(length), deliver, into)

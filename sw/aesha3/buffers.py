@@ -22,6 +22,8 @@ def readable(data: Readable) -> bytes | memoryview:
     """Return the bytes of any contiguous buffer, without copying them."""
     if type(data) is bytes:
         return data
+    if getattr(data, "freed", False):
+        raise ValueError("the pynq buffer has been freed")
     view = memoryview(data)
     if not view.c_contiguous:
         raise BufferError("the buffer is not contiguous")

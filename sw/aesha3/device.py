@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import operator
 import os
 import threading
 import weakref
@@ -10,16 +9,15 @@ from collections.abc import Iterable
 from types import TracebackType
 from typing import overload
 
-import numpy as np
-
-from aesha3 import algorithms, jobs, many
+from aesha3 import bulk
 from aesha3.backend import Backend
 from aesha3.buffers import Readable
+from aesha3.bulk import Items
 from aesha3.driver.core import Capabilities, Counters
 from aesha3.driver.transport import Transport
+from aesha3.driver.user_memory import DeviceBuffer
 from aesha3.many import Rows
 from aesha3.profiles import Profile
-from aesha3.sponge import Sponge
 
 _open_devices: weakref.WeakSet[Device] = weakref.WeakSet()
 _transports: dict[Backend, tuple[Transport, int]] = {}
@@ -72,29 +70,45 @@ class Device:
     ) -> list[bytes]: ...
 
     def hash_many(
-        self, name: str, messages: Iterable[Readable] | Rows, *, length: int | None = None
+        self, name: str, messages: Items, *, length: int | None = None
     ) -> list[bytes] | Rows:
         """Hash each message. A list gives a list of bytes, and a 2-D uint8 array gives an array.
 
         `name` is hashlib's. SHAKE needs `length`, the bytes of output for each message.
         """
-        algorithm = algorithms.by_name(name)
-        size = _output_size(algorithm, length)
-        items = many.checked(messages)
-        if size == 0:
-            count = len(items)
-            return (
-                np.empty((count, 0), np.uint8) if isinstance(items, np.ndarray) else [b""] * count
-            )
+        return bulk.hash_many(self, name, messages, length)
 
-        def alone(index: int) -> bytes:
-            sponge = Sponge(self, algorithm)
-            item = items[index]
-            sponge.absorb(np.ascontiguousarray(item).data if isinstance(item, np.ndarray) else item)
-            return sponge.digest(size)
+    @overload
+    def hmac_many(self, name: str, key: Readable, messages: Rows) -> Rows: ...
 
-        template = many.Template(algorithm.closing | size << jobs.OUTPUT_SHIFT, size)
-        return many.run(self.transport, template, items, alone)
+    @overload
+    def hmac_many(self, name: str, key: Readable, messages: Iterable[Readable]) -> list[bytes]: ...
+
+    def hmac_many(self, name: str, key: Readable, messages: Items) -> list[bytes] | Rows:
+        """Return each message's HMAC under one key, as `hash_many` returns digests."""
+        return bulk.hmac_many(self, name, key, messages)
+
+    @overload
+    def ctr_many(self, keys: Readable | Items, counters: Items, messages: Rows) -> Rows: ...
+
+    @overload
+    def ctr_many(
+        self, keys: Readable | Items, counters: Items, messages: Iterable[Readable]
+    ) -> list[bytes]: ...
+
+    def ctr_many(
+        self, keys: Readable | Items, counters: Items, messages: Items
+    ) -> list[bytes] | Rows:
+        """Encrypt or decrypt each message in AES-CTR, under one key or a key each.
+
+        `counters` holds each message's first counter block, which counts as a 128-bit big-endian
+        number. No block may ever serve two plaintexts under one key.
+        """
+        return bulk.ctr_many(self, keys, counters, messages)
+
+    def allocate(self, nbytes: int) -> DeviceBuffer:
+        """Return zeroed DMA memory. Passed as data or ``output=``, it is not copied."""
+        return self.transport.allocate(nbytes)
 
     def close(self) -> None:
         """Make its objects refuse work. The last to close wipes the IP and frees the buffers."""
@@ -146,18 +160,6 @@ def _leave(backend: Backend) -> None:
             _transports[backend] = transport, users - 1
         else:
             transport.close()
-
-
-def _output_size(algorithm: algorithms.Algorithm, length: int | None) -> int:
-    if length is None:
-        if not algorithm.digest_size:
-            raise TypeError(f"{algorithm.name} needs a length")
-        return algorithm.digest_size
-    if operator.index(length) < 0:
-        raise ValueError("length must not be negative")
-    if algorithm.digest_size not in (0, length):
-        raise ValueError(f"{algorithm.name} gives {algorithm.digest_size} bytes, not {length}")
-    return int(length)
 
 
 def _disown_after_fork() -> None:

@@ -4,6 +4,12 @@
 class DeviceError(Exception):
     """The device could not be opened, or failed during a call."""
 
+    completed = 0
+    """How many bytes of a cipher's ``output=`` are right."""
+
+    consumed = 0
+    """How many may have been written. A CTR object has moved on by this many."""
+
 
 class JobError(DeviceError):
     """The hardware refused a job."""

@@ -75,13 +75,14 @@ def run(
     template: Template,
     messages: Sequence[Bytes] | Rows,
     alone: Callable[[int], bytes],
+    as_array: bool,
 ) -> list[bytes] | Rows:
     """Return each message's result. `alone` gives it for a message that no buffer would hold."""
-    few = isinstance(messages, list) and 0 < len(messages) <= _FEW
+    few = not as_array and isinstance(messages, list) and 0 < len(messages) <= _FEW
     if few and (small := _run_few(transport, template, list(messages))):
         return small
-    width = messages.shape[1] if isinstance(messages, np.ndarray) else None
-    results = _Results(len(messages), template.result_size, width)
+    width = template.result_size or (messages.shape[1] if isinstance(messages, np.ndarray) else 0)
+    results = _Results(len(messages), template.result_size, width if as_array else None)
     oversize: list[int] = []
     if len(messages):
         transport.run(_batches(template, messages, transport.capacity, results, oversize))
@@ -116,13 +117,12 @@ def _record_size(template: Template, last_message: Sized) -> int:
 
 
 class _Results:
-    """A list for a list of messages, and an array for an array."""
+    """A list, or with a `width` an array."""
 
-    def __init__(self, count: int, size: int | None, message_width: int | None) -> None:
+    def __init__(self, count: int, size: int | None, width: int | None) -> None:
         self._size = size
-        self.finished: list[bytes] | Rows = [b""] * count
-        if message_width is not None:
-            self.finished = np.empty((count, message_width if size is None else size), np.uint8)
+        self.finished: list[bytes] | Rows
+        self.finished = [b""] * count if width is None else np.empty((count, width), np.uint8)
 
     def store(self, index: int, result: bytes) -> None:
         if isinstance(self.finished, list):

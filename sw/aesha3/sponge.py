@@ -25,11 +25,22 @@ class Sponge:
 
     __slots__ = ("_context", "_pending", "algorithm", "device")
 
-    def __init__(self, device: Device, algorithm: Algorithm, context: bytes = b"") -> None:
+    def __init__(
+        self,
+        device: Device,
+        algorithm: Algorithm,
+        context: bytes = b"",
+        data: Readable | None = None,
+    ) -> None:
         self.device = device
         self.algorithm = algorithm
         self._context = context
-        self._pending = bytearray()
+        if type(data) is bytes and len(data) <= _GATHER:
+            self._pending = bytearray(data)
+        else:
+            self._pending = bytearray()
+            if data is not None:
+                self.absorb(data)
 
     def absorb(self, data: Readable) -> None:
         data = readable(data)
@@ -66,9 +77,7 @@ class Sponge:
 
     def copy(self) -> Sponge:
         with self.device.state_lock:
-            twin = Sponge(self.device, self.algorithm, self._context)
-            twin._pending += self._pending
-        return twin
+            return Sponge(self.device, self.algorithm, self._context, self._pending)
 
     def _run(self, bits: int, parts: Sequence[Bytes], result_size: int) -> bytes:
         pieces = message_jobs(self.algorithm, self._context, parts, bits)

@@ -454,3 +454,20 @@ def test_the_clock_is_measured_and_shown(board, monkeypatch, capsys):
     assert dev.clock_mhz == pytest.approx(mhz, rel=1e-3)
     assert main(["info"]) == 0
     assert "The clock measures 0.6 MHz." in capsys.readouterr().out
+
+
+def test_pynqs_own_buffers_are_not_copied_and_their_copies_are(board):
+    with aesha3.open() as dev:
+        buffer = board.allocate((2**17,), "u1", cacheable=True)
+        buffer[:] = np.frombuffer(noise(len(buffer)), np.uint8)
+        cipher = AES.new(KEY, AES.MODE_ECB, device=dev)
+        locate = dev.transport.user_memory.locate
+        for data, direct in ((buffer, True), (buffer[48:-16], True), (buffer.copy(), False)):
+            assert bool(locate(memoryview(data))) == direct
+            expected = reference.AES.new(KEY, AES.MODE_ECB).encrypt(data.tobytes())
+            cipher.encrypt(data, output=data)
+            assert data.tobytes() == expected
+        buffer.freed = True
+        for data in (buffer, buffer[16:]):
+            with pytest.raises(ValueError, match="freed"):
+                cipher.encrypt(data)

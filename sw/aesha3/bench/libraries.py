@@ -25,6 +25,9 @@ class Library:
         self._package = package
         self._options = options
 
+    def module(self, name: str) -> Any:
+        return import_module(f"{self._package}.{name}")
+
     def aes(self, key: bytes, mode: str) -> Any:
         """Return an ``"ECB"`` or ``"CTR"`` cipher. Its nonce is fixed: for measurement only."""
         aes = import_module(f"{self._package}.Cipher.AES")

@@ -9,7 +9,7 @@ from aesha3 import layout
 from aesha3.backend import Memory
 from aesha3.board import fabric
 from aesha3.board.handoff import Instance
-from aesha3.board.memory import DmaMemory, HostMemory
+from aesha3.board.memory import HostMemory, adopt, allocate
 from aesha3.profiles import Profile
 
 _CLOCK_SECONDS = 0.05
@@ -41,7 +41,10 @@ class PynqBackend:
     def allocate(self, size: int, /) -> Memory:
         if self._dma is None:
             return HostMemory(size)
-        return DmaMemory(self._device, size, self._dma.address_bits)
+        return allocate(self._device, size, self._dma.address_bits)
+
+    def adopt(self, view: memoryview, /) -> tuple[Memory, int] | None:
+        return adopt(self._device, view, self._dma.address_bits) if self._dma else None
 
     def patience(self, size: int, /) -> float:
         return 1 + size / 1e6

@@ -7,6 +7,10 @@ import os
 import weakref
 from typing import Any
 
+import numpy as np
+
+from aesha3.buffers import address
+
 # Smaller buffers may come from outside the contiguous pool, and lie above 4 GiB.
 _SMALLEST = 8192
 _FREED = memoryview(bytearray())
@@ -15,20 +19,11 @@ _live: weakref.WeakSet[DmaMemory] = weakref.WeakSet()
 
 
 class DmaMemory:
-    """A cacheable pynq buffer. pynq releases it when it is freed and its last view has died."""
+    """A pynq buffer. pynq releases it when it is freed and its last view has died."""
 
-    def __init__(self, device: Any, size: int, address_bits: int) -> None:
-        try:
-            buffer = device.allocate((max(size, _SMALLEST),), "u1", cacheable=True)
-        except RuntimeError as error:
-            raise MemoryError(f"cannot allocate {size} bytes of DMA memory: {error}") from error
+    def __init__(self, device: Any, buffer: Any, size: int) -> None:
         self.address = int(buffer.device_address)
-        reach = min(address_bits, 32)  # the transport writes only the low address word
-        if self.address + size > 2**reach:
-            raise MemoryError(f"pynq gave memory at {self.address:#x}, beyond {reach} address bits")
-        buffer.fill(0)
-        buffer.flush()
-        self.view = memoryview(buffer)[:size]
+        self.view = memoryview(buffer).cast("B")[:size]
         self._buffer = buffer
         self._pointer = buffer.virtual_address
         self._flush, self._invalidate = device.flush, device.invalidate
@@ -70,6 +65,44 @@ class HostMemory:
 
     def free(self) -> None:
         self.view = _FREED
+
+
+def allocate(device: Any, size: int, address_bits: int) -> DmaMemory:
+    try:
+        buffer = device.allocate((max(size, _SMALLEST),), "u1", cacheable=True)
+    except RuntimeError as error:
+        raise MemoryError(f"cannot allocate {size} bytes of DMA memory: {error}") from error
+    if not _in_reach(buffer, address_bits):
+        raise MemoryError(
+            f"pynq gave memory at {buffer.device_address:#x}, "
+            f"beyond {min(address_bits, 32)} address bits"
+        )
+    buffer.fill(0)
+    buffer.flush()
+    return DmaMemory(device, buffer, size)
+
+
+def adopt(device: Any, view: memoryview, address_bits: int) -> tuple[DmaMemory, int] | None:
+    """Return the buffer from ``pynq.allocate`` that holds a view, and the view's offset in it."""
+    # Slices and copies carry a device address too, and a copy's is meaningless. Only the
+    # constructor sets `freed`, so that marks the allocation itself.
+    owner: Any = view.obj
+    while isinstance(owner, np.ndarray | memoryview) and not hasattr(owner, "freed"):
+        owner = owner.base if isinstance(owner, np.ndarray) else owner.obj
+    if getattr(owner, "device", None) is not device or not hasattr(owner, "freed"):
+        return None
+    if owner.freed:
+        raise ValueError("the pynq buffer has been freed")
+    if owner.device_address % 64 or not owner.flags.c_contiguous:
+        return None
+    if not _in_reach(owner, address_bits):
+        return None
+    return DmaMemory(device, owner, owner.nbytes), address(view) - owner.virtual_address
+
+
+def _in_reach(buffer: Any, address_bits: int) -> bool:
+    # The transport writes only the low address word.
+    return bool(buffer.device_address + buffer.nbytes <= 2 ** min(address_bits, 32))
 
 
 def _keep_after_fork() -> None:

@@ -22,6 +22,23 @@ class Capabilities:
     slots: int
     shared_xor: bool
 
+    @classmethod
+    def decode(cls, word: int) -> Capabilities:
+        return cls(
+            stream_bits=8 * layout.CAPABILITIES_STREAM_BYTES.get(word),
+            aes_lanes=layout.CAPABILITIES_AES_LANES.get(word),
+            slots=layout.CAPABILITIES_SLOTS.get(word),
+            shared_xor=bool(layout.CAPABILITIES_SHARED_XOR.get(word)),
+        )
+
+    def encode(self) -> int:
+        return (
+            layout.CAPABILITIES_STREAM_BYTES.put(self.stream_bits // 8)
+            | layout.CAPABILITIES_AES_LANES.put(self.aes_lanes)
+            | layout.CAPABILITIES_SLOTS.put(self.slots)
+            | layout.CAPABILITIES_SHARED_XOR.put(self.shared_xor)
+        )
+
 
 @dataclass(frozen=True)
 class Counters:
@@ -97,10 +114,4 @@ class Core:
                 f"the bitstream has format version {version}, and this driver needs "
                 f"{layout.VERSION_FORMAT_VALUE}; build both from the same release"
             )
-        word = self.registers[layout.CAPABILITIES]
-        return Capabilities(
-            stream_bits=8 * layout.CAPABILITIES_STREAM_BYTES.get(word),
-            aes_lanes=layout.CAPABILITIES_AES_LANES.get(word),
-            slots=layout.CAPABILITIES_SLOTS.get(word),
-            shared_xor=bool(layout.CAPABILITIES_SHARED_XOR.get(word)),
-        )
+        return Capabilities.decode(self.registers[layout.CAPABILITIES])

@@ -8,10 +8,11 @@ import threading
 from collections.abc import Iterable, Iterator
 
 from aesha3.backend import Backend, Memory
-from aesha3.driver.batch import Batch, Filler
+from aesha3.driver.batch import Batch, Filler, Region
 from aesha3.driver.core import Core, Counters
 from aesha3.driver.dma import DmaLink
 from aesha3.driver.link import Link
+from aesha3.driver.user_memory import LINE, DeviceBuffer, UserMemory
 from aesha3.driver.window import WindowLink
 from aesha3.errors import DeviceError
 
@@ -54,6 +55,8 @@ class Transport:
         self._needs_reset = True
         self.core = Core(backend)
         self._link: Link = WindowLink(backend, self.core)
+        self.user_memory = UserMemory(backend)
+        self.max_transfer = backend.max_transfer & -LINE
         self.capacity = _CAPACITY
         """The most payload that one buffer holds, and the most results that one batch may have."""
         if backend.dma is not None:
@@ -63,7 +66,7 @@ class Transport:
                     "give its length register 13 bits or more"
                 )
             self._link = DmaLink(backend, backend.dma, self.core)
-            self.capacity = min(_CAPACITY, backend.max_transfer - HEADROOM & -64)
+            self.capacity = min(_CAPACITY, self.max_transfer - HEADROOM)
         self._prepare()
 
         # Newer PYNQs sync a whole allocation whatever is asked, so small calls have their own.
@@ -76,6 +79,7 @@ class Transport:
             raise DeviceError(f"the driver has no memory for its buffers: {error}") from error
         self._small = self._buffers[0]
         self._inputs, self._outputs = self._buffers[1:3], self._buffers[3:]
+        self._filled = 0
 
     def exchange(self, jobs: bytes, result_size: int) -> bytes:
         """Run one batch whose jobs and results are at most `SMALL`. Neither needs its padding."""
@@ -116,6 +120,12 @@ class Transport:
             except BaseException:
                 self._abandon()
                 raise
+
+    def allocate(self, size: int) -> DeviceBuffer:
+        with self._lock:
+            if self._refusal:
+                raise DeviceError(self._refusal)
+            return self.user_memory.allocate(size)
 
     def counters(self) -> Counters:
         with self._lock:
@@ -176,12 +186,21 @@ class Transport:
         for batch in batches:
             transfers = self._stage(batch)
             first = next(transfers)
-            self._outputs.reverse()
-            output = self._outputs[0]
-            results = output.claim(0, batch.result_size)
             if running:
                 link.finish()
-            link.receive(output.memory, 0, batch.result_size)
+            if batch.into:
+                # PYNQ invalidates a whole allocation, so the CPU's writes to it must come first.
+                if running:
+                    running[0].deliver(running[1])
+                    running = None
+                memory, offset, size = batch.into
+                memory.flush(offset, size)
+                results = memory.view[offset : offset + size]
+            else:
+                self._outputs.reverse()
+                memory, offset = self._outputs[0].memory, 0
+                results = self._outputs[0].claim(0, batch.result_size)
+            link.receive(memory, offset, batch.result_size)
             link.send(*first)
             if running:
                 running[0].deliver(running[1])
@@ -192,28 +211,43 @@ class Transport:
             link.finish()
             running[0].deliver(running[1])
 
-    def _stage(self, batch: Batch) -> Iterator[tuple[Memory, int, int]]:
-        """Copy the pieces into the input buffers by turns, and yield each when it is to be sent."""
-        room = self.capacity + HEADROOM
-        filled = 0
+    def _stage(self, batch: Batch) -> Iterator[Region]:
+        """Yield each transfer when it is to be sent, copying into the input buffers by turns."""
+        self._filled = 0
         for piece in batch.pieces:
             if isinstance(piece, Filler):
-                piece.write(self._inputs[0].claim(filled, filled + piece.size))
-                filled += piece.size
+                piece.write(self._claim(piece.size))
                 continue
             rest = memoryview(piece)
-            while rest:
-                if filled == room:
-                    yield self._swap_inputs(), 0, filled
-                    filled = 0
-                size = min(len(rest), room - filled)
-                self._inputs[0].claim(filled, filled + size)[:] = rest[:size]
-                filled, rest = filled + size, rest[size:]
-        yield self._swap_inputs(), 0, filled + 15 & -16
+            found = self.user_memory.locate(rest)
+            # Every transfer is whole units, since the IP ignores TKEEP.
+            if found and (self._filled + found[0]) % 16 == 0:
+                head, (memory, offset, size) = found
+                yield from self._copy(rest[:head])
+                if self._filled:
+                    yield self._hand_over()
+                for start in range(0, size, self.max_transfer):
+                    yield Region(memory, offset + start, min(self.max_transfer, size - start))
+                rest = rest[head + size :]
+            yield from self._copy(rest)
+        if self._filled:
+            yield self._hand_over()
 
-    def _swap_inputs(self) -> Memory:
+    def _copy(self, data: memoryview) -> Iterator[Region]:
+        while (room := self.capacity + HEADROOM - self._filled) < len(data):
+            self._claim(room)[:] = data[:room]
+            yield self._hand_over()
+            data = data[room:]
+        self._claim(len(data))[:] = data
+
+    def _claim(self, size: int) -> memoryview:
+        self._filled += size
+        return self._inputs[0].claim(self._filled - size, self._filled)
+
+    def _hand_over(self) -> Region:
+        size, self._filled = self._filled + 15 & -16, 0
         self._inputs.reverse()
-        return self._inputs[1].memory
+        return Region(self._inputs[1].memory, 0, size)
 
     def _wipe(self) -> None:
         for buffer in self._buffers:

@@ -194,6 +194,9 @@ class SimBackend:
     def measure_clock(self) -> None:
         return None
 
+    def adopt(self, view: memoryview, /) -> None:
+        return None
+
     def now(self) -> float:
         # Accesses take time too, so a loop that polls without running the clock still times out.
         return self._seconds(self.clock_cycles + self.register_accesses)

@@ -1,0 +1,78 @@
+"""DMA memory that belongs to the user, which the transport moves with no copy."""
+
+from __future__ import annotations
+
+import operator
+import weakref
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from aesha3.backend import Backend, Memory
+from aesha3.buffers import address
+from aesha3.driver.batch import Region
+
+LINE = 64
+"""The DMA gets whole cache lines, so it can never touch the bytes beside a buffer."""
+
+# Below this, a copy costs less than the transfers that it would save.
+_SMALLEST = 64 * 1024
+
+
+class DeviceBuffer(np.ndarray[Any, np.dtype[np.uint8]]):
+    """Bytes in DMA memory. They are given back with the last array or view that shows them."""
+
+    _release: Callable[[], object] | None = None
+
+    def free(self) -> None:
+        """End its use for DMA. Arrays and views that remain are ordinary memory."""
+        if self._release:
+            self._release()
+
+    def __enter__(self) -> DeviceBuffer:
+        return self
+
+    def __exit__(self, *_exception: object) -> None:
+        self.free()
+
+
+class UserMemory:
+    def __init__(self, backend: Backend) -> None:
+        self._backend = backend
+        self._by_pointer: dict[int, Memory] = {}
+
+    def allocate(self, size: int) -> DeviceBuffer:
+        if operator.index(size) < 0:
+            raise ValueError("a buffer's size must not be negative")
+        memory = self._backend.allocate(max(int(size), 1))
+        pointer = address(memory.view)
+        self._by_pointer[pointer] = memory
+        owner = np.frombuffer(memory.view, np.uint8, size)
+        buffer = owner.view(DeviceBuffer)
+        release = weakref.finalize(owner, self._release, pointer)
+        release.atexit = False
+        buffer._release = release
+        return buffer
+
+    def locate(self, view: memoryview) -> tuple[int, Region] | None:
+        """Return the whole lines of a view that the DMA can reach, and the bytes before them."""
+        if len(view) < _SMALLEST or type(view.obj) is bytes or self._backend.dma is None:
+            return None
+        if not (found := self._find(view) or self._backend.adopt(view)):
+            return None
+        memory, offset = found
+        head = -offset % LINE
+        return head, Region(memory, offset + head, len(view) - head & -LINE)
+
+    def _find(self, view: memoryview) -> tuple[Memory, int] | None:
+        # By address, so that any view of a buffer is known and no copy of one is mistaken for it.
+        if self._by_pointer:
+            start = address(view)
+            for pointer, memory in self._by_pointer.copy().items():
+                if 0 <= start - pointer <= len(memory.view) - len(view):
+                    return memory, start - pointer
+        return None
+
+    def _release(self, pointer: int) -> None:
+        self._by_pointer.pop(pointer).free()

@@ -1,0 +1,102 @@
+"""`dev.allocate`: right bytes wherever a span lies, and nothing written beside it."""
+
+import hashlib
+
+import numpy as np
+import pytest
+
+import reference
+from aesha3.Cipher import AES
+from aesha3.Hash import SHA3_256
+from reference import noise
+
+KEY, NONCE = bytes(range(16)), b"nonce"
+SIZE = 70_000
+
+
+def filled(device, size):
+    buffer = device.allocate(size)
+    buffer[:] = np.frombuffer(noise(size), np.uint8)
+    return buffer
+
+
+def ciphers(device):
+    return (
+        AES.new(KEY, AES.MODE_CTR, nonce=NONCE, device=device),
+        reference.AES.new(KEY, AES.MODE_CTR, nonce=NONCE),
+    )
+
+
+@pytest.mark.parametrize(
+    ("position", "source_at", "output_at"),
+    [(0, 0, 0), (0, 16, 48), (5, 5, 21), (5, 0, 5), (0, 3, 0), (0, 0, 3), (7, 1, 2)],
+)
+def test_ctr_writes_its_output_and_nothing_else(device, position, source_at, output_at):
+    ours, theirs = ciphers(device)
+    assert ours.encrypt(bytes(position)) == theirs.encrypt(bytes(position))
+    with filled(device, SIZE + 128) as source, filled(device, SIZE + 128) as target:
+        data = source[source_at : source_at + SIZE + 9]
+        expected = bytearray(target.tobytes())
+        expected[output_at : output_at + len(data)] = theirs.encrypt(data.tobytes())
+        ours.encrypt(data, output=target[output_at : output_at + len(data)])
+        assert target.tobytes() == expected
+    assert ours.encrypt(b"next") == theirs.encrypt(b"next")
+
+
+@pytest.mark.parametrize("shift", [0, 64, -64])
+def test_ecb_in_place_and_overlapping(device, shift):
+    with filled(device, SIZE + 256) as buffer:
+        data, output = buffer[80 : 80 + SIZE], buffer[80 + shift : 80 + shift + SIZE]
+        expected = reference.AES.new(KEY, AES.MODE_ECB).decrypt(data.tobytes())
+        AES.new(KEY, AES.MODE_ECB, device=device).decrypt(data, output=output)
+        assert output.tobytes() == expected
+
+
+@pytest.mark.parametrize(("before", "start"), [(0, 0), (5, 0), (5, 16), (0, 7)])
+def test_hashing_joins_a_buffer_to_any_earlier_bytes(device, before, start):
+    with filled(device, SIZE) as buffer:
+        hashed = SHA3_256.new(noise(before), device=device).update(buffer[start:])
+        expected = hashlib.sha3_256(noise(before) + buffer[start:].tobytes())
+        assert hashed.digest() == expected.digest()
+
+
+def test_the_driver_copies_none_of_it(device, monkeypatch):
+    copied = []
+    buffer_type = type(device.transport._small)
+    claim = buffer_type.claim
+    monkeypatch.setattr(
+        buffer_type, "claim", lambda self, a, b: copied.append(b - a) or claim(self, a, b)
+    )
+    with filled(device, 2**17) as buffer:
+        ciphers(device)[0].encrypt(memoryview(buffer.view(np.uint32).reshape(4, -1)), buffer)
+        SHA3_256.new(buffer, device=device)
+    assert sum(copied) == 48 + 16 + 32 + 208  # the two leads, a part line and the saved context
+
+
+def test_copies_and_freed_buffers_are_ordinary_memory(device):
+    buffer = filled(device, SIZE)
+    expected = hashlib.sha3_256(buffer.tobytes()).digest()
+    twin, view = buffer.copy(), buffer[:]
+    buffer[0] ^= 1
+    assert SHA3_256.new(twin, device=device).digest() == expected
+    buffer.free()
+    buffer.free()
+    view[0] ^= 1
+    assert SHA3_256.new(view, device=device).digest() == expected
+
+
+def test_strided_and_read_only_buffers_are_refused_by_name(device):
+    cipher = AES.new(KEY, AES.MODE_ECB, device=device)
+    with device.allocate(64) as buffer:
+        with pytest.raises(BufferError, match="contiguous"):
+            cipher.encrypt(buffer[::2])
+        buffer.flags.writeable = False
+        with pytest.raises(TypeError, match="writeable"):
+            cipher.encrypt(bytes(64), output=buffer)
+
+
+def test_sizes(device):
+    assert device.allocate(0).tobytes() == b""
+    assert device.allocate(3).tobytes() == bytes(3)
+    with pytest.raises(ValueError, match="negative"):
+        device.allocate(-1)
