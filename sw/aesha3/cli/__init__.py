@@ -9,9 +9,17 @@ from collections.abc import Sequence
 
 from aesha3.bench.libraries import MismatchError
 from aesha3.cli import area, bench, demo, info, report
+from aesha3.cli import hash as hash_command
 from aesha3.errors import DeviceError, UnsupportedError
 
-COMMANDS = {"demo": demo, "info": info, "bench": bench, "area": area, "report": report}
+COMMANDS = {
+    "demo": demo,
+    "info": info,
+    "hash": hash_command,
+    "bench": bench,
+    "area": area,
+    "report": report,
+}
 
 # What a shell reports for a program that SIGINT or SIGPIPE ended.
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
