@@ -45,13 +45,13 @@ def test_fips_197_examples(device, key_size, ciphertext):
 @pytest.mark.parametrize("method", ["encrypt", "decrypt"])
 def test_more_than_every_buffer_holds(device, options, key_size, method):
     ours, theirs = both(device, noise(key_size), **options)
-    data = noise(2**20 if key_size == 16 else 300_000)
+    data = noise(2**20)
     assert getattr(ours, method)(data) == getattr(theirs, method)(data)
 
 
 @pytest.mark.parametrize("used", [0, 1, 15])
 def test_ctr_lengths_around_the_size_of_a_transfer(device, used):
-    for size in (*range(3935, 4100, 15), *(2**18 + n for n in (-15, 0, 1))):
+    for size in (*range(3935, 4100, 15), *(device.transport.capacity + n for n in (-15, 0, 1))):
         ours, theirs = both(device, noise(32), **MODES["ctr"])
         for data in (noise(used), noise(size), b"and then"):
             assert ours.encrypt(data) == theirs.encrypt(data), size
@@ -130,7 +130,7 @@ def test_buffer_types_and_output(device, options, size):
 
 
 @each_mode
-@pytest.mark.parametrize("size", [48, 600_000])
+@pytest.mark.parametrize("size", [48, 1_600_000])
 def test_in_place(device, options, size):
     ours, theirs = both(device, **options)
     data = bytearray(noise(size))

@@ -37,12 +37,14 @@ def test_lists_and_arrays(device, name):
         pytest.param([b"a", bytearray(b"bc"), memoryview(b"def"), b""], id="mixed-types"),
         pytest.param([noise(3000, seed) for seed in range(100)], id="long-and-even"),
         pytest.param([noise(3000 + seed, seed) for seed in range(100)], id="long-and-ragged"),
-        pytest.param([b"a", noise(300_000), b"b", noise(2**18 - 16), b""], id="beyond-a-buffer"),
-        pytest.param([noise(seed % 20, seed) for seed in range(17_000)], id="many-buffers"),
+        pytest.param(
+            [b"a", noise(800_000), b"b", noise(768 * 1024 - 16), b""], id="beyond-a-buffer"
+        ),
+        pytest.param([noise(seed % 20, seed) for seed in range(25_000)], id="many-buffers"),
         pytest.param(rows(0, 5), id="no-rows"),
         pytest.param(rows(3, 0), id="no-columns"),
         pytest.param(rows(5000, 64), id="many-rows"),
-        pytest.param(rows(2, 270_000), id="rows-beyond-a-buffer"),
+        pytest.param(rows(2, 800_000), id="rows-beyond-a-buffer"),
         pytest.param(rows(20, 60)[::-2, 5::3], id="strided"),
         pytest.param(rows(20, 30).T, id="transposed"),
     ],
@@ -51,7 +53,7 @@ def test_shapes(device, messages):
     check(device, "sha3_224", messages)
 
 
-@pytest.mark.parametrize("length", [0, 1, 168, 169, 100_000, 270_000])
+@pytest.mark.parametrize("length", [0, 1, 168, 169, 100_000, 800_000])
 def test_output_lengths(device, length):
     check(device, "shake_128", [b"", b"a", b"bc"], length)
     check(device, "shake_128", rows(2, 3), length)

@@ -43,7 +43,7 @@ def test_every_length_to_past_two_blocks(device, name):
 @each_hash
 def test_long_updates_among_short_ones(device, name):
     ours, data = new_hash(device, name), b""
-    for size in (3700, 150, 150, 65_000, 1, 0, 270_000, 7):
+    for size in (3700, 150, 150, 65_000, 1, 0, 800_000, 7):
         part = noise(size, seed=len(data))
         assert ours.update(part) is ours
         data += part
@@ -91,7 +91,7 @@ def test_update_after_digest_when_asked_for(device, name):
 @each_shake
 def test_reads_continue_the_stream(device, name):
     rate = rate_of(name)
-    for sizes in ([0, 1, 0, 5], [rate - 1, 1, 1], [rate, rate, 5000, 3], [5, 300_000, 5]):
+    for sizes in ([0, 1, 0, 5], [rate - 1, 1, 1], [rate, rate, 5000, 3], [5, 800_000, 5]):
         ours = new_hash(device, name, b"seed")
         reads = [ours.read(size) for size in sizes]
         assert [len(read) for read in reads] == sizes

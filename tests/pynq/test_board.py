@@ -117,7 +117,7 @@ def in_child(work):
 def test_the_profile_follows_the_board(board, monkeypatch, name, profile):
     monkeypatch.setenv("BOARD", name)
     with aesha3.open() as dev:
-        check(dev, 300_000)
+        check(dev, 800_000)
         assert (dev.backend.name, dev.profile.name) == ("pynq", profile)
         assert dev.backend.dma is not None
     assert board.downloads == [ours(profile)]

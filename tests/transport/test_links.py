@@ -91,7 +91,7 @@ def test_dma_memory_is_constant_and_given_back(dev):
     assert dev.backend.live_bytes == 0
 
 
-@pytest.mark.parametrize("size", [16, 300_000])
+@pytest.mark.parametrize("size", [16, 800_000])
 def test_nothing_stays_in_dma_memory_after_a_call(dev, size):
     AES.new(noise(32), AES.MODE_ECB, device=dev).encrypt(noise(size))
     contents = dev.backend.dma_contents().values()

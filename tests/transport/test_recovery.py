@@ -190,7 +190,7 @@ def test_an_interrupted_call(backend):
 
     with aesha3.Device(backend) as dev:
         backend.dma.on_read = interrupt
-        check_fails_then_works(dev, 300_000, KeyboardInterrupt, "pressed")
+        check_fails_then_works(dev, 800_000, KeyboardInterrupt, "pressed")
 
 
 def test_attaching_to_a_device_left_in_mid_transfer(backend):

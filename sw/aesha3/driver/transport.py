@@ -22,8 +22,8 @@ SMALL = 4096 - 64
 HEADROOM = 512
 """Room in an input buffer, beyond `Transport.capacity`, for a header and a key or context."""
 
-# Large enough to hide a batch's key expansion and latency; small enough to stay in the CPU's cache.
-_CAPACITY = 512 * 1024
+# Python's cost for each chunk falls with its size, and from 1 MiB copies leave the CPU's cache.
+_CAPACITY = 768 * 1024
 _CLOSED = "the device is closed"
 _ZEROS = memoryview(bytes(_CAPACITY + HEADROOM))
 
