@@ -150,7 +150,7 @@ def file_digest(
     fileobj: Any, digest: str | Callable[..., Any], /, *, device: Device | None = None
 ) -> Any:
     """Hash the rest of a binary file, or the whole of a `BytesIO`, and return the hash object."""
-    options = {"device": device} if device else {}
+    options: dict[str, Any] = {"device": device} if device else {}
     hashed = new(digest, **options) if isinstance(digest, str) else digest(**options)
     if hasattr(fileobj, "getbuffer"):
         with fileobj.getbuffer() as whole:

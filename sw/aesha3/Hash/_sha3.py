@@ -28,11 +28,9 @@ class Sha3Hash:
         update_after_digest: bool = False,
         device: Device | None = None,
     ) -> None:
-        self._sponge = Sponge(device or default_device(), self.algorithm)
+        self._sponge = Sponge(device or default_device(), self.algorithm, b"", data)
         self._update_after_digest = update_after_digest
         self._digested = False
-        if data is not None:
-            self._sponge.absorb(data)
 
     @classmethod
     def digest_of(cls, data: Readable, *, device: Device | None = None) -> bytes:

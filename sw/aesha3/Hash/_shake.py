@@ -21,10 +21,8 @@ class Xof:
     algorithm: ClassVar[Algorithm]
 
     def __init__(self, data: Readable | None = None, *, device: Device | None = None) -> None:
-        self._sponge = Sponge(device or default_device(), self.algorithm)
+        self._sponge = Sponge(device or default_device(), self.algorithm, b"", data)
         self._squeezer: Squeezer | None = None
-        if data is not None:
-            self._sponge.absorb(data)
 
     def update(self: Self, data: Readable) -> Self:
         if self._squeezer:
