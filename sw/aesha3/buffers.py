@@ -29,7 +29,7 @@ def readable(data: Readable) -> bytes | memoryview:
         raise BufferError("the buffer is not contiguous")
     if view.format == "O":
         raise TypeError("an array of objects is not bytes")
-    return view.cast("B") if view.nbytes else memoryview(bytearray())
+    return view.cast("B") if view.nbytes else memoryview(b"" if view.readonly else bytearray())
 
 
 def writable(output: Writable, size: int) -> memoryview:

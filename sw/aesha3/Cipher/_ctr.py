@@ -54,6 +54,10 @@ class CtrMode:
         counter: CounterParams | None = None,
         threads: int = 1,  # pycryptodome's; the device has no use for it
     ) -> None:
+        if type(threads) is not int:
+            raise TypeError("'threads' must be an integer")
+        if threads < 0:
+            raise ValueError("'threads' must not be negative")
         self._device = device
         self._key_bits = key_bits
         self._key = key
@@ -69,7 +73,7 @@ class CtrMode:
     @property
     def nonce(self) -> bytes:
         if self._suffix:
-            raise AttributeError("a CTR cipher whose counter has a suffix has no 'nonce'")
+            raise AttributeError("the cipher has no 'nonce', as Counter.new was given a suffix")
         return self._prefix
 
     @overload
