@@ -24,7 +24,13 @@ if importlib.util.find_spec("hypothesis"):
     hypothesis.settings.load_profile("seeded")
 
 TESTS = Path(__file__).parent
-BOARD_SUITE = ("api/*", "cli/test_bench.py", "cli/test_demo.py", "cli/test_info.py")
+BOARD_SUITE = (
+    "api/*",
+    "conformance/*",
+    "cli/test_bench.py",
+    "cli/test_demo.py",
+    "cli/test_info.py",
+)
 
 deselected_on_board = {}
 """How many test functions each file holds. They cannot be imported there, to count their cases."""
