@@ -5,7 +5,6 @@ from __future__ import annotations
 import operator
 import weakref
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 
@@ -20,7 +19,7 @@ LINE = 64
 _SMALLEST = 64 * 1024
 
 
-class DeviceBuffer(np.ndarray[Any, np.dtype[np.uint8]]):
+class DeviceBuffer(np.ndarray):  # numpy 1.21 cannot subscript it
     """Bytes in DMA memory. They are given back with the last array or view that shows them."""
 
     _release: Callable[[], object] | None = None
