@@ -1,6 +1,6 @@
 import pytest
 
-from aesha3.bench import cycles, targets, workloads
+from aesha3.bench import compare, cycles, host, libraries, offloads, targets, workloads
 
 pytestmark = pytest.mark.usefixtures("lent_device")
 
@@ -11,13 +11,17 @@ def small(monkeypatch):
     bulk, batches = workloads.bulk(1024), workloads.batches(10)
     monkeypatch.setattr(workloads, "bulk", lambda size: bulk)
     monkeypatch.setattr(workloads, "batches", lambda count: batches)
+    monkeypatch.setattr(compare, "SIZES", (16, 1024))
+    monkeypatch.setattr(offloads, "BATCH_MESSAGES", 4)
 
 
-def test_a_quick_run_measures_everything_and_judges_nothing(report, device):
+def test_a_quick_run_measures_everything_and_judges_nothing(report, device, monkeypatch):
     before = device.cycles
+    monkeypatch.setattr(compare, "measure", lambda device, sizes: sizes)
     result = report("bench", "--quick")
     rows = {row["work"]: row for row in result["rows"]}
-    assert len(rows) == 3 * 2 * 2 + 4 + 2 * 2 + 1
+    assert len(rows) == 3 * 2 * 2 + 4 + 2 * 2 + 4
+    assert result["comparison"] == list(compare.QUICK_SIZES)
     assert sum(row["cycles"] for row in rows.values()) == device.cycles - before
     assert {row["met"] for row in rows.values()} == {None}
 
@@ -31,8 +35,8 @@ def test_a_quick_run_measures_everything_and_judges_nothing(report, device):
 @pytest.mark.usefixtures("small")
 @pytest.mark.parametrize(("target", "fast", "brief"), [(1, True, False), (1000, False, True)])
 def test_rates_are_floors_and_cycles_ceilings(device, monkeypatch, target, fast, brief):
-    for table in (targets.BITS_PER_CYCLE, targets.CYCLES_EACH):
-        monkeypatch.setitem(table, device.profile.name, {"SHA3-256": target})
+    monkeypatch.setitem(targets.BITS_PER_CYCLE, device.profile.name, {"SHA3-256": target})
+    monkeypatch.setitem(targets.CYCLES_EACH, device.profile.name, {workloads.CTR_ONE_KEY: target})
     verdicts = {row.unit: row.met for row in cycles.measure(device) if row.target}
     assert verdicts == {cycles.BITS_PER_CYCLE: fast, cycles.CYCLES_EACH: brief}
 
@@ -42,6 +46,8 @@ def test_the_text_labels_projections_and_names_faster_cores(command):
     status, out, _ = command("bench")
     assert status == 0
     assert "* Projected, not measured" in out
+    assert "break-even sizes" in out
+    assert f"pycryptodome {libraries.reference().version} and hashlib of Python 3" in out
     assert "Adams Bridge" in next(line for line in out.splitlines() if line.startswith("SHA3-256"))
 
 
@@ -52,3 +58,42 @@ def test_a_wrong_result_fails(command, device, monkeypatch):
     status, out, err = command("bench")
     assert (status, out) == (1, "")
     assert "SHA3-256 batch of 64 B: the device's result differs" in err
+
+
+@pytest.mark.usefixtures("small")
+def test_the_comparison_is_in_the_json(report):
+    series = report("bench")["comparison"]["series"]
+    assert [(each["work"], each["style"], list(each["break_even"])) for each in series] == [
+        (work, style, rivals)
+        for work, rivals in [
+            ("AES-128 CTR", ["pycryptodome"]),
+            ("SHA3-256", ["pycryptodome", "hashlib"]),
+        ]
+        for style in ("single", "batched", "zero-copy")
+    ]
+    assert [(point["size"], point["messages"]) for point in series[1]["points"]] == [
+        (16, 4),
+        (1024, 4),
+    ]
+
+
+def test_the_host_cost_is_one_object_of_ratios(report, monkeypatch):
+    monkeypatch.setattr(host, "_MESSAGES", 100)
+    monkeypatch.setattr(host, "_BULK", 2**16)
+    monkeypatch.setattr(host, "_TURNS", 1)
+    ratios = report("bench", "--host")
+    assert list(ratios) == list(host.TARGETS)
+    assert min(ratios.values()) > 0
+
+
+def test_a_host_cost_over_its_target_is_marked(command, monkeypatch):
+    monkeypatch.setattr(host, "measure", lambda _: host.TARGETS | {"ctr_list": 0.026})
+    status, out, _ = command("bench", "--host")
+    assert (status, out.count("met")) == (0, len(host.TARGETS) - 1)
+    assert [line.split()[0] for line in out.splitlines() if "MISSED" in line] == ["ctr_list"]
+
+
+def test_host_refuses_options_that_it_would_ignore(command):
+    status, out, err = command("bench", "--host", "--quick")
+    assert (status, out) == (1, "")
+    assert "neither --quick nor --plot" in err

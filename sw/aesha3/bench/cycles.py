@@ -53,7 +53,7 @@ def _measure(
     target = met = None
     if profile and not quick:
         table = targets.CYCLES_EACH if messages else targets.BITS_PER_CYCLE
-        target = table.get(profile.name, {}).get(algorithm)
+        target = table.get(profile.name, {}).get(workload.name if messages else algorithm)
     if target:
         met = measured <= target if messages else measured >= target
 

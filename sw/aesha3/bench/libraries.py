@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import hashlib
+import platform
 from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
@@ -25,22 +27,43 @@ class Library:
         self._package = package
         self._options = options
 
+    @property
+    def version(self) -> str:
+        return str(import_module(self._package).__version__)
+
     def module(self, name: str) -> Any:
+        """Return a module such as ``"Cipher.AES"``."""
         return import_module(f"{self._package}.{name}")
 
     def aes(self, key: bytes, mode: str) -> Any:
         """Return an ``"ECB"`` or ``"CTR"`` cipher. Its nonce is fixed: for measurement only."""
-        aes = import_module(f"{self._package}.Cipher.AES")
+        aes = self.module("Cipher.AES")
         nonce = {"nonce": b"aesha3"} if mode == "CTR" else {}
         return aes.new(key, getattr(aes, f"MODE_{mode}"), **nonce, **self._options)
 
     def hash(self, algorithm: str, data: bytes = b"") -> Any:
         """Return a hash object for a name such as ``"SHA3-256"`` or ``"SHAKE128"``."""
-        module = import_module(f"{self._package}.Hash.{algorithm.replace('-', '_')}")
-        return module.new(data, **self._options)
+        return self._hash_module(algorithm).new(data, **self._options)
 
     def hash_many(self, algorithm: str, messages: list[bytes]) -> list[bytes]:
         return [self.hash(algorithm, message).digest() for message in messages]
+
+    def hmac_many(self, algorithm: str, key: bytes, messages: list[bytes]) -> list[bytes]:
+        hmac, digestmod = self.module("Hash.HMAC"), self._hash_module(algorithm)
+        return [hmac.new(key, message, digestmod).digest() for message in messages]
+
+    def ctr_many(
+        self, keys: bytes | list[bytes], counters: list[bytes], messages: list[bytes]
+    ) -> list[bytes]:
+        aes = self.module("Cipher.AES")
+        each = [keys] * len(messages) if isinstance(keys, bytes) else keys
+        return [
+            aes.new(key, aes.MODE_CTR, nonce=b"", initial_value=counter).encrypt(message)
+            for key, counter, message in zip(each, counters, messages, strict=True)
+        ]
+
+    def _hash_module(self, algorithm: str) -> Any:
+        return self.module(f"Hash.{algorithm.replace('-', '_')}")
 
 
 class OnDevice(Library):
@@ -49,7 +72,19 @@ class OnDevice(Library):
         self._device = device
 
     def hash_many(self, algorithm: str, messages: list[bytes]) -> list[bytes]:
-        return self._device.hash_many(algorithm.lower().replace("-", "_"), messages)
+        return self._device.hash_many(_hashlib_name(algorithm), messages)
+
+    def hmac_many(self, algorithm: str, key: bytes, messages: list[bytes]) -> list[bytes]:
+        return self._device.hmac_many(_hashlib_name(algorithm), key, messages)
+
+    def ctr_many(
+        self, keys: bytes | list[bytes], counters: list[bytes], messages: list[bytes]
+    ) -> list[bytes]:
+        return self._device.ctr_many(keys, counters, messages)
+
+
+def _hashlib_name(algorithm: str) -> str:
+    return algorithm.lower().replace("-", "_")
 
 
 def find_reference() -> Library | None:
@@ -61,3 +96,15 @@ def reference() -> Library:
     if not (found := find_reference()):
         raise ModuleNotFoundError("pycryptodome is missing; install aesha3 with its bench extra")
     return found
+
+
+def versions() -> dict[str, str]:
+    """Return the versions of the libraries that the device is compared with."""
+    python = f"Python {platform.python_version()}"
+    if hashlib.sha3_256.__name__.startswith("openssl"):
+        python += f", {import_module('ssl').OPENSSL_VERSION}"
+    return {"pycryptodome": reference().version, "hashlib": python}
+
+
+def named(versions: dict[str, str]) -> str:
+    return f"Against pycryptodome {versions['pycryptodome']} and hashlib of {versions['hashlib']}"

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from aesha3.bench.workloads import CTR_KEY_EACH, CTR_ONE_KEY, HASH_BATCH
+
 BITS_PER_CYCLE: dict[str, dict[str, float]] = {
     "pynq-z2": {"AES-128": 51.0, "AES-256": 36.3, "SHA3-256": 45.1, "SHA3-512": 23.9},
     "zcu104": {"AES-128": 126, "AES-256": 90, "SHA3-256": 45.1, "SHA3-512": 23.9},
@@ -9,8 +11,8 @@ BITS_PER_CYCLE: dict[str, dict[str, float]] = {
 """At least, on 1 MiB."""
 
 CYCLES_EACH: dict[str, dict[str, float]] = {
-    "pynq-z2": {"SHA3-256": 30},
-    "zcu104": {"SHA3-256": 28},
+    "pynq-z2": {HASH_BATCH: 30, CTR_ONE_KEY: 16, CTR_KEY_EACH: 48},
+    "zcu104": {HASH_BATCH: 28},
 }
 """At most, on 5,000 messages of 64 bytes."""
 

@@ -7,16 +7,23 @@ import random
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from operator import methodcaller
+from typing import Any
 
 from aesha3.bench.libraries import Library
 
 MESSAGE_BYTES = 64
+HASH_BATCH = f"SHA3-256 batch of {MESSAGE_BYTES} B"
+HMAC_BATCH = f"HMAC-SHA3-256 batch of {MESSAGE_BYTES} B"
+CTR_ONE_KEY = f"AES-128 CTR packets of {MESSAGE_BYTES} B, one key"
+CTR_KEY_EACH = f"AES-128 CTR packets of {MESSAGE_BYTES} B, a key each"
 
 
 @dataclass(frozen=True)
 class Workload:
     name: str
     algorithm: str
+    """The key to published figures. Those are for a block, so a longer packet's matches none."""
     size: int
     """The bytes that count towards its rate."""
     run: Callable[[Library], object]
@@ -49,14 +56,16 @@ def batches(count: int) -> list[Workload]:
     """Return the calls that each take `count` short messages."""
     rng = random.Random(0)
     messages = [rng.randbytes(MESSAGE_BYTES) for _ in range(count)]
+    keys, counters = ([rng.randbytes(16) for _ in messages] for _ in range(2))
+
+    def batch(name: str, algorithm: str, *call: Any) -> Workload:
+        return Workload(name, algorithm, count * MESSAGE_BYTES, methodcaller(*call), count)
+
     return [
-        Workload(
-            f"SHA3-256 batch of {MESSAGE_BYTES} B",
-            "SHA3-256",
-            count * MESSAGE_BYTES,
-            lambda library: library.hash_many("SHA3-256", messages),
-            count,
-        )
+        batch(HASH_BATCH, "SHA3-256", "hash_many", "SHA3-256", messages),
+        batch(HMAC_BATCH, "HMAC-SHA3-256", "hmac_many", "SHA3-256", rng.randbytes(32), messages),
+        batch(CTR_ONE_KEY, "AES-128 CTR", "ctr_many", keys[0], counters, messages),
+        batch(CTR_KEY_EACH, "AES-128 CTR", "ctr_many", keys, counters, messages),
     ]
 
 

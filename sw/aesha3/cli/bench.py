@@ -6,24 +6,39 @@ from argparse import ArgumentParser, Namespace
 
 import aesha3
 from aesha3 import published
-from aesha3.bench import cycles, libraries
+from aesha3.bench import compare, cycles, host, libraries
+from aesha3.bench.comparison import Comparison
 from aesha3.cli import options, output
 
-HELP = "measure every algorithm's cycles, beside the targets, the paper and open cores"
+HELP = "measure every algorithm's cycles, and compare the device with pycryptodome and hashlib"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--quick", action="store_true", help="a sixteenth of the data, no targets")
+    parser.add_argument("--quick", action="store_true", help="up to 64 KiB a call, no targets")
+    parser.add_argument("--plot", metavar="FILE", help="draw the comparison in a .png or .svg file")
+    parser.add_argument("--host", action="store_true", help="measure only the driver's CPU time")
     options.add_profile(parser)
     options.add_json(parser)
 
 
 def run(args: Namespace) -> int:
-    libraries.reference()  # opening the device may compile it, so what can fail at once goes first
+    # Opening the device may compile it, so what can fail at once goes first.
+    libraries.reference()
+    if args.host:
+        if args.quick or args.plot:
+            raise ValueError("--host takes neither --quick nor --plot")
+        return _run_host(args)
+    if args.plot:
+        from aesha3.bench import plots  # it needs matplotlib
+
+        plots.check_path(args.plot)
     with aesha3.open(args.profile) as device:
         asked_mhz = device.profile.clock_mhz if device.profile else None
         measured_mhz = device.clock_mhz
         rows = cycles.measure(device, quick=args.quick, clock_mhz=measured_mhz or asked_mhz)
+        comparison = compare.measure(device, compare.QUICK_SIZES if args.quick else compare.SIZES)
+    if args.plot:
+        comparison.plot().savefig(args.plot)
     speed = None
     if device.backend.name == "sim":
         speed = round(sum(row.cycles for row in rows) / sum(row.seconds for row in rows))
@@ -36,6 +51,7 @@ def run(args: Namespace) -> int:
                 "clock_measured_mhz": measured_mhz,
                 "simulator_cycles_per_second": speed,
                 "rows": rows,
+                "comparison": comparison,
                 "paper": published.PAPER,
                 "open_cores": published.OPEN_CORES,
             }
@@ -58,7 +74,33 @@ def run(args: Namespace) -> int:
         print(f"* Projected, not measured: at the {asked_mhz:g} MHz that a build asks for.")
     if speed:
         print(f"The simulator ran {speed:,} cycles a second, the driver's time included.")
+    _print_comparison(comparison)
     return 0
+
+
+def _run_host(args: Namespace) -> int:
+    with aesha3.open(args.profile) as device:
+        ratios = host.measure(device.capabilities)
+    if args.json:
+        output.print_json(ratios)
+        return 0
+    print("The driver's CPU time on a device that takes none, over a baseline's in the same run.")
+    print(f"{libraries.named(libraries.versions())}.\n")
+    output.print_table(
+        ["Work", "Ratio", "At most", ""],
+        [
+            (key, f"{ratios[key]:.3f}", f"{limit:.3f}", output.verdict(ratios[key] <= limit))
+            for key, limit in host.TARGETS.items()
+        ],
+    )
+    return 0
+
+
+def _print_comparison(comparison: Comparison) -> None:
+    for table in comparison.tables():
+        print(f"\n{table.title}")
+        output.print_table(table.heading, table.rows)
+    print(f"\n{comparison}")
 
 
 def _print_rows(rows: list[cycles.Row]) -> None:

@@ -1,0 +1,82 @@
+"""The offload benchmark: the device against pycryptodome and hashlib on this CPU, by size."""
+
+from __future__ import annotations
+
+import time
+import timeit
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack
+from typing import Any
+
+from aesha3 import Device
+from aesha3.bench import libraries, offloads
+from aesha3.bench.comparison import Comparison, Point, Series
+from aesha3.bench.idle import open_idle
+from aesha3.bench.meter import Meter
+from aesha3.bench.offloads import Call
+
+SIZES = tuple(16 * 4**step for step in range(11))
+"""16 B to 16 MiB."""
+QUICK_SIZES = (16, 256, 4096, 65536)
+
+_SLICE_SECONDS = 0.001
+_REPEATS = 4
+
+
+def measure(device: Device, sizes: Iterable[int] = SIZES) -> Comparison:
+    """Time each kind of call on messages of each size, having checked its result.
+
+    A board's time is the wall clock's. The simulator's is projected: the driver's measured cost
+    on a device that takes no time, plus the exact cycles at the profile's clock.
+    """
+    sizes = sorted(set(sizes))
+    if not sizes or sizes[0] < 1 or sizes[-1] > SIZES[-1]:
+        raise ValueError(f"give one size or more, each from 1 to {SIZES[-1]:,} bytes")
+    versions = libraries.versions()
+    with ExitStack() as stack:
+        timed, mhz = device, None
+        if device.backend.name == "sim" and device.profile:
+            timed = stack.enter_context(open_idle(device.capabilities))
+            mhz = device.profile.clock_mhz
+        series = [
+            Series.of(work, style, [_point(work, style, n, device, timed, mhz) for n in sizes])
+            for work in offloads.WORKS
+            for style in offloads.STYLES
+        ]
+    return Comparison(mhz, versions, series)
+
+
+def _point(
+    work: str, style: str, size: int, device: Device, timed: Device, mhz: float | None
+) -> Point:
+    offload = offloads.WORKS[work](style, size)
+    software, meter = offload.in_software(), Meter(device)
+    # A projection waits for nothing, so time lost to other programs is no part of it.
+    clock = time.thread_time if mhz else time.perf_counter
+    with offload.on(device) as call:
+        result = meter.call(call)
+        for rival in software.values():
+            libraries.check(f"{work}, {style}, {size} B", _plain(result), _plain(rival()))
+    with offload.on(timed) as call:
+        seconds = _best_seconds(call, clock) / offload.count
+    cycles = meter.cycles / offload.count
+    return Point(
+        size=size,
+        messages=offload.count,
+        cycles=cycles,
+        host_seconds=seconds if mhz else None,
+        seconds=seconds + cycles / (mhz * 1e6) if mhz else seconds,
+        software_seconds={
+            name: _best_seconds(rival, clock) / offload.count for name, rival in software.items()
+        },
+    )
+
+
+def _plain(result: Any) -> object:
+    return result if isinstance(result, list) else bytes(result)
+
+
+def _best_seconds(call: Call, clock: Callable[[], float]) -> float:
+    """Short calls are timed in runs, so that reading the clock does not count."""
+    calls = max(1, int(_SLICE_SECONDS / timeit.timeit(call, number=1)))
+    return min(timeit.repeat(call, timer=clock, number=calls, repeat=_REPEATS)) / calls
