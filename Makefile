@@ -4,7 +4,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PYTEST := $(BIN)/python -m pytest -n auto --dist worksteal
 
-.PHONY: help demo test test-pynq test-pynq-all monte-carlo lint generate
+.PHONY: help demo test fuzz soak test-pynq test-pynq-all monte-carlo lint generate
 .NOTPARALLEL:
 
 help:
@@ -12,6 +12,8 @@ help:
 	@echo "make test [ARGS=...]    run the tests; ARGS go to pytest"
 	@echo "make test-pynq          test the board's back end, with pynq 3.1.2 on a simulated board"
 	@echo "make test-pynq-all      the same with pynq 3.0.1, 3.1.2 and 4.0.0"
+	@echo "make fuzz               fuzz the job parser, the result decoder and the report reader"
+	@echo "make soak               check a million random jobs from eight threads"
 	@echo "make monte-carlo        run the whole of NIST's Monte Carlo tests"
 	@echo "make lint               check the RTL, the C, the Python and the generated files"
 	@echo "make generate           remake the files that come from hw/regs"
@@ -29,6 +31,12 @@ test-pynq: .venv/.has-dev
 
 test-pynq-all: .venv/.has-dev
 	$(BIN)/python tests/pynq/run.py
+
+fuzz: .venv/.has-dev
+	AESHA3_FUZZ_EFFORT=50 $(PYTEST) tests/stress -k fuzz $(ARGS)
+
+soak: .venv/.has-dev
+	$(BIN)/python tests/stress/soak.py $(ARGS)
 
 monte-carlo: .venv/.has-dev
 	$(PYTEST) -m monte_carlo_full $(ARGS)

@@ -1,5 +1,7 @@
 """Raw jobs with the results that docs/reference.md promises, made without the driver's encoder."""
 
+from itertools import accumulate
+
 import keccak_model
 from aesha3 import layout
 from aesha3.layout import Fault, Finish, KeySize, Opcode, Rate, Start
@@ -120,6 +122,10 @@ class Batch:
         for _ in range(number):
             self._rng.choice([self.any_cipher_job, self.any_sponge_job])()
         return self
+
+    def starts(self):
+        """Return the offset of each job's header."""
+        return [0, *accumulate(map(len, self._jobs[:-1]))]
 
     def unfinished(self):
         """Return the jobs and the results of a batch that goes on."""

@@ -1,7 +1,7 @@
 """Keccak-f from FIPS 202, for what hashlib does not show: whole states, and narrow lanes."""
 
-from functools import reduce
-from operator import xor
+from functools import cache
+from itertools import islice
 
 
 def _round_constants():
@@ -14,28 +14,31 @@ def _round_constants():
         yield constant
 
 
+@cache
+def _tables(lane_bits):
+    """Return each lane's source and rotation under rho and pi, and the round constants."""
+    moves, x, y = [(0, 0)] * 25, 1, 0
+    for t in range(24):
+        source, (x, y) = x + 5 * y, (y, (2 * x + 3 * y) % 5)
+        moves[x + 5 * y] = source, (t + 1) * (t + 2) // 2 % lane_bits
+    return moves, list(islice(_round_constants(), 10 + 2 * lane_bits.bit_length()))
+
+
+_CHI = [(y + x, y + (x + 1) % 5, y + (x + 2) % 5) for y in range(0, 25, 5) for x in range(5)]
+
+
 def permute(lanes, lane_bits=64):
     """Return the permutation of 25 lanes, of which lane (x, y) is number x + 5 * y."""
     mask = 2**lane_bits - 1
-
-    def rotate(lane, bits):
-        return (lane << bits % lane_bits | lane >> -bits % lane_bits) & mask
-
-    constants = _round_constants()
-    for _ in range(10 + 2 * lane_bits.bit_length()):
-        parity = [reduce(xor, lanes[x::5]) for x in range(5)]
-        lanes = [
-            lane ^ parity[(i - 1) % 5] ^ rotate(parity[(i + 1) % 5], 1)
-            for i, lane in enumerate(lanes)
-        ]
-        moved, x, y = list(lanes), 1, 0
-        for t in range(24):
-            lane = rotate(lanes[x + 5 * y], (t + 1) * (t + 2) // 2)
-            x, y = y, (2 * x + 3 * y) % 5
-            moved[x + 5 * y] = lane
-        rows = [moved[y : y + 5] * 2 for y in range(0, 25, 5)]
-        lanes = [row[x] ^ ~row[x + 1] & row[x + 2] for row in rows for x in range(5)]
-        lanes[0] ^= next(constants) & mask
+    twice = mask + 2  # times this, a lane stands beside itself, and a shift is a rotation
+    moves, constants = _tables(lane_bits)
+    for constant in constants:
+        a = lanes
+        parity = [a[x] ^ a[x + 5] ^ a[x + 10] ^ a[x + 15] ^ a[x + 20] for x in range(5)]
+        effect = [parity[x - 1] ^ parity[x - 4] * twice >> lane_bits - 1 & mask for x in range(5)]
+        b = [(a[i] ^ effect[i % 5]) * twice >> lane_bits - turn & mask for i, turn in moves]
+        lanes = [b[i] ^ ~b[j] & b[k] for i, j, k in _CHI]
+        lanes[0] ^= constant & mask
     return lanes
 
 

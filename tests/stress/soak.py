@@ -1,0 +1,180 @@
+"""Random public calls from eight threads, all checked against pycryptodome. `make soak` runs it.
+
+The simulator stalls at random, and starts afresh with new values in its registers for each round.
+"""
+
+import argparse
+import random
+import resource
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from importlib import import_module
+from itertools import cycle
+
+import numpy as np
+
+import aesha3
+from aesha3 import profiles
+from aesha3.sim import SimBackend
+
+THREADS = 8
+ROUNDS = 20
+MOST_GROWTH_MIB = 16
+SHA3 = ["SHA3_224", "SHA3_256", "SHA3_384", "SHA3_512"]
+
+
+def both(name):
+    return import_module(f"aesha3.{name}"), import_module(f"Crypto.{name}")
+
+
+def size(rng, longest):
+    return rng.randrange(rng.choice([20, 20, 300, longest]))
+
+
+def key(rng):
+    return rng.randbytes(rng.choice([16, 24, 32]))
+
+
+def messages(rng, longest):
+    count, length = rng.choice([1, 3, 40, 70]), size(rng, min(longest, 300))
+    even = rng.random() < 0.4
+    return [rng.randbytes(length if even else size(rng, longest)) for _ in range(count)]
+
+
+def as_list_or_array(rng, call, items):
+    if len(set(map(len, items))) > 1 or rng.random() < 0.5:
+        return call(items)
+    rows = np.frombuffer(b"".join(items), np.uint8).reshape(len(items), len(items[0]))
+    return [row.tobytes() for row in call(rows)]
+
+
+def ecb(device, rng, longest):
+    ours, theirs = both("Cipher.AES")
+    secret, way = key(rng), rng.choice(["encrypt", "decrypt"])
+    data = rng.randbytes(size(rng, longest) & -16)
+    expected = getattr(theirs.new(secret, theirs.MODE_ECB), way)(data)
+    assert getattr(ours.new(secret, ours.MODE_ECB, device=device), way)(data) == expected
+
+
+def ctr(device, rng, longest):
+    ours, theirs = both("Cipher.AES")
+    secret, width = key(rng), rng.randint(2, 16)
+    around, cut = rng.randbytes(16 - width), rng.randint(0, 16 - width)
+    first = (256 ** rng.randint(0, width) - rng.randrange(4)) % 256**width
+    counter = both("Util.Counter")[1].new(
+        8 * width, around[:cut], around[cut:], first, little_endian=rng.random() < 0.5
+    )
+    cipher = ours.new(secret, ours.MODE_CTR, counter=counter, device=device)
+    reference = theirs.new(secret, theirs.MODE_CTR, counter=counter)
+    for _ in range(rng.randint(1, 3)):
+        data = bytearray(rng.randbytes(size(rng, longest)))
+        expected = reference.encrypt(data)
+        cipher.encrypt(data, output=data)
+        assert data == expected
+
+
+def one_hash(device, rng, longest):
+    ours, theirs = both(f"Hash.{rng.choice(SHA3)}")
+    head, tail = rng.randbytes(size(rng, longest)), rng.randbytes(size(rng, longest))
+    hashed = ours.new(head, device=device)
+    assert hashed.copy().update(tail).digest() == theirs.new(head + tail).digest()
+    assert hashed.digest() == theirs.new(head).digest()
+
+
+def shake(device, rng, longest):
+    ours, theirs = both(f"Hash.{rng.choice(['SHAKE128', 'SHAKE256', 'cSHAKE128', 'cSHAKE256'])}")
+    data = rng.randbytes(size(rng, longest))
+    options = {"custom": rng.randbytes(size(rng, 30))} if "cSHAKE" in ours.__name__ else {}
+    xof, reference = ours.new(data, device=device, **options), theirs.new(data, **options)
+    for length in (size(rng, longest) for _ in range(rng.choice([1, 1, 1, 3]))):
+        assert xof.read(length) == reference.read(length)
+
+
+def kmac(device, rng, longest):
+    ours, theirs = both(f"Hash.KMAC{rng.choice([128, 256])}")
+    options = {"key": rng.randbytes(32 + size(rng, 30)), "data": rng.randbytes(size(rng, longest))}
+    options["mac_len"] = 8 + size(rng, 30)
+    assert ours.new(device=device, **options).digest() == theirs.new(**options).digest()
+
+
+def hash_many(device, rng, longest):
+    name, items = rng.choice([*SHA3, "SHAKE128", "SHAKE256"]), messages(rng, longest)
+    theirs, length = both(f"Hash.{name}")[1], None if name in SHA3 else size(rng, 30)
+    expected = [
+        theirs.new(m).digest() if name in SHA3 else theirs.new(m).read(length) for m in items
+    ]
+    got = as_list_or_array(rng, lambda each: device.hash_many(name, each, length=length), items)
+    assert got == expected
+
+
+def hmac_many(device, rng, longest):
+    name, secret, items = rng.choice(SHA3), rng.randbytes(size(rng, 30)), messages(rng, longest)
+    theirs, digestmod = both("Hash.HMAC")[1], both(f"Hash.{name}")[1]
+    expected = [theirs.new(secret, message, digestmod).digest() for message in items]
+    assert (
+        as_list_or_array(rng, lambda each: device.hmac_many(name, secret, each), items) == expected
+    )
+
+
+def ctr_many(device, rng, longest):
+    theirs, items, shared = both("Cipher.AES")[1], messages(rng, longest), rng.random() < 0.5
+    keys = [key(rng)] * len(items) if shared else [key(rng) for _ in items]
+    counters = [rng.choice([rng.randbytes(16), b"\xff" * 16]) for _ in items]
+    expected = [
+        theirs.new(secret, theirs.MODE_CTR, nonce=b"", initial_value=counter).encrypt(message)
+        for secret, counter, message in zip(keys, counters, items, strict=True)
+    ]
+    given = keys[0] if shared else keys
+    assert as_list_or_array(rng, lambda x: device.ctr_many(given, counters, x), items) == expected
+
+
+def calls(device):
+    """Return the calls that a device offers."""
+    hashes = [one_hash, shake, kmac, hash_many, hmac_many]
+    return hashes + [ecb, ctr, ctr_many] * bool(device.capabilities.aes_lanes)
+
+
+def one_round(profile, jobs, seed):
+    """Run at least that many jobs on a new simulator, and return their number."""
+    backend = SimBackend(profiles.load(profile), length_bits=14 + 12 * (seed % 2), seed=seed)
+
+    def work(rng):
+        while device.counters().jobs < jobs:
+            share = rng.choice([0, 0, 0.1, 0.5])
+            with device.transport._lock:
+                backend.stall(share * rng.random(), share, longest=rng.choice([1, 30]))
+            for call in rng.choices(calls(device), k=8):
+                call(device, rng, longest=rng.choice([300] * 300 + [70_000]))
+
+    with aesha3.Device(backend) as device, ThreadPoolExecutor(THREADS) as pool:
+        list(pool.map(work, (random.Random(f"{seed} {thread}") for thread in range(THREADS))))
+        assert backend.violations == []
+        return device.counters().jobs
+
+
+def peak_mib():
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--jobs", type=int, default=1_000_000)
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--profile", action="append")
+    args = parser.parse_args()
+    start, done, peaks = time.monotonic(), 0, []
+    for number, profile in zip(range(ROUNDS), cycle(args.profile or ["pynq-z2", "zcu104"])):
+        done += one_round(profile, args.jobs // ROUNDS, ROUNDS * args.seed + number + number // 2)
+        peaks.append(peak_mib())
+        print(
+            f"{done:,} jobs, {time.monotonic() - start:.0f} s, peak {peaks[-1]:.0f} MiB", flush=True
+        )
+    growth = peaks[-1] - peaks[ROUNDS // 2]
+    if growth > MOST_GROWTH_MIB:
+        sys.exit(f"memory grew by {growth:.0f} MiB over the second half")
+    print("Every result matched pycryptodome.")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,7 @@
+import pytest
+import soak
+
+
+@pytest.mark.parametrize(("profile", "seed"), [("pynq-z2", 0), ("zcu104", 1)])
+def test_a_short_soak(profile, seed):
+    assert soak.one_round(profile, 4000, seed) >= 4000
