@@ -7,7 +7,7 @@ import pytest
 @pytest.fixture
 def rng(request):
     """Seeded by the test's name and ``AESHA3_FUZZ_SEED``."""
-    return random.Random(f"{request.node.name} {os.environ.get('AESHA3_FUZZ_SEED', 0)}")
+    return random.Random(f"{request.node.name} {os.environ.get('AESHA3_FUZZ_SEED', '0')}")
 
 
 @pytest.fixture

@@ -103,14 +103,14 @@ class Text:
 
 
 def count(text: str, what: str) -> int:
-    if not text.isdecimal():
+    if not re.fullmatch(r"\d{1,15}", text):
         raise ReportError(f"{what!r} is {text!r}, which is not a count")
     return int(text)
 
 
 def number(text: str, what: str) -> float:
     # Vivado follows a total with a remark in brackets if the junction would overheat.
-    match = re.fullmatch(r"(-?\d+(?:\.\d+)?)\*?(?: \(.*\))?", text)
+    match = re.fullmatch(r"(-?\d{1,15}(?:\.\d+)?)\*?(?: \(.*\))?", text)
     if not match:
         raise ReportError(f"{what!r} is {text!r}, which is not a number")
     return float(match[1])
