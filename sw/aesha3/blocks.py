@@ -46,10 +46,10 @@ class Pass:
     def run(self, transport: Transport) -> bytes | None:
         try:
             transport.run(self._batches(transport))
+            return self._file.getvalue() if self._output is None else None
         except BaseException as error:
             vars(error).update(completed=self.completed, consumed=self.exposed)
             raise
-        return self._file.getvalue() if self._output is None else None
 
     def _batches(self, transport: Transport) -> Iterator[Batch]:
         found = None if self._output is None else transport.user_memory.locate(self._output)

@@ -162,22 +162,24 @@ class CtrMode:
                 used = position % jobs.UNIT
                 job = self._lead(position, used + size) + bytes(used) + data
                 result = device.transport.exchange(job, used + size)[used:]
-            self._position, self._direction = position + size, direction
-        if target is None:
-            return result
-        target[:] = result
-        return None
+            # Each is the last step, so that an interrupt before it finds nothing changed.
+            if target is None:
+                self._position, self._direction = position + size, direction
+                return result
+            self._position, self._direction, target[:] = position + size, direction, result
+            return None
 
     def _stream(
         self, direction: str, data: bytes | memoryview, target: memoryview | None
     ) -> bytes | None:
-        position = self._position
+        position, earlier = self._position, self._direction
         work = blocks.Pass(self._lead, position, data, target)
         try:
-            result = work.run(self._device.transport)
+            # Keystream that the caller may have seen must never serve another plaintext. So all is
+            # taken first, and a failure gives back what was not exposed.
             self._position, self._direction = position + len(data), direction
+            return work.run(self._device.transport)
         except BaseException:
-            # Keystream that the caller may have seen must never serve another plaintext.
+            self._direction = direction if work.exposed else earlier
             self._position = position + work.exposed
             raise
-        return result

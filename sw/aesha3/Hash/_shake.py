@@ -37,7 +37,7 @@ class Xof:
         if length < 0:
             raise ValueError("'length' must be a non-negative integer")
         with self._sponge.device.state_lock:
-            squeezer = self._squeezer or Squeezer(self._sponge)
+            squeezer = self._squeezer.copy() if self._squeezer else Squeezer(self._sponge)
             output = squeezer.read(length)
             self._squeezer = squeezer
         return output

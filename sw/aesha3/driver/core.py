@@ -68,14 +68,18 @@ class Core:
         status = self.registers[layout.STATUS]
         if status & _SETTLED == self._healthy:
             return
-        if layout.STATUS_SESSION.get(status) != layout.STATUS_SESSION.get(self._healthy):
-            raise DeviceError("the device was reset or reloaded during the call")
+        self.check_session()
         if fault := layout.STATUS_FAULT.get(status):
             cause = layout.FAULT_CAUSES.get(fault, f"fault {fault}")
             raise JobError(f"the device refused a job: {cause}")
         if layout.STATUS_WINDOW_FAULT.get(status):
             raise DeviceError("the register window was overrun; is another program using it?")
         raise DeviceError(f"the device has an unexpected status, {status:#010x}")
+
+    def check_session(self) -> None:
+        session = layout.STATUS_SESSION.get
+        if session(self.registers[layout.STATUS]) != session(self._healthy):
+            raise DeviceError("the device was reset or reloaded during the call")
 
     def confirm_design(self) -> None:
         """Refuse a design other than the one that was opened, before anything is written to it."""

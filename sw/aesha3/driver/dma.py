@@ -51,8 +51,7 @@ class DmaLink:
         if registers[SEND_STATUS] & _STATE != IDLE:
             self._wait(SEND_STATUS)
         self._core.check()
-        if (received := registers[RECEIVE_LENGTH]) != size:
-            raise DmaError(f"the DMA received {received} bytes, not {size} ({self._statuses()})")
+        self._check_length(size)
         self._sending = 0
         self._results = None
         memory.invalidate(offset, size)
@@ -89,16 +88,26 @@ class DmaLink:
             self._check_channels()
             if deadline.passed():
                 self._core.check()
+                # An early TLAST ends the receive, and the send then backs up.
+                if self._registers[RECEIVE_STATUS] & IDLE:
+                    self._check_length(self._results[2])
                 raise DeviceTimeoutError(
                     f"timed out waiting for the DMA to {_CHANNELS[status_word]} "
                     f"({self._statuses()})"
                 )
+
+    def _check_length(self, size: int) -> None:
+        if (received := self._registers[RECEIVE_LENGTH]) != size:
+            self._core.check_session()
+            raise DmaError(f"the DMA received {received} bytes, not {size} ({self._statuses()})")
 
     def _check_channels(self) -> None:
         for status_word, channel in _CHANNELS.items():
             status = self._registers[status_word]
             for bit, error in ERRORS.items():
                 if status & bit:
+                    # After a reset the IP takes data for jobs, whose results can overrun the DMA.
+                    self._core.check_session()
                     raise DmaError(f"the DMA's {channel} channel has {error} ({self._statuses()})")
             if status & HALTED:
                 self._core.check()

@@ -67,11 +67,11 @@ class Transport:
                 )
             self._link = DmaLink(backend, backend.dma, self.core)
             self.capacity = min(_CAPACITY, self.max_transfer - HEADROOM)
+        self._buffers: list[_Buffer] = []
         self._prepare()
 
         # Newer PYNQs sync a whole allocation whatever is asked, so small calls have their own.
         sizes = (8192, *[self.capacity + HEADROOM] * 2, *[self.capacity] * 2)
-        self._buffers: list[_Buffer] = []
         try:
             self._buffers.extend(_Buffer(backend.allocate(size)) for size in sizes)
         except MemoryError as error:
@@ -105,6 +105,9 @@ class Transport:
             except BaseException:
                 self._abandon()
                 raise
+            finally:
+                if self._needs_reset:  # the recovery failed, or was itself interrupted
+                    self._abandon()
         return results
 
     def run(self, batches: Iterable[Batch]) -> None:
@@ -120,6 +123,9 @@ class Transport:
             except BaseException:
                 self._abandon()
                 raise
+            finally:
+                if self._needs_reset:  # the recovery failed, or was itself interrupted
+                    self._abandon()
 
     def allocate(self, size: int) -> DeviceBuffer:
         with self._lock:
@@ -166,17 +172,23 @@ class Transport:
     def _prepare(self) -> None:
         if self._refusal:
             raise DeviceError(self._refusal)
+        self._reset()
+
+    def _reset(self) -> None:
         self._needs_reset = True
         self.core.confirm_design()
         self._link.reset()
-        self._needs_reset = False
+        # A DMA that an earlier recovery could not stop may have written since the last wipe.
+        for buffer in self._buffers:
+            buffer.used = len(buffer.memory.view)
+        self._wipe()
+        self._needs_reset = self._refusal is not None
 
     def _abandon(self) -> None:
         """Stop the DMA and wipe. If that fails too, the next call tries again and says why."""
         try:
             with contextlib.suppress(DeviceError):
-                self.core.confirm_design()
-                self._link.reset()
+                self._reset()
         finally:
             self._wipe()
 

@@ -1,0 +1,192 @@
+"""Every kind of call, each able to judge what a failure of it has left behind."""
+
+import functools
+import hmac
+import threading
+
+import Crypto.Hash.KMAC128
+import numpy as np
+
+import reference
+from aesha3 import blocks, sponge
+from aesha3.Cipher import AES
+from aesha3.driver import transport, user_memory
+from aesha3.Hash import HMAC, KMAC128, SHA3_256, SHAKE128
+
+KEY = bytes(range(100, 116))
+LONG = 1104
+"""Three chunks, once `shrink` has been at the limits."""
+
+noise = functools.cache(reference.noise)
+
+
+def shrink(monkeypatch):
+    """Lower the driver's limits, so that a kilobyte takes the paths that megabytes do."""
+    monkeypatch.setattr(transport, "_CAPACITY", 512)
+    monkeypatch.setattr(blocks, "SMALL_PAYLOAD", 64)
+    monkeypatch.setattr(sponge, "_GATHER", 256)
+    monkeypatch.setattr(user_memory, "_SMALLEST", 256)
+
+
+def check_at_rest(dev):
+    """No lock is held, and the driver's buffers are blank as the CPU and the DMA see them."""
+    assert not dev.transport._lock.locked()
+    free = []
+
+    def borrow():
+        if dev.state_lock.acquire(blocking=False):
+            dev.state_lock.release()
+            free.append(True)
+
+    other = threading.Thread(target=borrow)
+    other.start()
+    other.join()
+    assert free
+    contents = dev.backend.dma_contents()
+    for memory in (buffer.memory for buffer in dev.transport._buffers):
+        assert bytes(memory.view) == contents[memory.address] == bytes(len(memory.view))
+
+
+class Cipher:
+    """`where` is the place of the result. A CTR stream starts in mid-block unless `used` is 16."""
+
+    def __init__(self, dev, mode, size, where="returned", used=5):
+        self.dev, self.size, self.data = dev, size, noise(size)
+        self.is_ctr = mode == AES.MODE_CTR
+        if self.is_ctr:
+            self.cipher = AES.new(KEY, mode, nonce=b"", device=dev)
+            self.cipher.encrypt(bytes(used))
+            self.expected = reference.ctr(KEY, bytes(used) + self.data)[used:]
+            self.keystream = reference.ctr(KEY, bytes(used + size + 16))[used:]
+        else:
+            self.cipher = AES.new(KEY, mode, device=dev)
+            self.expected = reference.AES.new(KEY, mode).encrypt(self.data)
+        self.source, self.output, self.in_dma = self.data, None, where == "zero-copy"
+        if where == "output":
+            self.output = bytearray(size)
+        elif where != "returned":
+            self.source = self.output = dev.allocate(size) if self.in_dma else bytearray(size)
+            memoryview(self.output)[:] = self.data
+        self.before = self.output is not None and bytes(self.output)
+
+    def run(self):
+        return self.cipher.encrypt(self.source, output=self.output)
+
+    def check_result(self, result):
+        assert (result if self.output is None else bytes(self.output)) == self.expected
+
+    def check_failure(self, error, may_have_ended=False):
+        completed, consumed = (getattr(error, name, 0) for name in ("completed", "consumed"))
+        assert 0 <= completed <= consumed <= self.size
+        moved = consumed
+        if self.is_ctr:
+            moved = self.keystream.index(self.cipher.encrypt(bytes(16)))
+            assert moved == consumed or (may_have_ended and consumed <= moved <= self.size)
+        else:
+            assert self.cipher.encrypt(self.data[:16]) == self.expected[:16]
+            moved = self.size if may_have_ended else moved
+        if self.output is None:
+            assert consumed == 0
+            return
+        assert bytes(self.output)[:completed] == self.expected[:completed]
+        assert bytes(self.output)[moved:] == self.before[moved:]
+        if self.in_dma:
+            # What the DMA wrote may not have reached the CPU's cache yet.
+            memory, _ = self.dev.transport.user_memory._find(memoryview(self.output))
+            unseen = self.dev.backend.dma_contents()[memory.address]
+            for start in range(moved, self.size - 15, 16):
+                assert unseen[start : start + 16] != self.expected[start : start + 16]
+
+
+class Repeatable:
+    """A call that exposes nothing when it fails, so that a second try gives the first's result."""
+
+    def __init__(self, run, expected, result=lambda returned: returned, ended=None):
+        self.run, self.expected, self.result, self.ended = run, expected, result, ended
+
+    def check_result(self, returned):
+        assert self.result(returned) == self.expected
+
+    def check_failure(self, error, may_have_ended=False):
+        assert getattr(error, "consumed", 0) == 0
+        assert self.result(self.run()) in (self.expected, self.ended if may_have_ended else None)
+
+
+def update(dev, size=LONG, in_dma=False):
+    hashed, data = SHA3_256.new(b"ab", device=dev), noise(size)
+    source = dev.allocate(size) if in_dma else bytearray(size)
+    memoryview(source)[:] = data
+    once, twice = (reference.digest("sha3_256", b"ab" + data * times) for times in (1, 2))
+    return Repeatable(lambda: hashed.update(source), once, lambda _: hashed.digest(), twice)
+
+
+def digest(dev):
+    return Repeatable(SHA3_256.new(b"abc", device=dev).digest, reference.digest("sha3_256", b"abc"))
+
+
+def read(dev, earlier):
+    xof = SHAKE128.new(b"abc", device=dev)
+    if earlier:
+        xof.read(earlier)
+    stream = reference.digest("shake_128", b"abc", earlier + 800)[earlier:]
+    return Repeatable(lambda: xof.read(400), stream[:400], ended=stream[400:])
+
+
+def hmac_digest(dev):
+    mac = HMAC.new(KEY, b"abc", SHA3_256, device=dev)
+    return Repeatable(mac.digest, hmac.digest(KEY, b"abc", "sha3_256"))
+
+
+def kmac_digest(dev):
+    mac = KMAC128.new(key=KEY, data=b"abc", device=dev)
+    return Repeatable(mac.digest, Crypto.Hash.KMAC128.new(key=KEY, data=b"abc").digest())
+
+
+def hash_many(dev):
+    messages = [noise(3), noise(40)]
+    expected = [reference.digest("sha3_256", message) for message in messages]
+    return Repeatable(lambda: dev.hash_many("sha3_256", messages), expected)
+
+
+def hmac_many(dev):
+    rows = np.frombuffer(noise(600), np.uint8).reshape(3, -1)
+    expected = b"".join(hmac.digest(KEY, bytes(row), "sha3_256") for row in rows)
+    return Repeatable(lambda: dev.hmac_many("sha3_256", KEY, rows), expected, bytes)
+
+
+def ctr_many(dev):
+    # Too many for a small call, and the last is too long for a buffer.
+    messages = [noise(20), *[b""] * 31, noise(530)]
+    expected = [reference.ctr(KEY, message) for message in messages]
+    return Repeatable(lambda: dev.ctr_many(KEY, [bytes(16)] * 33, messages), expected)
+
+
+def ctr(*arguments):
+    return lambda dev: Cipher(dev, AES.MODE_CTR, *arguments)
+
+
+def ecb(*arguments):
+    return lambda dev: Cipher(dev, AES.MODE_ECB, *arguments)
+
+
+CALLS = {
+    "ctr-small": ctr(40),
+    "ctr-small-output": ctr(40, "output"),
+    "ctr-chunks": ctr(LONG),
+    "ctr-output": ctr(LONG, "output"),
+    "ctr-in-place": ctr(LONG, "in place"),
+    "ctr-zero-copy": ctr(LONG, "zero-copy", 16),
+    "ecb-small": ecb(48, "in place"),
+    "ecb-in-place": ecb(LONG, "in place"),
+    "ecb-zero-copy": ecb(LONG, "zero-copy"),
+    "update": update,
+    "update-zero-copy": functools.partial(update, in_dma=True),
+    "digest": digest,
+    "first-read": functools.partial(read, earlier=0),
+    "later-read": functools.partial(read, earlier=10),
+    "hmac": hmac_digest,
+    "kmac": kmac_digest,
+    "hash_many": hash_many,
+    "hmac_many": hmac_many,
+    "ctr_many": ctr_many,
+}
