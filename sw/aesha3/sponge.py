@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 # Updates are gathered up to this size, so that a loop of them is not a loop of transfers.
 _GATHER = 64 * 1024
 _SMALL_MESSAGE = SMALL - jobs.UNIT - jobs.CONTEXT_SIZE
+_READ_AHEAD_BLOCKS = 16
 _JOB_LENGTH = jobs.MAX_LENGTH & -jobs.UNIT
 
 
@@ -103,7 +104,7 @@ class Squeezer:
                 return unread[:size]
             most = (device.transport.capacity - jobs.CONTEXT_SIZE) // rate * rate
             # A second read suggests a loop of them, so it reads ahead.
-            least = (SMALL - jobs.CONTEXT_SIZE - jobs.UNIT) // rate * rate if context else 0
+            least = _READ_AHEAD_BLOCKS * rate if context else 0
             output = result_file(size)
             missing = size - output.write(unread)
             while missing:

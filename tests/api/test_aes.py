@@ -51,7 +51,7 @@ def test_more_than_every_buffer_holds(device, options, key_size, method):
 
 @pytest.mark.parametrize("used", [0, 1, 15])
 def test_ctr_lengths_around_the_size_of_a_transfer(device, used):
-    for size in (*range(3935, 4100, 15), *(device.transport.capacity + n for n in (-15, 0, 1))):
+    for size in (*range(15_265, 15_400, 15), *(device.transport.capacity + n for n in (-15, 0, 1))):
         ours, theirs = both(device, noise(32), **MODES["ctr"])
         for data in (noise(used), noise(size), b"and then"):
             assert ours.encrypt(data) == theirs.encrypt(data), size

@@ -43,7 +43,7 @@ def test_every_length_to_past_two_blocks(device, name):
 @each_hash
 def test_long_updates_among_short_ones(device, name):
     ours, data = new_hash(device, name), b""
-    for size in (3700, 150, 150, 65_000, 1, 0, 800_000, 7):
+    for size in (15_000, 150, 150, 65_000, 1, 0, 800_000, 7):
         part = noise(size, seed=len(data))
         assert ours.update(part) is ours
         data += part

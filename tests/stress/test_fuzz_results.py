@@ -24,10 +24,10 @@ class Liar:
 
 
 def test_any_shape_of_call_through_small_buffers(rng, effort):
-    with aesha3.Device(SimBackend(profiles.load("pynq-z2"), length_bits=13)) as device:
+    with aesha3.Device(SimBackend(profiles.load("pynq-z2"), length_bits=14)) as device:
         calls = [call for call in soak.calls(device) for _ in range(6 * effort)]
         for call in calls:
-            call(device, rng, longest=rng.choice([300, 9000]))
+            call(device, rng, longest=rng.choice([300, 20_000]))
         assert device.counters().jobs > len(calls)
 
 

@@ -16,7 +16,7 @@ from aesha3.driver.user_memory import LINE, DeviceBuffer, UserMemory
 from aesha3.driver.window import WindowLink
 from aesha3.errors import DeviceError
 
-SMALL = 4096 - 64
+SMALL = 15 * 1024
 """The most that `Transport.exchange` takes or gives."""
 
 HEADROOM = 512
@@ -60,10 +60,10 @@ class Transport:
         self.capacity = _CAPACITY
         """The most payload that one buffer holds, and the most results that one batch may have."""
         if backend.dma is not None:
-            if backend.max_transfer < 2 * SMALL:
+            if self.max_transfer < SMALL + HEADROOM:
                 raise DeviceError(
                     f"the DMA moves at most {backend.max_transfer} bytes at a time; "
-                    "give its length register 13 bits or more"
+                    "give its length register 14 bits or more"
                 )
             self._link = DmaLink(backend, backend.dma, self.core)
             self.capacity = min(_CAPACITY, self.max_transfer - HEADROOM)
@@ -71,7 +71,7 @@ class Transport:
         self._prepare()
 
         # Newer PYNQs sync a whole allocation whatever is asked, so small calls have their own.
-        sizes = (8192, *[self.capacity + HEADROOM] * 2, *[self.capacity] * 2)
+        sizes = (2 * SMALL, *[self.capacity + HEADROOM] * 2, *[self.capacity] * 2)
         try:
             self._buffers.extend(_Buffer(backend.allocate(size)) for size in sizes)
         except MemoryError as error:
