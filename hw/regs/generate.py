@@ -62,9 +62,16 @@ def register_block(registers: AddrmapNode) -> dict[str, str]:
             registers, folder, cpuif_cls=AXI4Lite_Cpuif_flattened, address_width=ADDRESS_BITS
         )
         return {
-            f"hw/rtl/generated/{path.name}": f"// {NOTICE}\n{path.read_text()}"
+            f"hw/rtl/generated/{path.name}": f"// {NOTICE}\n{forget_reads(path.read_text())}"
             for path in Path(folder).iterdir()
         }
+
+
+def forget_reads(source: str) -> str:
+    """Clear each response as it is taken, or the window's last results outlive a soft reset."""
+    advance = "axil_resp_rptr <= axil_resp_rptr + 1'b1;"
+    clear = "axil_resp_buffer_rdata[axil_resp_rptr[0:0]] <= '0;"
+    return source.replace(advance, f"{advance}\n{'':16}{clear}")
 
 
 def job_package(job: AddrmapNode) -> Iterator[str]:

@@ -185,6 +185,7 @@ module aesha3_regs (
             // Advance read pointer when acknowledged
             if(axil_resp_acked) begin
                 axil_resp_rptr <= axil_resp_rptr + 1'b1;
+                axil_resp_buffer_rdata[axil_resp_rptr[0:0]] <= '0;
             end
         end
     end
