@@ -38,5 +38,7 @@ def by_name(name: str) -> Algorithm:
         raise TypeError("the name of a hash must be a string")
     usual = name.lower().replace("-", "_").replace("shake_", "shake").replace("shake", "shake_")
     if usual not in BY_NAME:
-        raise ValueError(f"unsupported hash type {name!r}; there are {', '.join(BY_NAME)}")
+        # Anything as long as a key may be one, passed in the name's place.
+        shown = repr(name) if len(name) < 16 else f"of {len(name)} characters"
+        raise ValueError(f"unsupported hash type {shown}; there are {', '.join(BY_NAME)}")
     return BY_NAME[usual]

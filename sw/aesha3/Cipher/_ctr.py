@@ -124,7 +124,7 @@ class CtrMode:
         try:
             prefix, suffix, width = counter["prefix"], counter["suffix"], counter["counter_len"]
             self._first, little_endian = counter["initial_value"], counter["little_endian"]
-        except (KeyError, TypeError):
+        except (LookupError, TypeError):
             raise TypeError("Incorrect counter object (use Counter.new)") from None
         self._prefix, self._suffix = bytes(readable(prefix)), bytes(readable(suffix))
         total = len(self._prefix) + width + len(self._suffix)
