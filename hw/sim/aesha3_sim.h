@@ -72,6 +72,10 @@ void aesha3_sim_inject(aesha3_sim *sim, aesha3_sim_channel channel, aesha3_sim_f
 /* Pulses the IP's reset, and optionally the DMA's, but never within an AXI4-Lite transaction. */
 void aesha3_sim_hard_reset(aesha3_sim *sim, uint64_t after_cycles, bool with_dma);
 
+/* Copies the model's whole memory, if `size` is enough, and returns its size: every register, RAM
+ * and port, among pointers and padding that never change. The DMA model is not part of it. */
+size_t aesha3_sim_snapshot(const aesha3_sim *sim, void *copy, size_t size);
+
 #ifdef __cplusplus
 }
 #endif

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "Vaesha3_ip.h"
+#include "Vaesha3_ip__Syms.h"
 #include "aesha3_sim.h"
 #include "axi_dma.h"
 #include "dma_memory.h"
@@ -181,6 +182,7 @@ void aesha3_sim_core_write(aesha3_sim* sim, uint32_t offset, uint32_t value) {
   // The register map is not known here, so any write may be a soft reset.
   sim->may_withdraw_until = kNever;
   sim->transact(sim->ip.s_axi_bvalid, sim->ip.s_axi_bresp);
+  sim->ip.s_axi_wdata = 0;  // a snapshot has the ports, and should show only what the IP kept
   sim->may_withdraw_until = sim->cycles + kWithdrawCycles;
 }
 
@@ -235,4 +237,10 @@ void aesha3_sim_hard_reset(aesha3_sim* sim, uint64_t after_cycles, bool with_dma
   sim->reset_at = sim->cycles + after_cycles;
   sim->reset_with_dma = with_dma;
   sim->reset_if_due();
+}
+
+size_t aesha3_sim_snapshot(const aesha3_sim* sim, void* copy, size_t size) {
+  const Vaesha3_ip__Syms& design = *sim->ip.rootp->vlSymsp;  // holds every instance by value
+  if (size >= sizeof design) std::memcpy(copy, &design, sizeof design);
+  return sizeof design;
 }

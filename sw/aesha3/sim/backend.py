@@ -37,6 +37,7 @@ _PROTOTYPES: dict[str, tuple[Any, ...]] = {
     "stall": (None, c_int, c_double, c_uint),
     "inject": (None, c_int, c_int, c_uint64),
     "hard_reset": (None, c_uint64, c_bool),
+    "snapshot": (c_size_t, c_void_p, c_size_t),
 }
 
 
@@ -157,6 +158,7 @@ class SimBackend:
     The clock runs only during accesses to the IP's registers, polls of the DMA's, and `run`.
     `seed` fixes the start-up value of every RTL register, the junk on idle buses and the stalls.
     `rtl` replaces the packaged sources with others that have the same top level.
+    `flags` go to Verilator, after the usual ones.
     """
 
     name = "sim"
@@ -169,10 +171,12 @@ class SimBackend:
         dma: bool = True,
         seed: int = 0,
         rtl: Sequence[Path] | None = None,
+        flags: Sequence[str] = (),
     ) -> None:
         if not 8 <= length_bits <= 26:
             raise ValueError(f"AXI DMA's length registers have 8 to 26 bits, not {length_bits}")
-        self._simulator = _Simulator(build.library(profile.parameters, rtl), length_bits, seed)
+        library = build.library(profile.parameters, rtl, flags)
+        self._simulator = _Simulator(library, length_bits, seed)
         self._refuse_allocation: int | None = None
         self.profile = profile
         self.core: Registers = _Registers(self._simulator, "core")
@@ -246,6 +250,12 @@ class SimBackend:
             self._simulator.call("peek", address, copy, size)
             contents[address] = copy.raw
         return contents
+
+    def snapshot(self) -> bytes:
+        """Return the model's whole memory: every register, RAM and port of the IP, unnamed."""
+        copy = ctypes.create_string_buffer(self._simulator.call("snapshot", None, 0))
+        self._simulator.call("snapshot", copy, len(copy))
+        return copy.raw
 
     def run(self, cycles: int) -> None:
         self._simulator.call("run", max(cycles, 0))

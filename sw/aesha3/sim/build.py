@@ -40,11 +40,13 @@ def design_options(parameters: Mapping[str, int]) -> list[str]:
     return ["--top-module", sources.TOP, *settings]
 
 
-def library(parameters: Mapping[str, int], files: Sequence[Path] | None = None) -> Path:
+def library(
+    parameters: Mapping[str, int], files: Sequence[Path] | None = None, flags: Sequence[str] = ()
+) -> Path:
     """Return the simulator of `files`, by default the packaged RTL, compiling it if need be."""
     design = [file.absolute() for file in files or design_files()]
     harness = sorted(file for file in _HARNESS.iterdir() if file.suffix in {".cpp", ".h", ".map"})
-    options = [*_FLAGS, *design_options(parameters)]
+    options = [*_FLAGS, *flags, *design_options(parameters)]
 
     def compile_into(folder: Path) -> None:
         verilator = tools.find("verilator")

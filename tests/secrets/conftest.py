@@ -1,0 +1,16 @@
+import pytest
+
+from aesha3 import profiles
+
+
+def pytest_generate_tests(metafunc):
+    """Run on the profile that ``--profile`` names, or else on all of them."""
+    if "profile" in metafunc.fixturenames:
+        chosen = metafunc.config.getoption("profile")
+        names = [chosen] if chosen else profiles.names()
+        metafunc.parametrize("profile", [profiles.load(name) for name in names], ids=names)
+
+
+@pytest.fixture(params=["dma", "window"])
+def link(request):
+    return request.param

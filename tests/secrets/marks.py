@@ -1,0 +1,67 @@
+"""Secrets that can be recognised, what the hardware derives from them, and the search for both."""
+
+import random
+from functools import reduce
+from operator import xor
+
+import numpy as np
+
+
+class Marked(random.Random):
+    """For `batches.Batch`: `shape` fixes the jobs' kinds and sizes, and `secret` their bytes."""
+
+    def __init__(self, shape, secret):
+        super().__init__(shape)
+        self._secret = random.Random(f"secret {secret}")
+        self.given = []
+
+    def randbytes(self, size):
+        self.given.append(self._secret.randbytes(size))
+        return self.given[-1]
+
+
+def words(*blobs):
+    """Return the aligned 32-bit words of each blob, which is how the model stores wide values."""
+    return {word for blob in blobs for word in np.frombuffer(blob, "<u4", len(blob) // 4).tolist()}
+
+
+def traces(*secrets):
+    """Return the words that betray the secrets, in either byte order."""
+    whole = [secret[: len(secret) & -4] for secret in secrets]
+    return words(*whole, *(secret[::-1] for secret in whole)) - {0}
+
+
+def _times(a, b):
+    product = 0
+    for bit in range(8):
+        product ^= a * (b >> bit & 1)
+        a = a << 1 ^ 0x11B * (a >> 7)
+    return product
+
+
+def _substitute(byte):
+    inverse = next((other for other in range(256) if _times(byte, other) == 1), 0)
+    return reduce(xor, (inverse * 0x101 >> shift & 0xFF for shift in range(4, 9)), 0x63)
+
+
+def round_keys(key):
+    """Return the columns that follow the key itself in its expansion (FIPS 197, 5.2)."""
+    size, constant = len(key) // 4, 1
+    columns = [key[i : i + 4] for i in range(0, len(key), 4)]
+    for i in range(size, 4 * size + 28):
+        column = columns[-1]
+        if i % size == 0:
+            first, *rest = map(_substitute, column[1:] + column[:1])
+            column, constant = [first ^ constant, *rest], _times(constant, 2)
+        elif size == 8 and i % size == 4:
+            column = map(_substitute, column)
+        columns.append(bytes(map(xor, columns[-size], column)))
+    return columns[size:]
+
+
+def inverse_round_keys(key):
+    """Return those columns of the equivalent inverse cipher (5.3.5) that `round_keys` lacks."""
+    return [
+        bytes(reduce(xor, map(_times, (2 * column)[row:], (14, 11, 13, 9))) for row in range(4))
+        for column in round_keys(key)[:-4]
+    ]

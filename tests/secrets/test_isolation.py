@@ -1,0 +1,63 @@
+"""A batch can neither use nor be affected by the key, context or slot of the one before."""
+
+import pytest
+from marks import Marked
+from rig import Rig
+
+from aesha3.layout import Fault, Finish, Start
+from batches import Batch, status_record
+
+# What one batch leaves, the job that would use it, and the refusal.
+BORROWINGS = {
+    "key": (lambda b: b.ecb(16), lambda b: b.ecb(16, 0), Fault.NO_KEY),
+    "key for CTR": (lambda b: b.ctr(16, 32), lambda b: b.ctr(16, 0), Fault.NO_KEY),
+    "decryption key": (
+        lambda b: b.ecb(16, decrypt=True),
+        lambda b: b.ecb(16, 0, decrypt=True),
+        Fault.NO_KEY,
+    ),
+    "context": (
+        lambda b: b.sponge(5, start=Start.CONTEXT),
+        lambda b: b.sponge(5, start=Start.LAST_CONTEXT),
+        Fault.NO_CONTEXT,
+    ),
+    "slot": (
+        lambda b: b.sponge(5, finish=Finish.KEEP),
+        lambda b: b.sponge(5, start=Start.SLOT),
+        Fault.SLOT,
+    ),
+}
+
+
+@pytest.mark.parametrize("kind", BORROWINGS)
+@pytest.mark.parametrize("between", ["nothing", "a pause", "a reset in mid-batch"])
+def test_a_batch_cannot_borrow(profile, link, kind, between):
+    leave, use, fault = BORROWINGS[kind]
+    rig = Rig(profile, link)
+    if fault == Fault.NO_KEY and not rig.has_aes:
+        pytest.skip("the profile has no AES")
+    batch = leave(Batch(Marked(0, 0)))
+    (first, results), (unfinished, _) = batch.finished(), batch.unfinished()
+    both, both_results = use(batch).finished()
+    second, refusal = both[len(first) :], status_record(fault).rstrip(b"\0")
+
+    assert rig.feed(both, 500) == both_results.rstrip(b"\0"), "within one batch it is allowed"
+    if between == "nothing":
+        # The DMA stops at the first batch's TLAST.
+        got = rig.feed(first + second, 500)
+        assert got == (results + refusal if link == "window" else results.rstrip(b"\0"))
+        assert rig.fault() == fault
+        return
+    if between == "a pause":
+        rig.feed(first, 500)
+    else:
+        rig.feed(unfinished, 500)
+        rig.reset("soft")
+    assert rig.feed(second, 500) == refusal
+
+
+def test_results_owe_nothing_to_earlier_batches(profile, link):
+    rig = Rig(profile, link)
+    for shape in range(20):
+        jobs, results = rig.batch(Marked(shape, shape), 3).finished()
+        assert rig.feed(jobs, 1000) == results.rstrip(b"\0")

@@ -1,0 +1,84 @@
+"""A reset leaves nothing behind. No store is named here, so a new one is checked unasked."""
+
+import pytest
+from marks import Marked, inverse_round_keys, round_keys, traces, words
+from rig import Rig
+
+import keccak_model
+from aesha3 import layout
+from aesha3.layout import Start
+from batches import Batch
+
+pytestmark = pytest.mark.parametrize("reset", ["hard", "soft"])
+
+TO_THE_END = 3000
+
+
+def test_runs_that_differ_only_in_secrets_end_in_the_same_state(profile, link, reset):
+    """Whatever form a secret took inside, no bit depends on it after the wipe."""
+    # Uncollected results fill every queue. The last two runs end idle and jammed.
+    for shape, cycles in enumerate([*range(20, 900, 11), TO_THE_END, TO_THE_END]):
+        one, other = rigs = Rig(profile, link), Rig(profile, link)
+        for secret, rig in enumerate(rigs):
+            jobs, _ = rig.batch(Marked(shape, secret), 12).finished()
+            rig.feed(jobs, cycles, collect=shape % 4 != 1)
+        assert one.differences(other)
+        for rig in rigs:
+            rig.reset(reset)
+        assert one.differences(other) == [], f"after {cycles} cycles of shape {shape}"
+        assert not layout.STATUS_WIPING.get(one.sim.core[layout.STATUS])
+
+
+def cipher_job(rng, key_bytes, decrypt, blocks):
+    jobs, results = Batch(rng).ecb(16 * blocks, key_bytes, decrypt=decrypt).finished()
+    key, data = rng.given[:2]
+    schedule = inverse_round_keys(key) if decrypt else round_keys(key)
+    marks = {"key": [key], "round keys": schedule, "data": [data], "results": [results]}
+    return jobs, marks
+
+
+def sponge_job(rng, blocks):
+    """Absorb one block into a context, and squeeze that many."""
+    batch = Batch(rng).sponge(136, start=Start.CONTEXT, domain=0, output=136 * blocks)
+    data, context = rng.given[:2]
+    states = [keccak_model.sponge(context, data, 136, 0, 0)[1]]
+    while len(states) < blocks:
+        states.append(keccak_model.sponge(states[-1], bytes(136), 136, 0, 0)[1])
+    # The capacity is never output, so only the state itself can show it.
+    capacities = [state[136:] for state in states]
+    return batch.finished()[0], {"context": [context], "data": [data], "state": capacities}
+
+
+@pytest.mark.parametrize("collect", [True, False], ids=["idle", "mid-job"])
+@pytest.mark.parametrize(
+    "cipher", [None, *((size, way) for size in (16, 24, 32) for way in (False, True))], ids=str
+)
+def test_marked_secrets_are_found_before_a_reset_and_not_after(
+    profile, link, reset, cipher, collect
+):
+    rig, rng = Rig(profile, link), Marked(0, 0)
+    if cipher and not rig.has_aes:
+        pytest.skip("the profile has no AES")
+    constants = words(rig.sim.snapshot())
+    if cipher:
+        jobs, marks = cipher_job(rng, *cipher, blocks=4 if collect else 200)
+    else:
+        jobs, marks = sponge_job(rng, blocks=2 if collect else 12)
+
+    def found():
+        present = words(rig.sim.snapshot()) - constants
+        return {kind for kind, secrets in marks.items() if traces(*secrets) & present}
+
+    rig.feed(jobs, 1000, collect=collect)
+    assert found() == set(marks)
+    rig.reset(reset)
+    assert found() == set()
+
+
+def test_the_last_words_read_through_the_window_are_gone(profile, reset):
+    rig = Rig(profile, "window")
+    jobs, digest = Batch(Marked(0, 0)).sponge(16, output=16).finished()
+    rig.feed(jobs, 100, collect=False)
+    assert [rig.sim.core[layout.WINDOW_OUT] for _ in range(4)] == list(memoryview(digest).cast("I"))
+    rig.reset(reset)
+    assert not traces(digest) & words(rig.sim.snapshot())
