@@ -4,7 +4,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PYTEST := $(BIN)/python -m pytest -n auto --dist worksteal
 
-.PHONY: help demo test fuzz soak test-pynq test-pynq-all monte-carlo lint generate
+.PHONY: help netlist demo test fuzz soak test-pynq test-pynq-all mutate coverage monte-carlo formal lint generate
 .NOTPARALLEL:
 
 help:
@@ -14,7 +14,11 @@ help:
 	@echo "make test-pynq-all      the same with pynq 3.0.1, 3.1.2 and 4.0.0"
 	@echo "make fuzz               fuzz the job parser, the result decoder and the report reader"
 	@echo "make soak               check a million random jobs from eight threads"
+	@echo "make mutate             count the planted bugs that the tests catch"
+	@echo "make coverage           measure the RTL's line and the Python's branch coverage"
 	@echo "make monte-carlo        run the whole of NIST's Monte Carlo tests"
+	@echo "make netlist            run known answers on Yosys's netlist of each profile"
+	@echo "make formal [ARGS=...]  run the proofs, with their covers and planted bugs"
 	@echo "make lint               check the RTL, the C, the Python and the generated files"
 	@echo "make generate           remake the files that come from hw/regs"
 
@@ -38,8 +42,20 @@ fuzz: .venv/.has-dev
 soak: .venv/.has-dev
 	$(BIN)/python tests/stress/soak.py $(ARGS)
 
+mutate: .venv/.has-dev
+	$(BIN)/python tests/mutation/mutate.py $(ARGS)
+
+coverage: .venv/.has-dev
+	$(BIN)/python tests/mutation/measure_coverage.py $(ARGS)
+
 monte-carlo: .venv/.has-dev
 	$(PYTEST) -m monte_carlo_full $(ARGS)
+
+netlist: .venv/.has-dev
+	AESHA3_NETLIST=profiles $(BIN)/python -m pytest tests/netlist $(ARGS)
+
+formal: .venv/.has-sim
+	$(BIN)/python hw/formal/run.py $(ARGS)
 
 lint: .venv/.has-dev
 	$(BIN)/python hw/lint.py

@@ -21,6 +21,7 @@ _FLAGS = (
     *("-Wno-fatal", "-Wno-lint", "-Wno-style", "--x-initial", "unique", "--x-assign", "unique"),
     *("-MAKEFLAGS", "OPT_FAST=-Og OPT_GLOBAL=-O0 VM_PARALLEL_BUILDS=0"),
     *("-LDFLAGS", f"-Wl,-rpath,{config.libs_dir} -L{config.libs_dir} -lcocotbvpi_verilator"),
+    *os.environ.get("AESHA3_VERILATOR_FLAGS", "").split(),
 )
 
 

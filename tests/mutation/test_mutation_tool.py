@@ -1,0 +1,51 @@
+"""The mutation tool's own parts: a wrong one would flatter the tests."""
+
+import runpy
+import sys
+from types import SimpleNamespace
+
+import mutants
+import pytest
+from mutate import complaints
+
+SOURCE = "def f(a, b):\n    return a + b * 2 if a < b else 0\n"
+
+
+@pytest.fixture
+def tree(tmp_path):
+    (tmp_path / "f.py").write_text(SOURCE)
+    return tmp_path
+
+
+def test_each_planted_mutant_makes_its_own_change_and_no_other(tree, monkeypatch):
+    found = list(mutants.find(tree, ["f.py"]))
+    mutants.plant(tree, found)
+    function = runpy.run_path(str(tree / "f.py"))["f"]
+    results = {}
+    for chosen, new in enumerate([None, *(mutant.new for mutant in found)]):
+        monkeypatch.setitem(sys.modules, "mutant_switch", SimpleNamespace(is_on=chosen.__eq__))
+        results[new] = function(1, 5), function(5, 5)
+    assert results == {
+        None: (11, 0),
+        "not a < b": (0, 15),
+        "a <= b": (11, 15),
+        "a - b * 2": (-9, 0),
+        "b // 2": (3, 0),
+        "3": (16, 0),
+        "1": (11, 1),
+    }
+
+
+def test_names_do_not_depend_on_line_numbers(tree):
+    before = [mutant.name for mutant in mutants.find(tree, ["f.py"])]
+    (tree / "f.py").write_text("import os\n\n" + SOURCE)
+    assert [mutant.name for mutant in mutants.find(tree, ["f.py"])] == before
+
+
+def test_survivors_and_explanations_must_match(tree):
+    killed, survivor, *_ = mutants.find(tree, ["f.py"])
+    known = {killed.name, survivor.name}
+    assert not list(complaints({killed: "a test"}, known, {survivor.name}))
+    found = complaints({killed: "a test", survivor: None}, known, {killed.name, "gone"})
+    causes = ["no longer exists", "kills it", "kill or explain", "95%"]
+    assert all(cause in text for cause, text in zip(causes, found, strict=True))
