@@ -1,19 +1,28 @@
-"""Cycle counts of whole calls, compared with each other."""
+"""Exact busy cycles of short batches, where a cycle lost at the start or end of a job shows."""
+
+import random
 
 import pytest
 
 import aesha3
-from aesha3 import profiles
-from aesha3.Hash import SHA3_256
+from batches import Batch
+
+BATCHES = {
+    "empty message": lambda batch: batch.sponge(0),
+    "one block": lambda batch: batch.ecb(16),
+    "a new key of each size": lambda batch: batch.ctr(160, 24).ctr(160, 32).ecb(160, 24).ecb(16),
+}
+CYCLES = {"pynq-z2": (43, 68, 268), "zcu104": (41, 65, 212)}
 
 
-@pytest.mark.parametrize("profile", profiles.names())
-def test_an_empty_message_takes_as_long_as_one_byte(profile):
+@pytest.mark.parametrize("profile", CYCLES)
+def test_short_batches(profile):
     with aesha3.open(profile, backend="sim") as device:
 
-        def cycles(message):
+        def cycles(add_jobs):
+            jobs, results = add_jobs(Batch(random.Random(0))).finished()
             start = device.cycles
-            SHA3_256.new(message, device=device).digest()
+            assert device.transport.exchange(jobs, len(results)) == results
             return device.cycles - start
 
-        assert cycles(b"") == cycles(b"a")
+        assert tuple(map(cycles, BATCHES.values())) == CYCLES[profile]
