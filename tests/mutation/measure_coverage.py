@@ -11,7 +11,7 @@ from pathlib import Path
 
 import coverage
 
-from aesha3 import profiles
+from aesha3 import profiles, sources
 
 ROOT = Path(__file__).resolve().parents[2]
 NO_PYTHON_OF_OURS = ("rtl", "vivado", "baremetal", "netlist")
@@ -27,13 +27,13 @@ def rtl_lines(folder):
     """Return how many of Verilator's line and branch points the benches reach, and the total."""
     benches = ["tests/rtl", "-k", f"{profiles.DEFAULT} or test_unit"]
     run("pytest", "-q", f"--basetemp={folder}", *benches, AESHA3_VERILATOR_FLAGS="--coverage-line")
-    hits = Counter()
+    hits, design = Counter(), {file.name for file in sources.rtl_files()}
     for file in folder.rglob("coverage.dat"):
         for point, count in re.findall(r"(?m)^C '(.*)' (\d+)$", file.read_text()):
             fields = dict(field.split("\x02") for field in point.split("\x01")[1:])
-            path = Path(fields["f"]).relative_to(ROOT)
-            if path.parts[0] != "tests":
-                hits[str(path), int(fields["l"]), fields["n"], fields["o"]] += int(count)
+            # A cached build names the files of whichever checkout made it.
+            if (name := Path(fields["f"]).name) in design:
+                hits[name, int(fields["l"]), fields["n"], fields["o"]] += int(count)
     missed = sorted(point for point, count in hits.items() if not count)
     for path, line, _, kind in missed:
         print(f"not reached: {path}:{line} ({kind})")

@@ -20,6 +20,7 @@ SUITES = {
     "rtl": (
         *("stress/test_fuzz_jobs.py", "secrets/test_wipe.py", "sim/test_cycles.py"),
         *("sim/test_latency.py", "transport/test_links.py", "rtl/test_rtl.py::test_packaged_top"),
+        "transport/test_sending_during_a_wipe.py",
     ),
     "driver": ("transport", "api"),
 }

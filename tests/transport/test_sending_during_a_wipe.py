@@ -1,0 +1,29 @@
+"""Input that arrives while the IP wipes itself waits, and none of it is lost."""
+
+import random
+
+import pytest
+
+from aesha3 import layout, profiles
+from aesha3.driver.core import Core
+from aesha3.driver.dma import DmaLink
+from aesha3.sim import SimBackend
+from batches import Batch
+
+
+@pytest.mark.parametrize("profile", profiles.names())
+def test_a_batch_sent_during_a_wipe(profile):
+    backend = SimBackend(profiles.load(profile))
+    link = DmaLink(backend, backend.dma, Core(backend))
+    jobs, results = Batch(random.Random(0)).sponge(100).finished()
+    source, target = backend.allocate(len(jobs)), backend.allocate(len(results))
+    source.view[:] = jobs
+    link.reset()
+
+    session = layout.STATUS_SESSION.get(backend.core[layout.STATUS])
+    backend.core[layout.RESET] = layout.RESET_SESSION.put(session)
+    link.receive(target, 0, len(results))
+    link.send(source, 0, len(jobs))
+    assert layout.STATUS_WIPING.get(backend.core[layout.STATUS])
+    link.finish()
+    assert target.view == results
