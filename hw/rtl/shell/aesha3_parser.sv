@@ -141,8 +141,8 @@ module aesha3_parser
       whole_words_q  <= whole_words_q - 1'b1;
       last_payload_q <= whole_words_q == (job_o.length[3:0] == '0 ? 24'd2 : 24'd1);
     end
-    if (take_header || wipe_i) job_o <= header;
     if (take_header) begin
+      job_o <= header;
       parts_q <= parts;
       fault_o <= fault;
       failed_q <= fault != FAULT_NONE;
@@ -155,6 +155,7 @@ module aesha3_parser
     end
 
     if (wipe_i) begin
+      job_o <= '0;
       parts_q <= '0;
       field_word_q <= '0;
       opened_q <= 1'b0;

@@ -40,7 +40,7 @@ def new(name: str, *, device: Device | None = None) -> Sha3Hash:
         bits = 8 * kind.digest_size
         if name.upper() in (f"SHA3-{bits}", f"SHA-3-{bits}", kind.oid):
             return kind(device=device)
-    raise ValueError(f"Unknown hash {name!r}; there are SHA3-224, SHA3-256, SHA3-384, SHA3-512")
+    raise ValueError("Unknown hash; there are SHA3-224, SHA3-256, SHA3-384, SHA3-512")
 
 
 if not TYPE_CHECKING:  # a type checker would take every name to exist
