@@ -245,7 +245,7 @@ class SimBackend:
     def dma_contents(self) -> dict[int, bytes]:
         """Return the DMA's side of each allocation, by address."""
         contents = {}
-        for address, size in list(self._simulator.allocations.items()):
+        for address, size in self._simulator.allocations.copy().items():
             copy = ctypes.create_string_buffer(size)
             self._simulator.call("peek", address, copy, size)
             contents[address] = copy.raw
