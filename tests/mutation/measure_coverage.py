@@ -14,7 +14,8 @@ import coverage
 from aesha3 import profiles, sources
 
 ROOT = Path(__file__).resolve().parents[2]
-NO_PYTHON_OF_OURS = ("rtl", "vivado", "baremetal", "netlist")
+# Slow when traced, and they reach little Python that the others do not.
+LEFT_OUT = ("rtl", "vivado", "baremetal", "netlist", "conformance", "notebooks", "secrets")
 
 
 def run(*arguments, **variables):
@@ -43,7 +44,7 @@ def rtl_lines(folder):
 def python_branches(folder):
     """Return how many branches the tests take, and the total."""
     data = str(folder / "coverage")
-    ignored = [f"--ignore=tests/{suite}" for suite in NO_PYTHON_OF_OURS]
+    ignored = [f"--ignore=tests/{suite}" for suite in LEFT_OUT]
     run("coverage", "run", "-m", "pytest", "-q", *ignored, COVERAGE_FILE=data)
     measured = coverage.Coverage(data, config_file=ROOT / "pyproject.toml")
     measured.combine()
