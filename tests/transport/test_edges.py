@@ -1,11 +1,14 @@
 """What a call does besides giving right bytes: the memory it holds and copies, and its refusals."""
 
+from pathlib import Path
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
 import aesha3
 import reference
-from aesha3 import DeviceError, hashlib, layout, profiles
+from aesha3 import DeviceError, board, hashlib, layout, profiles
 from aesha3.Cipher import AES
 from aesha3.driver import transport
 from aesha3.driver.core import Core, Counters
@@ -113,3 +116,17 @@ def test_the_simulator_refuses_a_bitfile():
 def test_the_simulator_refuses_a_dma_that_amd_does_not_make(simulated, bits):
     with pytest.raises(ValueError, match="8 to 26 bits"):
         simulated(length_bits=bits)
+
+
+def test_the_simulator_refuses_an_empty_allocation(dev):
+    with pytest.raises(ValueError, match="cannot allocate 0 bytes"):
+        dev.backend.allocate(0)
+
+
+@pytest.mark.parametrize(("named", "opened"), [(None, "zcu104"), ("pynq-z2", "pynq-z2")])
+def test_a_named_profile_overrides_the_environment_on_a_board(monkeypatch, named, opened):
+    attach = SimpleNamespace(open_device=lambda profile, bitfile, **_: (profile.name, bitfile))
+    monkeypatch.setattr(board, "attach", attach, raising=False)
+    monkeypatch.setenv("AESHA3_PROFILE", "zcu104")
+    monkeypatch.setenv("AESHA3_BITFILE", "other.bit")
+    assert aesha3.open(named, backend="pynq") == (opened, None if named else Path("other.bit"))
