@@ -6,8 +6,9 @@
 
 module aesha3_ip #(
     parameter integer STREAM_BITS = 64,  // 32, 64 or 128: the width of both streams
-    parameter integer AES_LANES   = 4,   // 1 to 10: AES lanes, of 4 block RAMs each
-    parameter integer SHARED_XOR  = 1    // 0 or 1: whether AES and Keccak share XOR logic
+    parameter integer AES_LANES   = 4,   // 0 to 10: AES lanes, of 4 block RAMs each
+    parameter integer SHARED_XOR  = 1,   // 0 or 1: whether AES and the basic Keccak core share XOR logic
+    parameter integer KECCAK_CORE = 0    // 0 to 8: basic, pipelined, unrolled, x2, x3, x4, folded, compact DSP, DSP
 ) (
     input wire aclk,
     input wire aresetn,
@@ -50,7 +51,8 @@ module aesha3_ip #(
   aesha3_top #(
       .STREAM_BITS(STREAM_BITS),
       .AES_LANES  (AES_LANES),
-      .SHARED_XOR (SHARED_XOR)
+      .SHARED_XOR (SHARED_XOR),
+      .KECCAK_CORE(KECCAK_CORE)
   ) u_top (
       .aclk         (aclk),
       .aresetn      (aresetn),

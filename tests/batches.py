@@ -35,11 +35,13 @@ def block_near_carry(rng):
 class Batch:
     """Jobs on random data, with junk in their padding. Each method adds one and returns self."""
 
-    def __init__(self, rng):
+    def __init__(self, rng, capabilities=None):
         self._rng = rng
         self._jobs = []
         self._results = []
-        self._key = self._decrypts = self._context = self._slot = None
+        self._key = self._decrypts = self._context = None
+        self._slots, self._open = capabilities.slots if capabilities else 1, {}
+        self._has_aes = not capabilities or capabilities.aes_lanes > 0
 
     def __len__(self):
         return len(self._jobs)
@@ -64,23 +66,31 @@ class Batch:
         return self._add(fields, [key, block, payload], [result])
 
     def sponge(
-        self, length, *, rate=136, start=Start.FRESH, finish=Finish.SQUEEZE, domain=6, output=32
+        self,
+        length,
+        *,
+        rate=136,
+        start=Start.FRESH,
+        finish=Finish.SQUEEZE,
+        domain=6,
+        output=32,
+        slot=0,
     ):
         payload, context = self._rng.randbytes(length), b""
         if start == Start.CONTEXT:
             context = self._context = self._rng.randbytes(CONTEXT_BYTES)
         if start == Start.SLOT:
-            state, message, rate = self._slot
+            state, message, rate = self._open[slot]
         else:
             state, message = bytes(CONTEXT_BYTES) if start == Start.FRESH else self._context, b""
         message += payload
 
-        fields = {"opcode": Opcode.SPONGE, "start": start, "finish": finish}
+        fields = {"opcode": Opcode.SPONGE, "start": start, "finish": finish, "slot": slot}
         fields["rate"] = Rate[f"BYTES_{rate}"]
         if finish == Finish.KEEP:
-            self._slot = state, message, rate
+            self._open[slot] = state, message, rate
             return self._add(fields, [context, payload], [])
-        self._slot = None
+        self._open.pop(slot, None)
         fields.update(domain=domain, output_length=output)
         if not domain and not payload and len(message) % rate == 0:
             message += bytes(rate)
@@ -102,11 +112,14 @@ class Batch:
 
     def any_sponge_job(self, start=None, finish=None):
         rng = self._rng
+        slot = rng.randrange(rng.choice([2, 16])) % self._slots if self._slots > 1 else 0
         starts = [Start.FRESH, Start.CONTEXT]
-        starts += [Start.LAST_CONTEXT] * bool(self._context) + [Start.SLOT] * 4 * bool(self._slot)
+        starts += [Start.LAST_CONTEXT] * bool(self._context) + [Start.SLOT] * 4 * (
+            slot in self._open
+        )
         start = rng.choice(starts) if start is None else start
         finish = rng.choice(list(Finish)) if finish is None else finish
-        rate = self._slot[2] if start == Start.SLOT else rng.choice(RATES)
+        rate = self._open[slot][2] if start == Start.SLOT else rng.choice(RATES)
 
         def size():
             edges = [0, 0, 1, 8, rate - 8, rate - 1, rate, rate, rate + 1, 2 * rate]
@@ -115,12 +128,12 @@ class Batch:
         domain = rng.choice([0, 0, 0x01, 0x04, 0x06, 0x1F])
         output = max(size(), int(finish == Finish.SQUEEZE))
         return self.sponge(
-            size(), rate=rate, start=start, finish=finish, domain=domain, output=output
+            size(), rate=rate, start=start, finish=finish, domain=domain, output=output, slot=slot
         )
 
     def any_jobs(self, number):
         for _ in range(number):
-            self._rng.choice([self.any_cipher_job, self.any_sponge_job])()
+            self._rng.choice([self.any_cipher_job] * self._has_aes + [self.any_sponge_job])()
         return self
 
     def starts(self):

@@ -23,6 +23,8 @@ hw/rtl/keccak/aesha3_absorb.sv
 hw/rtl/keccak/aesha3_split_theta.sv
 hw/rtl/keccak/aesha3_split_chi.sv
 hw/rtl/keccak/aesha3_keccak.sv
+hw/rtl/keccak/aesha3_keccak_round.sv
+hw/rtl/keccak/aesha3_keccak_ring.sv
 hw/rtl/core/aesha3_unified_xor.sv
 hw/rtl/core/aesha3_core.sv
 hw/rtl/engines/aesha3_counter_block.sv
@@ -32,6 +34,7 @@ hw/rtl/engines/aesha3_sponge_stager.sv
 hw/rtl/engines/aesha3_lane_select.sv
 hw/rtl/engines/aesha3_sponge_reader.sv
 hw/rtl/engines/aesha3_sponge_engine.sv
+hw/rtl/engines/aesha3_slot_scheduler.sv
 hw/rtl/generated/aesha3_regs.sv
 hw/rtl/shell/aesha3_inlet.sv
 hw/rtl/shell/aesha3_outlet.sv

@@ -20,6 +20,7 @@ CAPABILITIES_STREAM_BYTES = Field(0, 8)
 CAPABILITIES_AES_LANES = Field(8, 8)
 CAPABILITIES_SLOTS = Field(16, 5)
 CAPABILITIES_SHARED_XOR = Field(24, 1)
+CAPABILITIES_KECCAK_CORE = Field(28, 4)
 
 RESET = 3
 RESET_WINDOW = Field(0, 1)
@@ -142,7 +143,7 @@ class Fault(IntEnum):
 
 FAULT_CAUSES = {
     0: "no fault",
-    1: "the opcode is unknown",
+    1: "the opcode is unknown, or this design lacks its engine",
     2: "a reserved bit, or a field that the job does not use, is not zero",
     3: "the rate, finish or counter position is not a legal value",
     4: "an ECB length is not a multiple of 16, or a squeeze asks for no output",

@@ -56,8 +56,9 @@ module core_ports #(
   logic [127:0] aes_block_i, aes_result_o;
 
   logic keccak_valid_i, keccak_ready_o, keccak_result_valid_o, keccak_result_ready_i;
-  logic [LANE_BITS-1:0] keccak_block_i[25], keccak_result_o[25];
+  logic [LANE_BITS-1:0] keccak_block_i[25], keccak_result_o[25], keccak_resumed_i[25];
   logic [6:0] keccak_command_i;
+  logic [5:0] keccak_forecast_o;
   logic [7:0] keccak_tag_i, keccak_tag_o;
 
   aesha3_core #(

@@ -134,7 +134,7 @@ def test_a_bad_option_stops_before_any_work(checkout, arguments, message):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("AES_LANES = 4", "AES_LANES = 11", "AES_LANES must be 1 to 10, not '11'"),
+        ("AES_LANES = 4", "AES_LANES = 11", "AES_LANES must be 0 to 10, not '11'"),
         ("STREAM_BITS = 64", "STREAM_BITS = 96", "must be 32, 64 or 128"),
         ("AES_LANES", "LANES", "no parameter LANES"),
         ("board = pynq-z2", "board = zybo", "'zybo' has no file"),

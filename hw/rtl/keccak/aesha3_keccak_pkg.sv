@@ -11,6 +11,48 @@ package aesha3_keccak_pkg;
     logic       emit;     // the state after them is a result
   } command_t;
 
+  // The place of a ring that comes to its entry next.
+  typedef struct packed {
+    logic       free;
+    logic       finishing;  // it will have had its last round
+    logic [3:0] slot;
+  } forecast_t;
+
+  // The values of KECCAK_CORE. docs/keccak.md compares them.
+  localparam int CORE_BASIC = 0;
+  localparam int CORE_PIPELINED = 1;
+  localparam int CORE_UNROLLED = 2;
+  localparam int CORE_X2 = 3;
+  localparam int CORE_X3 = 4;
+  localparam int CORE_X4 = 5;
+
+  localparam int RING_SLOTS = 8;
+
+  // Zero for a core that is no ring.
+  function automatic int ring_rounds(int core);
+    case (core)
+      CORE_PIPELINED: return 1;
+      CORE_UNROLLED, CORE_X2: return 2;
+      CORE_X3: return 3;
+      CORE_X4: return 4;
+      default: return 0;
+    endcase
+  endfunction
+
+  // Registers in each round of a ring.
+  function automatic int ring_stages(int core);
+    return core == CORE_PIPELINED || core == CORE_UNROLLED ? 2 : 1;
+  endfunction
+
+  function automatic int slot_count(int core);
+    return ring_rounds(core) == 0 ? 1 : RING_SLOTS;
+  endfunction
+
+  // Only the basic core can lend theta's XORs.
+  function automatic bit is_shared(int aes_lanes, int shared_xor, int core);
+    return aes_lanes > 0 && shared_xor != 0 && core == CORE_BASIC;
+  endfunction
+
   function automatic int round_count(int lane_bits);
     return 12 + 2 * $clog2(lane_bits);
   endfunction

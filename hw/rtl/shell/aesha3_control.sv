@@ -4,11 +4,13 @@
 module aesha3_control
   import aesha3_pkg::*;
   import aesha3_job_pkg::*;
+  import aesha3_keccak_pkg::*;
   import aesha3_regs_pkg::*;
 #(
     parameter int STREAM_BITS = 64,
     parameter int AES_LANES   = 4,
-    parameter int SHARED_XOR  = 1
+    parameter int SHARED_XOR  = 1,
+    parameter int KECCAK_CORE = CORE_BASIC
 ) (
     input  logic              clk_i,
     input  logic              rst_i,
@@ -90,8 +92,9 @@ module aesha3_control
   always_comb begin
     registers_o.CAPABILITIES.stream_bytes.next = 8'(STREAM_BITS / 8);
     registers_o.CAPABILITIES.aes_lanes.next = 8'(AES_LANES);
-    registers_o.CAPABILITIES.slots.next = 5'd1;
-    registers_o.CAPABILITIES.shared_xor.next = SHARED_XOR != 0;
+    registers_o.CAPABILITIES.slots.next = 5'(slot_count(KECCAK_CORE));
+    registers_o.CAPABILITIES.keccak_core.next = 4'(KECCAK_CORE);
+    registers_o.CAPABILITIES.shared_xor.next = is_shared(AES_LANES, SHARED_XOR, KECCAK_CORE);
 
     registers_o.STATUS.busy.next = busy_q;
     registers_o.STATUS.wiping.next = wipe_o.active;

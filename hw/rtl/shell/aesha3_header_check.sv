@@ -5,7 +5,8 @@ module aesha3_header_check
   import aesha3_job_pkg::*;
   import aesha3_sponge_pkg::*;
 #(
-    parameter int SLOTS = 1
+    parameter bit HAS_AES = 1'b1,
+    parameter int SLOTS   = 1
 ) (
     input  logic    clk_i,
     input  logic    wipe_i,
@@ -24,7 +25,7 @@ module aesha3_header_check
   assign decrypts = header_i.opcode == OPCODE_ECB_DECRYPT;
   assign is_ecb = header_i.opcode == OPCODE_ECB_ENCRYPT || decrypts;
   assign is_ctr = header_i.opcode == OPCODE_CTR;
-  assign is_aes = is_ecb || is_ctr;
+  assign is_aes = HAS_AES && (is_ecb || is_ctr);
   assign is_sponge = header_i.opcode == OPCODE_SPONGE;
   assign keeps = header_i.finish == FINISH_KEEP;
 

@@ -15,7 +15,8 @@ module aesha3_top
 #(
     parameter int STREAM_BITS = 64,
     parameter int AES_LANES   = 4,
-    parameter int SHARED_XOR  = 1
+    parameter int SHARED_XOR  = 1,
+    parameter int KECCAK_CORE = CORE_BASIC
 ) (
     input logic aclk,
     input logic aresetn,
@@ -58,9 +59,14 @@ module aesha3_top
   if (STREAM_BITS != 32 && STREAM_BITS != 64 && STREAM_BITS != 128) begin : g_bad_stream
     $error("aesha3: STREAM_BITS must be 32, 64 or 128");
   end
-  if (AES_LANES < 1 || AES_LANES > 10) begin : g_bad_lanes
-    $error("aesha3: AES_LANES must be 1 to 10");
+  if (AES_LANES < 0 || AES_LANES > 10) begin : g_bad_lanes
+    $error("aesha3: AES_LANES must be 0 to 10");
   end
+  if (KECCAK_CORE < 0 || KECCAK_CORE > 8) begin : g_bad_core
+    $error("aesha3: KECCAK_CORE must be 0 to 8");
+  end
+
+  localparam int SLOTS = slot_count(KECCAK_CORE);
 
   logic clk_i;
   wipe_t wipe;
@@ -109,7 +115,8 @@ module aesha3_top
   aesha3_control #(
       .STREAM_BITS(STREAM_BITS),
       .AES_LANES  (AES_LANES),
-      .SHARED_XOR (SHARED_XOR)
+      .SHARED_XOR (SHARED_XOR),
+      .KECCAK_CORE(KECCAK_CORE)
   ) u_control (
       .clk_i,
       .rst_i         (!aresetn),
@@ -169,7 +176,10 @@ module aesha3_top
   logic cipher_valid, cipher_ready, hash_valid, hash_ready, empty;
   logic ticket_valid, ticket_ready;
 
-  aesha3_parser u_parser (
+  aesha3_parser #(
+      .HAS_AES(AES_LANES > 0),
+      .SLOTS  (SLOTS)
+  ) u_parser (
       .clk_i,
       .wipe_i          (wipe.active),
       .word_valid_i    (job_word_valid),
@@ -202,35 +212,48 @@ module aesha3_top
   word_t aes_block, aes_result;
   logic key_valid, key_ready, key_decrypt, aes_valid, aes_ready, aes_result_valid;
 
-  aesha3_cipher_engine u_cipher (
-      .clk_i,
-      .wipe_i        (wipe),
-      .job_i         (job),
-      .field_i       (field),
-      .in_valid_i    (cipher_valid),
-      .in_ready_o    (cipher_ready),
-      .in_i          (beat),
-      .out_valid_o   (cipher_result_valid),
-      .out_ready_i   (cipher_result_ready),
-      .out_o         (cipher_result),
-      .key_valid_o   (key_valid),
-      .key_ready_i   (key_ready),
-      .key_o         (key),
-      .key_size_o    (key_size),
-      .key_decrypt_o (key_decrypt),
-      .block_valid_o (aes_valid),
-      .block_ready_i (aes_ready),
-      .block_o       (aes_block),
-      .result_valid_i(aes_result_valid),
-      .result_i      (aes_result)
-  );
+  if (AES_LANES > 0) begin : g_cipher
+    aesha3_cipher_engine u_cipher (
+        .clk_i,
+        .wipe_i        (wipe),
+        .job_i         (job),
+        .field_i       (field),
+        .in_valid_i    (cipher_valid),
+        .in_ready_o    (cipher_ready),
+        .in_i          (beat),
+        .out_valid_o   (cipher_result_valid),
+        .out_ready_i   (cipher_result_ready),
+        .out_o         (cipher_result),
+        .key_valid_o   (key_valid),
+        .key_ready_i   (key_ready),
+        .key_o         (key),
+        .key_size_o    (key_size),
+        .key_decrypt_o (key_decrypt),
+        .block_valid_o (aes_valid),
+        .block_ready_i (aes_ready),
+        .block_o       (aes_block),
+        .result_valid_i(aes_result_valid),
+        .result_i      (aes_result)
+    );
+  end else begin : g_no_cipher
+    logic unused_cipher;
+
+    assign unused_cipher = ^{cipher_valid, cipher_result_ready, key_ready, aes_ready, aes_result_valid, aes_result};
+    assign {cipher_ready, cipher_result_valid, cipher_result} = '0;
+    assign {key_valid, key, key_decrypt, aes_valid, aes_block} = '0;
+    assign key_size = KEY_SIZE_REUSE;
+  end
 
   logic [63:0] keccak_block[25], keccak_result[25];
   command_t keccak_command;
   read_out_t block_tag, result_tag;
   logic keccak_valid, keccak_ready, keccak_result_valid, keccak_result_ready;
 
-  aesha3_sponge_engine u_sponge (
+  // Only a ring outruns 8 bytes a cycle.
+  aesha3_sponge_engine #(
+      .BYTES(SLOTS > 1 && STREAM_BITS > 64 ? 16 : 8),
+      .SLOTS(SLOTS)
+  ) u_sponge (
       .clk_i,
       .wipe_i       (wipe),
       .job_i        (job),
@@ -253,10 +276,58 @@ module aesha3_top
       .tag_i        (result_tag)
   );
 
+  logic [63:0] core_block[25], core_result[25], resumed[25];
+  command_t core_command;
+  read_out_t core_tag;
+  forecast_t forecast;
+  logic core_valid, core_ready, core_result_valid;
+
+  if (SLOTS > 1) begin : g_slots
+    logic unused_handshake;
+
+    assign unused_handshake = ^{core_ready, core_tag};
+    assign resumed = keccak_result;
+
+    aesha3_slot_scheduler #(
+        .TAG_BITS($bits(read_out_t))
+    ) u_scheduler (
+        .clk_i,
+        .wipe_i            (wipe),
+        .block_valid_i     (keccak_valid),
+        .block_ready_o     (keccak_ready),
+        .block_i           (keccak_block),
+        .command_i         (keccak_command),
+        .tag_i             (block_tag),
+        .result_valid_o    (keccak_result_valid),
+        .result_ready_i    (keccak_result_ready),
+        .result_o          (keccak_result),
+        .tag_o             (result_tag),
+        .forecast_i        (forecast),
+        .ring_valid_o      (core_valid),
+        .ring_block_o      (core_block),
+        .ring_command_o    (core_command),
+        .ring_state_valid_i(core_result_valid),
+        .ring_state_i      (core_result)
+    );
+  end else begin : g_one_slot
+    logic unused_forecast;
+
+    assign unused_forecast = ^forecast;
+    assign resumed = '{default: '0};
+    assign core_valid = keccak_valid;
+    assign keccak_ready = core_ready;
+    assign core_block = keccak_block;
+    assign core_command = keccak_command;
+    assign keccak_result_valid = core_result_valid;
+    assign keccak_result = core_result;
+    assign result_tag = core_tag;
+  end
+
   aesha3_core #(
-      .AES_LANES (AES_LANES),
-      .SHARED_XOR(SHARED_XOR),
-      .TAG_BITS  ($bits(read_out_t))
+      .AES_LANES  (AES_LANES),
+      .SHARED_XOR (SHARED_XOR),
+      .KECCAK_CORE(KECCAK_CORE),
+      .TAG_BITS   ($bits(read_out_t))
   ) u_core (
       .clk_i,
       .wipe_i               (wipe),
@@ -270,15 +341,17 @@ module aesha3_top
       .aes_block_i          (aes_block),
       .aes_result_valid_o   (aes_result_valid),
       .aes_result_o         (aes_result),
-      .keccak_valid_i       (keccak_valid),
-      .keccak_ready_o       (keccak_ready),
-      .keccak_block_i       (keccak_block),
-      .keccak_command_i     (keccak_command),
+      .keccak_valid_i       (core_valid),
+      .keccak_ready_o       (core_ready),
+      .keccak_block_i       (core_block),
+      .keccak_command_i     (core_command),
       .keccak_tag_i         (block_tag),
-      .keccak_result_valid_o(keccak_result_valid),
+      .keccak_result_valid_o(core_result_valid),
       .keccak_result_ready_i(keccak_result_ready),
-      .keccak_result_o      (keccak_result),
-      .keccak_tag_o         (result_tag)
+      .keccak_result_o      (core_result),
+      .keccak_tag_o         (core_tag),
+      .keccak_forecast_o    (forecast),
+      .keccak_resumed_i     (resumed)
   );
 
   // Results out
