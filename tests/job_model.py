@@ -54,7 +54,7 @@ class Model:
         return self._stream[start : start + size]
 
     def _judge(self, word, job):
-        if job.opcode not in USED:
+        if job.opcode not in (USED if self._capabilities.aes_lanes else [Opcode.SPONGE]):
             return Fault.OPCODE
         is_sponge, decrypts = job.opcode == Opcode.SPONGE, job.opcode == Opcode.ECB_DECRYPT
         used = USED[job.opcode] | {"opcode", "last", "length"}

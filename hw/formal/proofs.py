@@ -53,7 +53,7 @@ ARITHMETIC = tuple(
     f"aesha3_{name}"
     for name in (
         "ram", "mux4", "counter_block", "i_table", "aes_entry", "aes_mix", "unified_xor", "parity",
-        "sixie", "absorb", "split_theta", "split_chi",
+        "sixie", "absorb", "split_theta", "split_chi", "keccak_round",
     )
 )  # fmt: skip
 
@@ -135,6 +135,17 @@ NO_PATH = Proof(
     outlets=("m_axis_tdata",),
     quick=False,
 )
+SLOTS = Proof(
+    "slots",
+    "slots_proof",
+    ("first_reset.sv", "slots.sv"),
+    {
+        "a running slot starts again": edit("slot_scheduler", " & ~running_q", ""),
+        "a full queue takes a block": edit("slot_scheduler", " && !full_q[held_slot]", ""),
+    },
+    method=Method.INDUCTION,
+    abstract=("aesha3_keccak_round", "aesha3_absorb"),
+)
 KECCAK_ROUND = Proof(
     "round",
     "round_proof",
@@ -164,9 +175,11 @@ PROOFS = [
     *sweep(TLAST, "STREAM_BITS", 64, 32, 128),
     WINDOW,
     *sweep(SOFT_RESET, "AES_LANES", 4, 10),
+    replace(SOFT_RESET, name="soft_reset-ring", parameters={"KECCAK_CORE": 5}, quick=False),
+    *sweep(SLOTS, "CORE", 5, 1, 2, 3, 4),
     FIFO,
     *sweep(PACKER, "BYTES", 8, 16),
-    HEADERS_ONLY,
+    *sweep(HEADERS_ONLY, "SLOTS", 1, 8),
     NO_PATH,
     *sweep(KECCAK_ROUND, "SIXIE", 1, 0),
     I_TABLE,

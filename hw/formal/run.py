@@ -80,7 +80,8 @@ class Model:
 
     def __init__(self, yosys: tools.Tool, proof: Proof, folder: Path, edits: Sequence[Edit] = ()):
         self.yosys, self.proof, self.folder = yosys, proof, folder
-        texts = {path.name: path.read_text() for path in sources.rtl_files()}
+        design = [*sources.primitive_files(), *sources.rtl_files()]
+        texts = {path.name: path.read_text() for path in design}
         texts |= {name: (PROPERTIES / name).read_text() for name in proof.files}
         for file, old, new in (*proof.edits, *edits):
             if texts[file].count(old) != 1:

@@ -18,6 +18,7 @@ import aesha3
 from aesha3 import profiles
 from aesha3.sim import SimBackend
 
+PROFILES = ["pynq-z2", "zcu104", "zcu104-multi"]
 THREADS = 8
 ROUNDS = 20
 MOST_GROWTH_MIB = 16
@@ -164,8 +165,8 @@ def main():
     parser.add_argument("--profile", action="append")
     args = parser.parse_args()
     start, done, peaks = time.monotonic(), 0, []
-    for number, profile in zip(range(ROUNDS), cycle(args.profile or ["pynq-z2", "zcu104"])):
-        done += one_round(profile, args.jobs // ROUNDS, ROUNDS * args.seed + number + number // 2)
+    for number, profile in zip(range(ROUNDS), cycle(args.profile or PROFILES)):
+        done += one_round(profile, args.jobs // ROUNDS, ROUNDS * args.seed + number)
         peaks.append(peak_mib())
         print(
             f"{done:,} jobs, {time.monotonic() - start:.0f} s, peak {peaks[-1]:.0f} MiB", flush=True

@@ -14,6 +14,7 @@ from aesha3.sim import SimBackend
 from batches import BAD_HEADERS, Batch
 from job_model import Model, UnfinishedError
 
+RIGS = [("pynq-z2", True), ("zcu104", True), ("zcu104-multi", True), ("pynq-z2", False)]
 STALLS = [(0, 0), (0, 0), (0.5, 0.5), (0.1, 0.9), (0.9, 0)]
 
 
@@ -31,6 +32,9 @@ class Rig:
         )
         self.source, self.sink = self.backend.allocate(2**16), self.backend.allocate(2**17)
         self.link.reset()
+
+    def batch(self):
+        return Batch(self.rng, self.core.capabilities)
 
     def check(self, stream):
         """Run the stream's first batch, and return its fault, or None if it has no end."""
@@ -68,7 +72,7 @@ class Rig:
         self.link.reset()
 
 
-@pytest.fixture(params=[("pynq-z2", True), ("zcu104", True), ("pynq-z2", False)], ids=str)
+@pytest.fixture(params=RIGS, ids=str)
 def rig(request, rng):
     rig = Rig(request.param[0], rng, dma=request.param[1])
     yield rig
@@ -96,19 +100,19 @@ def mutate(rng, batch):
 
 def test_good_batches(rig, rng, effort):
     for _ in range(150 * effort):
-        assert rig.check(Batch(rng).any_jobs(rng.randint(1, 10)).finished()[0]) == Fault.NONE
+        assert rig.check(rig.batch().any_jobs(rng.choice([1, 4, 20])).finished()[0]) == Fault.NONE
 
 
 def test_every_bad_header_after_a_good_batch(rig, rng):
     for fault, headers in BAD_HEADERS.items():
         for header in headers:
-            assert rig.check(Batch(rng).ctr(20).sponge(9).finished()[0]) == Fault.NONE
+            assert rig.check(rig.batch().ctr(20).sponge(9).finished()[0]) == Fault.NONE
             assert rig.check(header + rng.randbytes(64)) == fault
 
 
 def test_mutated_batches(rig, rng, effort):
     outcomes = Counter(
-        rig.check(mutate(rng, Batch(rng).any_jobs(rng.randint(1, 4)))) for _ in range(600 * effort)
+        rig.check(mutate(rng, rig.batch().any_jobs(rng.randint(1, 4)))) for _ in range(600 * effort)
     )
     assert outcomes.keys() >= {None, Fault.NONE, Fault.OPCODE, Fault.RESERVED, Fault.VALUE}
 
@@ -116,4 +120,4 @@ def test_mutated_batches(rig, rng, effort):
 def test_noise(rig, rng, effort):
     for _ in range(50 * effort):
         assert rig.check(rng.randbytes(16 * rng.randint(1, 99))) != Fault.NONE
-    assert rig.check(Batch(rng).any_jobs(3).finished()[0]) == Fault.NONE
+    assert rig.check(rig.batch().any_jobs(3).finished()[0]) == Fault.NONE

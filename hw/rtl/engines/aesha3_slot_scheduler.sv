@@ -137,16 +137,18 @@ module aesha3_slot_scheduler
   end
 
   aesha3_ram #(
-      .WIDTH($bits(command_t))
+      .WIDTH(3)
   ) u_commands (
       .clk_i,
       .wipe_i,
       .write_i        (push),
       .write_address_i({held_slot, tail_q[held_slot]}),
-      .write_data_i   (wipe_i.active ? '0 : held_command_q),
+      .write_data_i   (wipe_i.active ? '0 : {held_command_q.load, held_command_q.permute, held_command_q.emit}),
       .read_address_i (queue_address_q),
-      .read_data_o    (ring_command_o)
+      .read_data_o    ({ring_command_o.load, ring_command_o.permute, ring_command_o.emit})
   );
+
+  assign ring_command_o.slot = 4'(entry_slot_q);
 
   for (genvar lane = 0; lane < 25; lane++) begin : g_lane
     aesha3_ram #(
@@ -175,6 +177,6 @@ module aesha3_slot_scheduler
   end
 
   logic unused_slot_bits;
-  assign unused_slot_bits = ^forecast_i.slot;
+  assign unused_slot_bits = ^{forecast_i.slot, held_command_q.slot};
 
 endmodule
