@@ -3,6 +3,7 @@ hw/rtl/generated/aesha3_regs_pkg.sv
 hw/rtl/common/aesha3_pkg.sv
 hw/rtl/aes/aesha3_aes_pkg.sv
 hw/rtl/keccak/aesha3_keccak_pkg.sv
+hw/rtl/dsp/aesha3_dsp_pkg.sv
 hw/rtl/engines/aesha3_sponge_pkg.sv
 hw/rtl/common/aesha3_mux4.sv
 hw/rtl/common/aesha3_ram.sv
@@ -24,7 +25,15 @@ hw/rtl/keccak/aesha3_split_theta.sv
 hw/rtl/keccak/aesha3_split_chi.sv
 hw/rtl/keccak/aesha3_keccak.sv
 hw/rtl/keccak/aesha3_keccak_round.sv
+hw/rtl/dsp/aesha3_dsp_bank.sv
+hw/rtl/dsp/aesha3_dsp_row_select.sv
+hw/rtl/dsp/aesha3_dsp_round.sv
+hw/rtl/dsp/aesha3_keccak_dsp_compact.sv
 hw/rtl/keccak/aesha3_keccak_ring.sv
+hw/rtl/keccak/aesha3_folded_chi.sv
+hw/rtl/keccak/aesha3_folded_theta.sv
+hw/rtl/keccak/aesha3_folded_ram.sv
+hw/rtl/keccak/aesha3_keccak_folded.sv
 hw/rtl/core/aesha3_unified_xor.sv
 hw/rtl/core/aesha3_core.sv
 hw/rtl/engines/aesha3_counter_block.sv

@@ -29,7 +29,7 @@ _LUT = {
 }
 _FF = dict.fromkeys(["FDRE", "FDSE", "FDCE", "FDPE"], 1)
 _BRAM18 = {"RAMB18E1": 1, "RAMB36E1": 2}
-_DSP = {"DSP48E1": 1}
+_DSP = {"DSP48E1": 1, "DSP48E2": 1}
 # Yosys's own LUT count leaves inverters out, so the open cores' figures do too.
 _INVERTER = {"INV": 1}
 _KNOWN = {*_LUT, *_FF, *_BRAM18, *_DSP, *_INVERTER, "BUFG", "CARRY4", "MUXF7", "MUXF8"}
@@ -61,7 +61,8 @@ class Area:
     ff: int
     bram36: float
     dsp: int
-    arrival_ps: int
+    arrival_ps: int | None
+    """None with DSP48E2 slices, for which Yosys has no delays."""
     inverters: int
     log: str
     """Yosys's log, which has each kept module's cells and the critical path."""
@@ -71,7 +72,7 @@ def synthesise(
     top: str, parameters: Mapping[str, int], files: Sequence[Path] | None = None
 ) -> Area:
     """Return the area of module `top` of `files`, by default the packaged RTL. It is cached."""
-    design = files or sources.rtl_files()
+    design = files or [*sources.primitive_files(), *sources.rtl_files()]
     script = _SCRIPT.format(
         top=top,
         parameters=" ".join(f"-G {name}={value}" for name, value in sorted(parameters.items())),
@@ -110,13 +111,6 @@ def _read(folder: Path) -> Area:
     if unknown := cells.keys() - _KNOWN:
         raise ToolError(f"cannot count cells of type {', '.join(sorted(unknown))} (see {log})")
 
-    timing = log.read_text("utf-8", "replace").rpartition("Executing STA pass")[2]
-    if untimed := re.search(r"Warning: (.*(no timing arcs|Ignoring).*)", timing):
-        raise ToolError(f"yosys left paths untimed: {untimed[1]} (see {log})")
-    arrival = re.search(r"Latest arrival time in .* is (\d+)", timing)
-    if not arrival:
-        raise ToolError(f"yosys found no path to time (see {log})")
-
     def total(costs: Mapping[str, int]) -> int:
         return sum(cost * cells.get(cell, 0) for cell, cost in costs.items())
 
@@ -125,7 +119,17 @@ def _read(folder: Path) -> Area:
         ff=total(_FF),
         bram36=total(_BRAM18) / 2,
         dsp=total(_DSP),
-        arrival_ps=int(arrival[1]),
+        arrival_ps=None if "DSP48E2" in cells else _arrival(log),
         inverters=total(_INVERTER),
         log=str(log),
     )
+
+
+def _arrival(log: Path) -> int:
+    timing = log.read_text("utf-8", "replace").rpartition("Executing STA pass")[2]
+    if untimed := re.search(r"Warning: (.*(no timing arcs|Ignoring).*)", timing):
+        raise ToolError(f"yosys left paths untimed: {untimed[1]} (see {log})")
+    arrival = re.search(r"Latest arrival time in .* is (\d+)", timing)
+    if not arrival:
+        raise ToolError(f"yosys found no path to time (see {log})")
+    return int(arrival[1])

@@ -16,3 +16,8 @@ TOP = "aesha3_ip"
 def rtl_files() -> list[Path]:
     """Return the packaged RTL in dependency order, the top level last."""
     return [ROOT / name for name in (ROOT / "hw/rtl/sources.f").read_text().split()]
+
+
+def primitive_files() -> list[Path]:
+    """Return the stand-ins for Vivado's primitives, which every other tool needs beside the RTL."""
+    return sorted((ROOT / "hw/rtl/dsp/models").glob("*.sv"))

@@ -40,7 +40,7 @@ write_verilog -noattr netlist.v
 
 def netlist(parameters):
     """Return the netlist, with each cell replaced by its model. It is cached."""
-    design = sources.rtl_files()
+    design = [*sources.primitive_files(), *sources.rtl_files()]
     inputs = [*design, Path(__file__).with_name("luts.v")]
     script = _SCRIPT.format(
         synth=_SYNTH,

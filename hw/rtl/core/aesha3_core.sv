@@ -127,6 +127,42 @@ module aesha3_core
     assign parity = '{default: '0};
   end
 
+  if (KECCAK_CORE == CORE_DSP_COMPACT) begin : g_dsp_compact
+    aesha3_keccak_dsp_compact #(
+        .TAG_BITS(TAG_BITS)
+    ) u_keccak (
+        .clk_i,
+        .wipe_i,
+        .block_valid_i (keccak_valid_i),
+        .block_ready_o (keccak_ready_o),
+        .block_i       (keccak_block_i),
+        .command_i     (keccak_command_i),
+        .tag_i         (keccak_tag_i),
+        .result_valid_o(keccak_result_valid_o),
+        .result_ready_i(keccak_result_ready_i),
+        .result_o      (keccak_result_o),
+        .tag_o         (keccak_tag_o)
+    );
+  end
+
+  if (KECCAK_CORE == CORE_FOLDED) begin : g_folded
+    aesha3_keccak_folded #(
+        .TAG_BITS(TAG_BITS)
+    ) u_keccak (
+        .clk_i,
+        .wipe_i,
+        .block_valid_i (keccak_valid_i),
+        .block_ready_o (keccak_ready_o),
+        .block_i       (keccak_block_i),
+        .command_i     (keccak_command_i),
+        .tag_i         (keccak_tag_i),
+        .result_valid_o(keccak_result_valid_o),
+        .result_ready_i(keccak_result_ready_i),
+        .result_o      (keccak_result_o),
+        .tag_o         (keccak_tag_o)
+    );
+  end
+
   if (ring_rounds(KECCAK_CORE) > 0) begin : g_ring
     logic unused_handshake;
 

@@ -25,13 +25,16 @@ package aesha3_keccak_pkg;
   localparam int CORE_X2 = 3;
   localparam int CORE_X3 = 4;
   localparam int CORE_X4 = 5;
+  localparam int CORE_FOLDED = 6;
+  localparam int CORE_DSP_COMPACT = 7;
+  localparam int CORE_DSP = 8;
 
   localparam int RING_SLOTS = 8;
 
   // Zero for a core that is no ring.
   function automatic int ring_rounds(int core);
     case (core)
-      CORE_PIPELINED: return 1;
+      CORE_PIPELINED, CORE_DSP: return 1;
       CORE_UNROLLED, CORE_X2: return 2;
       CORE_X3: return 3;
       CORE_X4: return 4;
@@ -41,6 +44,7 @@ package aesha3_keccak_pkg;
 
   // Registers in each round of a ring.
   function automatic int ring_stages(int core);
+    if (core == CORE_DSP) return 4;
     return core == CORE_PIPELINED || core == CORE_UNROLLED ? 2 : 1;
   endfunction
 

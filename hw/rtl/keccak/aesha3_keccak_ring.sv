@@ -71,13 +71,21 @@ module aesha3_keccak_ring
       assign entering = g_round[round-1].leaving;
     end
 
-    aesha3_keccak_round #(
-        .STAGES(STAGES)
-    ) u_round (
-        .clk_i,
-        .state_i(entering),
-        .state_o(chi)
-    );
+    if (CORE == CORE_DSP) begin : g_dsp
+      aesha3_dsp_round u_round (
+          .clk_i,
+          .state_i(entering),
+          .state_o(chi)
+      );
+    end else begin : g_luts
+      aesha3_keccak_round #(
+          .STAGES(STAGES)
+      ) u_round (
+          .clk_i,
+          .state_i(entering),
+          .state_o(chi)
+      );
+    end
 
     assign number = 5'(int'(tokens[(round+1)*STAGES-1].lap) * ROUNDS + round);
     always_ff @(posedge clk_i) round_constant_q <= ROUND_CONSTANTS[number];

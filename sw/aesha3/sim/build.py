@@ -30,8 +30,8 @@ _FLAGS = (
 
 
 def design_files() -> list[Path]:
-    """Return the packaged RTL, after the waivers that Verilator needs for it."""
-    return [sources.ROOT / "hw/rtl/waivers.vlt", *sources.rtl_files()]
+    """Return the packaged RTL, after the waivers and models that Verilator needs for it."""
+    return [sources.ROOT / "hw/rtl/waivers.vlt", *sources.primitive_files(), *sources.rtl_files()]
 
 
 def design_options(parameters: Mapping[str, int]) -> list[str]:
