@@ -5,13 +5,12 @@ from collections import deque
 from itertools import product
 
 import cocotb
-from unit import Unit, chance, number
+from permutation import EMIT, LOAD, PERMUTE, Permutation, any_commands
+from unit import Unit, chance, number, run
 
 from aesha3.layout import KeySize
-from keccak_model import permute
 from reference import AES
 
-LOAD, PERMUTE, EMIT = 4, 2, 1
 TIMEOUT = {"timeout_time": 100, "timeout_unit": "us"}
 
 
@@ -51,40 +50,6 @@ class BlockEngine:
             self.due.append((cycle + latency, result))
 
 
-class Permutation:
-    """Gives blocks with the commands, and checks each result and its tag."""
-
-    def __init__(self, core, commands, pace):
-        self.pace, self.offered = pace, False
-        self.offers, self.due, self.taken = deque(), deque(), []
-        lane_bits, state = core.LANE_BITS, [0] * 25
-        for tag, command in enumerate(commands):
-            block = [random.getrandbits(lane_bits) for _ in range(25)]
-            state = block if command & LOAD else [a ^ b for a, b in zip(state, block, strict=True)]
-            if command & PERMUTE:
-                state = permute(state, lane_bits)
-            if command & EMIT:
-                self.due.append((tag, state))
-            self.offers.append(
-                {"keccak_block_i": block, "keccak_command_i": command, "keccak_tag_i": tag}
-            )
-
-    def inputs(self):
-        inputs = {}
-        if not self.offered and self.offers and chance(self.pace**3):
-            self.offered, inputs = True, self.offers[0]
-        return inputs | {"keccak_valid_i": self.offered, "keccak_result_ready_i": chance(self.pace)}
-
-    def observe(self, core, cycle):
-        if core.keccak_result_valid_o and core.keccak_result_ready_i:
-            lanes = [int(lane) for lane in core.ports.keccak_result_o.value]
-            assert (core.keccak_tag_o, lanes) == self.due.popleft()
-        if self.offered and core.keccak_ready_o:
-            self.offered = False
-            self.offers.popleft()
-            self.taken.append(cycle)
-
-
 async def start(dut):
     core = Unit(dut)
     await core.wipe(
@@ -96,21 +61,6 @@ async def start(dut):
         keccak_block_i=[0] * 25,
     )
     return core
-
-
-async def run(core, *users):
-    cycle = 0
-    while any(user.offers or user.due for user in users):
-        await core.step(**{name: value for user in users for name, value in user.inputs().items()})
-        for user in users:
-            user.observe(core, cycle)
-        cycle += 1
-
-
-def any_commands(count):
-    """The first XORs into the wiped state and the last shows the final one."""
-    kinds = [0, LOAD, PERMUTE, PERMUTE | EMIT, LOAD | PERMUTE, LOAD | PERMUTE | EMIT]
-    return [PERMUTE | EMIT, *random.choices(kinds, k=count), PERMUTE | EMIT]
 
 
 @cocotb.test(**TIMEOUT)

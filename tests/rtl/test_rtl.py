@@ -4,6 +4,7 @@ import hashlib
 
 import pytest
 import runner
+from permutation import CORES
 
 import keccak_model
 from aesha3 import profiles, sources
@@ -24,6 +25,11 @@ def test_packaged_top(design, bench, tmp_path):
 @pytest.mark.parametrize("unit", UNITS)
 def test_unit(unit, tmp_path):
     runner.run(f"bench_{UNITS[unit]}", "units", tmp_path, plusargs=[f"+unit={unit}"])
+
+
+@pytest.mark.parametrize("core", CORES)
+def test_keccak_core(core, tmp_path):
+    runner.run("bench_keccak", "keccak_cores", tmp_path, plusargs=[f"+unit={core}"])
 
 
 @pytest.mark.parametrize("length", [0, 135, 136, 200])

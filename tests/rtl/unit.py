@@ -39,3 +39,14 @@ def chance(share):
 def number(data):
     """Return bytes as a bus carries them."""
     return int.from_bytes(data, "little")
+
+
+async def run(core, *users):
+    """Step until every user has nothing to offer and nothing due. Return the cycles."""
+    cycle = 0
+    while any(user.offers or user.due for user in users):
+        await core.step(**{name: value for user in users for name, value in user.inputs().items()})
+        for user in users:
+            user.observe(core, cycle)
+        cycle += 1
+    return cycle
