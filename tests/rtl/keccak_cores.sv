@@ -10,6 +10,8 @@ module keccak_cores;
   keccak_ports #(CORE_X3) x3 ();
   keccak_ports #(CORE_X4) x4 ();
   keccak_ports #(CORE_FOLDED) folded ();
+  keccak_ports #(CORE_DSP_COMPACT) dsp_compact ();
+  keccak_ports #(CORE_DSP) dsp ();
 endmodule
 
 module keccak_ports #(

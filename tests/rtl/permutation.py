@@ -27,6 +27,8 @@ CORES = {
     "x3": Core(messages=3, cycles=8, alone=24),
     "x4": Core(messages=4, cycles=6, alone=24),
     "folded": Core(messages=1, cycles=96, alone=96, last=100),
+    "dsp_compact": Core(messages=1, cycles=175, alone=175, last=175),
+    "dsp": Core(messages=4, cycles=24, alone=96),
 }
 
 

@@ -60,4 +60,4 @@ def test_results_owe_nothing_to_earlier_batches(profile, link):
     rig = Rig(profile, link)
     for shape in range(20):
         jobs, results = rig.batch(Marked(shape, shape), 3).finished()
-        assert rig.feed(jobs, 1000) == results.rstrip(b"\0")
+        assert rig.feed(jobs, 4000) == results.rstrip(b"\0")
