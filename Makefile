@@ -3,13 +3,15 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PYTEST := $(BIN)/python -m pytest -n auto --dist worksteal
+PROFILE_TESTS := $(patsubst %,tests/api/test_%.py,nist_vectors hashes hash_many properties)
 
-.PHONY: help netlist demo test fuzz soak test-pynq test-pynq-all mutate coverage monte-carlo formal lint generate
+.PHONY: help netlist demo test test-profiles fuzz soak test-pynq test-pynq-all mutate coverage monte-carlo formal lint generate
 .NOTPARALLEL:
 
 help:
 	@echo "make demo [FILE=path]   encrypt, decrypt and hash a file through the RTL"
 	@echo "make test [ARGS=...]    run the tests; ARGS go to pytest"
+	@echo "make test-profiles      run the known answers and the random tests on every profile"
 	@echo "make test-pynq          test the board's back end, with pynq 3.1.2 on a simulated board"
 	@echo "make test-pynq-all      the same with pynq 3.0.1, 3.1.2 and 4.0.0"
 	@echo "make fuzz               fuzz the job parser, the result decoder and the report reader"
@@ -29,6 +31,12 @@ demo: .venv/.has-sim,bench
 
 test: .venv/.has-dev
 	$(PYTEST) $(ARGS)
+
+test-profiles: .venv/.has-dev
+	AESHA3_TEST_PROFILES=all $(PYTEST) tests/transport/test_links.py tests/reports/test_report_rates.py $(ARGS)
+	for profile in $(basename $(notdir $(wildcard overlays/*.ini))); do \
+	  $(PYTEST) --profile $$profile $(PROFILE_TESTS) $(ARGS) || exit; \
+	done
 
 test-pynq: .venv/.has-dev
 	$(BIN)/python tests/pynq/run.py 3.1.2

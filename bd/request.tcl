@@ -2,10 +2,10 @@
 
 proc aesha3::profile_names {root} {
     set names {}
-    foreach path [lsort [glob -directory $root/overlays -tails *.ini]] {
+    foreach path [glob -directory $root/overlays -tails *.ini] {
         lappend names [file rootname $path]
     }
-    return $names
+    return [lsort $names]
 }
 
 proc aesha3::usage {root} {
@@ -77,6 +77,15 @@ proc aesha3::read_request {root boards arguments} {
     dict set request board [dict get $boards $board]
     dict set request resources [dict get $profile resources]
     dict set request parameters [choose_parameters $root $path [dict get $profile parameters]]
+
+    # The DSP cores instantiate one family's primitive.
+    set core [dict get $request parameters KECCAK_CORE]
+    set has [dict get $request board dsp_slice]
+    foreach {dsp_core needs} {7 DSP48E1 8 DSP48E2} {
+        if {$core == $dsp_core && $has ne $needs} {
+            fail "$path: KECCAK_CORE $core needs $needs slices, and the $board has $has"
+        }
+    }
 
     set clock [dict get $request clock]
     if {![regexp {^[1-9][0-9]{0,2}(\.[0-9]+)?$} $clock]} {

@@ -8,6 +8,7 @@ dict set aesha3::boards pynq-z2 {
     processor     processing_system7
     automation    {make_external "FIXED_IO, DDR" Master Disable Slave Disable}
     interconnect  axi_interconnect:2.1
+    dsp_slice     DSP48E1
     pll           "IO PLL"
     pll_mhz       1000
     highest_mhz   250

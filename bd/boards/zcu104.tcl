@@ -7,6 +7,7 @@ dict set aesha3::boards zcu104 {
     processor     zynq_ultra_ps_e
     automation    {apply_board_preset 1}
     interconnect  smartconnect
+    dsp_slice     DSP48E2
     pll           IOPLL
     pll_mhz       1500
     highest_mhz   333

@@ -91,17 +91,23 @@ def synthesise(
     return _read(cache.entry("area", name, run_in))
 
 
+def of_core(profile: Profile) -> Area:
+    return synthesise(CORE, _core_parameters(profile))
+
+
 def of_profile(profile: Profile) -> dict[str, Area]:
-    """Return the areas of the `ip`, its `core`, and that core with AES and Keccak `unshared`."""
-    core = {name: value for name, value in profile.parameters.items() if name != "STREAM_BITS"}
-    designs = {
-        "ip": (sources.TOP, profile.parameters),
-        "core": (CORE, core),
-        "unshared": (CORE, {**core, "SHARED_XOR": 0}),
-    }
+    """Return the areas of the `ip`, its `core` and, if that shares logic, the core `unshared`."""
+    core = _core_parameters(profile)
+    designs = {"ip": (sources.TOP, profile.parameters), "core": (CORE, core)}
+    if core.get("AES_LANES", 1) and core.get("SHARED_XOR", 1) and not core.get("KECCAK_CORE"):
+        designs["unshared"] = (CORE, {**core, "SHARED_XOR": 0})
     with ThreadPoolExecutor(2) as pool:
         areas = pool.map(lambda design: synthesise(*design), designs.values())
         return dict(zip(designs, areas, strict=True))
+
+
+def _core_parameters(profile: Profile) -> dict[str, int]:
+    return {name: value for name, value in profile.parameters.items() if name != "STREAM_BITS"}
 
 
 def _read(folder: Path) -> Area:

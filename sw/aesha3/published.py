@@ -180,6 +180,28 @@ RESULT_TABLES = (
     ),
 )
 
+
+@dataclass(frozen=True)
+class KeccakDesign:
+    paper: str
+    result: Result
+    block_cycles: int
+    """With the core kept full, from the paper's text."""
+
+
+def _designs(paper: str, table: int, device: str, cycles: dict[str, int]) -> list[KeccakDesign]:
+    rows = {row.design: row for row in RESULT_TABLES[table].results if row.device == device}
+    return [KeccakDesign(f"{paper}, {device}", rows[name], each) for name, each in cycles.items()]
+
+
+KECCAK_DESIGNS = (
+    *_designs("Kundi 2016", 1, "Virtex UltraScale", {"Compact": 120, "1600-bit": 24}),
+    *_designs(
+        "Sundal 2017", 3, "Virtex-5", {"Basic": 24, "Pipelined": 24, "Unrolled": 12, "Folded": 96}
+    ),
+    *_designs("Michail 2015", 4, "Virtex-5", {f"{n}-stage": 24 // n for n in range(1, 5)}),
+)
+
 OPEN_CORES = (
     OpenCore(
         "cjdrake/AES",

@@ -78,3 +78,11 @@ def test_the_command_reports_each_design(command, monkeypatch, unshared, words):
     assert [line.split()[:2] for line in text.splitlines() if "MISSED" in line] == [
         ["Core:", "LUTs"]
     ]
+
+
+@pytest.mark.parametrize("profile", ["keccak-basic", "zcu104-multi"])
+def test_a_profile_that_shares_nothing_has_no_unshared_run(command, report, monkeypatch, profile):
+    monkeypatch.setattr(area, "synthesise", lambda *_: area.Area(1, 1, 0, 0, 1, 0, "log"))
+    result = report("area", "--profile", profile)
+    assert ("unshared" in result, result["sharing_saves_lut"]) == (False, None)
+    assert "shares no logic" in command("area", "--profile", profile)[1]

@@ -11,6 +11,8 @@ def small(monkeypatch):
     bulk, batches = workloads.bulk(1024), workloads.batches(10)
     monkeypatch.setattr(workloads, "bulk", lambda size: bulk)
     monkeypatch.setattr(workloads, "batches", lambda count: batches)
+    long_batches = workloads.long_batches(2)
+    monkeypatch.setattr(workloads, "long_batches", lambda count: long_batches)
     monkeypatch.setattr(compare, "SIZES", (16, 1024))
     monkeypatch.setattr(offloads, "BATCH_MESSAGES", 4)
 
@@ -20,7 +22,7 @@ def test_a_quick_run_measures_everything_and_judges_nothing(report, device, monk
     monkeypatch.setattr(compare, "measure", lambda device, sizes: sizes)
     result = report("bench", "--quick")
     rows = {row["work"]: row for row in result["rows"]}
-    assert len(rows) == 3 * 2 * 2 + 4 + 2 * 2 + 4
+    assert len(rows) == 3 * 2 * 2 + 4 + 2 * 2 + 4 + 2
     assert result["comparison"] == list(compare.QUICK_SIZES)
     assert sum(row["cycles"] for row in rows.values()) == device.cycles - before
     assert {row["met"] for row in rows.values()} == {None}

@@ -3,6 +3,7 @@
 import argparse
 import json
 import os
+import runpy
 import shutil
 import subprocess
 import sys
@@ -31,7 +32,8 @@ def parse_arguments():
     parser.add_argument("--rtl", type=int, default=120, help="how many mutants of the RTL")
     parser.add_argument("--driver", type=int, default=80, help="how many mutants of the driver")
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--profiles", nargs="+", default=profiles.names(), metavar="NAME")
+    usual = runpy.run_path(str(ROOT / "tests/built_profiles.py"))["NAMES"]
+    parser.add_argument("--profiles", nargs="+", default=usual, metavar="NAME")
     parser.add_argument("--only", nargs="+", metavar="MUTANT", help="these in place of a sample")
     parser.add_argument(
         "--suites", nargs="+", help="paths under tests/, in place of the usual ones"
@@ -53,7 +55,7 @@ def find_killers(snapshot, chosen, suites, arguments):
     environment = {"AESHA3_TEST_DATA": str(ROOT / "../shared/data"), **os.environ}
     environment |= {"AESHA3_MUTANT": "0", "PYTHONPATH": os.pathsep.join(folders)}
     for profile in arguments.profiles:
-        others = " or ".join(sorted({*profiles.names(), "odd-"} - {profile}))
+        others = " or ".join(name for name in [*profiles.names(), "odd-"] if name not in profile)
         pytest = [sys.executable, "-m", "pytest", "-p", "trials", "-qq", "--tb=line"]
         pytest += ["--profile", profile, "-k", f"not ({others})", "--seconds", arguments.seconds]
         pytest += [f"--basetemp={snapshot / 'tmp'}", *(f"tests/{suite}" for suite in suites)]

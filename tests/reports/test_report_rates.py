@@ -3,6 +3,7 @@
 import pytest
 
 import aesha3
+import built_profiles
 from aesha3 import algorithms, profiles, published, reports
 from aesha3.Cipher import AES
 
@@ -35,7 +36,7 @@ def cycles_for(device, algorithm, blocks):
     return 8 * len(data), device.cycles - start
 
 
-@pytest.mark.parametrize("name", profiles.names())
+@pytest.mark.parametrize("name", built_profiles.NAMES)
 def test_every_profiles_rates_are_the_simulators(name):
     rates = reports.bits_per_cycle(profiles.load(name))
     assert rates

@@ -14,19 +14,15 @@ WIPE_CYCLES = 64
 class Rig:
     def __init__(self, profile, link):
         self.sim = SimBackend(profile)
-        self.has_aes = Core(self.sim).capabilities.aes_lanes > 0
+        self._capabilities = Core(self.sim).capabilities
+        self.has_aes = self._capabilities.aes_lanes > 0
         self._window = link == "window"
         self._first_snapshot = self.sim.snapshot()
         self.reset("soft")
 
     def batch(self, rng, jobs):
         """Return that many random jobs, of the kinds that the design has."""
-        batch = Batch(rng)
-        if self.has_aes:
-            return batch.any_jobs(jobs)
-        for _ in range(jobs):
-            batch.any_sponge_job()
-        return batch
+        return Batch(rng, self._capabilities).any_jobs(jobs)
 
     def feed(self, jobs, cycles, *, collect=True):
         """Offer jobs for that many cycles. Return the results so far, if they are collected.

@@ -12,7 +12,7 @@ def check_one_call(device):
 
 def check_every_call(device, size):
     """Make short calls, and long ones of about `size` bytes."""
-    for key in map(noise, AES.key_size):
+    for key in map(noise, AES.key_size if device.capabilities.aes_lanes else []):
         ours = AES.new(key, AES.MODE_ECB, device=device)
         theirs = reference.AES.new(key, AES.MODE_ECB)
         for data in (noise(16), noise(size & -16)):

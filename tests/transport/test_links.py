@@ -5,6 +5,7 @@ import random
 import pytest
 from cross_section import check_every_call, check_one_call
 
+import built_profiles
 import reference
 from aesha3 import DeviceError, profiles
 from aesha3.Cipher import AES
@@ -14,7 +15,7 @@ from reference import noise
 
 KEY = bytes(range(16))
 
-each_profile = pytest.mark.parametrize("profile", profiles.names())
+each_profile = pytest.mark.parametrize("profile", built_profiles.NAMES)
 
 
 @each_profile
@@ -50,7 +51,7 @@ def test_raw_batches_from_any_start_up_state(simulated, profile, seed):
     dev, rng = simulated(profile, seed=seed), random.Random(seed)
     dev.backend.stall(seed / 5, seed / 5, longest=20)
     for _ in range(50):
-        jobs, results = Batch(rng).any_jobs(4).finished()
+        jobs, results = Batch(rng, dev.capabilities).any_jobs(4).finished()
         assert dev.transport.exchange(jobs, len(results)) == results
 
 

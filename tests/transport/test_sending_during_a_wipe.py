@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+import built_profiles
 from aesha3 import layout, profiles
 from aesha3.driver.core import Core
 from aesha3.driver.dma import DmaLink
@@ -11,7 +12,7 @@ from aesha3.sim import SimBackend
 from batches import Batch
 
 
-@pytest.mark.parametrize("profile", profiles.names())
+@pytest.mark.parametrize("profile", built_profiles.NAMES)
 def test_a_batch_sent_during_a_wipe(profile):
     backend = SimBackend(profiles.load(profile))
     link = DmaLink(backend, backend.dma, Core(backend))

@@ -49,7 +49,7 @@ def refusal(checkout, file, old, new):
         ),
         (PACKAGE, "top aesha3_ip", "top aesha3_regs", "one Verilog module"),
         ("ip_repo/aesha3_ip.v", "wire aclk", "wire tick", "did not infer the interface aclk"),
-        ("ip_repo/aesha3_ip.v", "// 1 to 10: ", "// ", "needs a comment"),
+        ("ip_repo/aesha3_ip.v", "// 0 to 10: ", "// ", "needs a comment"),
         ("bd/files.tcl", "return $sections", "return [lmap x $sections {set x}]", "lmap"),
     ],
 )

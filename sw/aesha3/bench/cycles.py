@@ -36,24 +36,33 @@ def measure(device: Device, *, quick: bool = False, clock_mhz: float | None = No
     """Run every workload. A `quick` run is a sixteenth the size, where no target applies."""
     scale = 16 if quick else 1
     todo = workloads.bulk(2**20 // scale) + workloads.batches(5000 // scale)
+    todo += workloads.long_batches(1000 // scale)
+    if not device.capabilities.aes_lanes:
+        todo = [workload for workload in todo if not workload.algorithm.startswith("AES")]
     return [_measure(device, workload, quick, clock_mhz) for workload in todo]
+
+
+def checked(device: Device, workload: workloads.Workload) -> Meter:
+    """Return what a workload took, if its result is pycryptodome's."""
+    expected = workload.run(libraries.reference())
+    meter = Meter(device)
+    libraries.check(workload.name, meter.call(workload.run, libraries.OnDevice(device)), expected)
+    return meter
 
 
 def _measure(
     device: Device, workload: workloads.Workload, quick: bool, clock_mhz: float | None
 ) -> Row:
-    expected = workload.run(libraries.reference())
-    meter = Meter(device)
-    libraries.check(workload.name, meter.call(workload.run, libraries.OnDevice(device)), expected)
-
-    algorithm, messages, profile = workload.algorithm, workload.messages, device.profile
+    meter = checked(device, workload)
+    algorithm, profile = workload.algorithm, device.profile
+    messages = None if workload.by_rate else workload.messages
     bits_per_cycle = 8 * workload.size / meter.cycles
     measured = meter.cycles / messages if messages else bits_per_cycle
 
     target = met = None
     if profile and not quick:
         table = targets.CYCLES_EACH if messages else targets.BITS_PER_CYCLE
-        target = table.get(profile.name, {}).get(workload.name if messages else algorithm)
+        target = table.get(profile.name, {}).get(workload.name if workload.messages else algorithm)
     if target:
         met = measured <= target if messages else measured >= target
 
@@ -66,7 +75,7 @@ def _measure(
     return Row(
         work=workload.name,
         size=workload.size,
-        messages=messages,
+        messages=workload.messages,
         cycles=meter.cycles,
         seconds=meter.seconds,
         unit=CYCLES_EACH if messages else BITS_PER_CYCLE,

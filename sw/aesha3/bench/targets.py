@@ -2,22 +2,52 @@
 
 from __future__ import annotations
 
-from aesha3.bench.workloads import CTR_KEY_EACH, CTR_ONE_KEY, HASH_BATCH
+from aesha3.bench.workloads import CTR_KEY_EACH, CTR_ONE_KEY, HASH_BATCH, HASH_MIXED, HASH_PAGES
 
 BITS_PER_CYCLE: dict[str, dict[str, float]] = {
     "pynq-z2": {"AES-128": 51.0, "AES-256": 36.3, "SHA3-256": 45.1, "SHA3-512": 23.9},
     "zcu104": {"AES-128": 126, "AES-256": 90, "SHA3-256": 45.1, "SHA3-512": 23.9},
+    "zcu104-multi": {"AES-128": 126, "AES-256": 90, HASH_PAGES: 115, HASH_MIXED: 100},
 }
-"""At least, on 1 MiB."""
+"""At least, on 1 MiB or on a batch of 1,000 messages."""
 
 CYCLES_EACH: dict[str, dict[str, float]] = {
     "pynq-z2": {HASH_BATCH: 30, CTR_ONE_KEY: 16, CTR_KEY_EACH: 48},
     "zcu104": {HASH_BATCH: 28},
+    "zcu104-multi": {HASH_BATCH: 9},
 }
 """At most, on 5,000 messages of 64 bytes."""
 
 AREA: dict[str, dict[str, dict[str, float]]] = {
     "pynq-z2": {"core": {"lut": 6100, "bram36": 16}, "ip": {"lut": 9000, "arrival_ps": 3200}},
     "zcu104": {"core": {"lut": 8900, "bram36": 40}, "ip": {"arrival_ps": 3200}},
+    "zcu104-multi": {"ip": {"arrival_ps": 3200}},
+    "keccak-basic": {"core": {"lut": 4000}},
+    "keccak-pipelined": {"core": {"lut": 4000}},
+    "keccak-unrolled": {"core": {"lut": 6300}},
+    "keccak-x2": {"core": {"lut": 6300}},
+    "keccak-x3": {"core": {"lut": 8600}},
+    "keccak-x4": {"core": {"lut": 10_900}},
+    "keccak-dsp-compact": {"core": {"lut": 2600, "dsp": 58}},
+    "keccak-dsp": {"core": {"lut": 1800, "dsp": 130}},
 }
 """At most."""
+
+BLOCK_CYCLES = {
+    "keccak-basic": 24,
+    "keccak-pipelined": 24,
+    "keccak-unrolled": 12,
+    "keccak-x2": 12,
+    "keccak-x3": 8,
+    "keccak-x4": 6,
+    "keccak-folded": 96,
+    "keccak-dsp-compact": 192,
+    "keccak-dsp": 24,
+}
+"""At most, with the core kept full."""
+
+BELOW: dict[str, tuple[str, float, list[str]]] = {
+    "keccak-pipelined": ("arrival_ps", 0.9, ["keccak-basic"]),
+    "keccak-folded": ("lut", 1, [n for n in BLOCK_CYCLES if "dsp" not in n and "folded" not in n]),
+}
+"""A core's figure that must be below a share of the least among other profiles."""

@@ -17,6 +17,8 @@ HASH_BATCH = f"SHA3-256 batch of {MESSAGE_BYTES} B"
 HMAC_BATCH = f"HMAC-SHA3-256 batch of {MESSAGE_BYTES} B"
 CTR_ONE_KEY = f"AES-128 CTR packets of {MESSAGE_BYTES} B, one key"
 CTR_KEY_EACH = f"AES-128 CTR packets of {MESSAGE_BYTES} B, a key each"
+HASH_PAGES = "SHA3-256 batch of 4 KiB"
+HASH_MIXED = "SHA3-256 batch of 64 B to 64 KiB"
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,8 @@ class Workload:
     run: Callable[[Library], object]
     messages: int | None = None
     """How many, if it is a batch."""
+    by_rate: bool = False
+    """Whether a batch is measured in bits a cycle, rather than in cycles a message."""
 
 
 def bulk(size: int) -> list[Workload]:
@@ -67,6 +71,21 @@ def batches(count: int) -> list[Workload]:
         batch(CTR_ONE_KEY, "AES-128 CTR", "ctr_many", keys[0], counters, messages),
         batch(CTR_KEY_EACH, "AES-128 CTR", "ctr_many", keys, counters, messages),
     ]
+
+
+def long_batches(count: int) -> list[Workload]:
+    """Return the calls that each hash `count` messages of many blocks."""
+    rng = random.Random(0)
+    log_uniform = [round(2 ** rng.uniform(6, 16)) for _ in range(count)]
+    lengths = {HASH_PAGES: [4096] * count, HASH_MIXED: log_uniform}
+    return [hashes(name, "SHA3-256", each) for name, each in lengths.items()]
+
+
+def hashes(name: str, algorithm: str, lengths: list[int]) -> Workload:
+    """Return one `hash_many` call, which is judged by its rate."""
+    messages = list(map(random.Random(0).randbytes, lengths))
+    run = methodcaller("hash_many", algorithm, messages)
+    return Workload(name, algorithm, sum(lengths), run, len(lengths), by_rate=True)
 
 
 def _cipher(key: bytes, mode: str, way: str, data: bytes, library: Library) -> object:

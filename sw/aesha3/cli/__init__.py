@@ -8,7 +8,7 @@ import sys
 from collections.abc import Sequence
 
 from aesha3.bench.libraries import MismatchError
-from aesha3.cli import area, bench, demo, info, report
+from aesha3.cli import area, bench, demo, family, info, report
 from aesha3.cli import hash as hash_command
 from aesha3.errors import DeviceError, UnsupportedError
 
@@ -18,6 +18,7 @@ COMMANDS = {
     "hash": hash_command,
     "bench": bench,
     "area": area,
+    "family": family,
     "report": report,
 }
 

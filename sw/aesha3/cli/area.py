@@ -30,7 +30,7 @@ def run(args: Namespace) -> int:
     from aesha3 import area  # it needs the sim extra, which a board does without
 
     areas = area.of_profile(profile)
-    saved = areas["unshared"].lut - areas["core"].lut
+    saved = areas["unshared"].lut - areas["core"].lut if "unshared" in areas else None
     limits = targets.AREA.get(profile.name, {})
     if args.json:
         report = {"profile": profile.name, **areas, "sharing_saves_lut": saved, "targets": limits}
@@ -43,6 +43,7 @@ def run(args: Namespace) -> int:
         [
             (label, *(getattr(areas[design], figure) for figure in _FIGURES))
             for design, label in _DESIGNS.items()
+            if design in areas
         ],
     )
     rows = []
@@ -55,14 +56,19 @@ def run(args: Namespace) -> int:
         print()
         output.print_table(["Target", "Measured", "At most", ""], rows)
 
-    paper = published.PAPER
+    if saved is None:
+        print("\nThis profile shares no logic between AES and Keccak, so there is no unshared run.")
+    else:
+        paper = published.PAPER
+        print(
+            f"\nSharing {'saves' if saved >= 0 else 'costs'} {abs(saved):,} LUTs"
+            f" ({abs(saved) / areas['unshared'].lut:.1%}), against the same AES lanes beside the"
+            " smallest Keccak round.\n"
+            f"The paper's core is {paper.slices:,} slices and {paper.bram36} BRAM36 on a"
+            f" {paper.device}, by a vendor's tool."
+        )
     print(
-        f"\nSharing {'saves' if saved >= 0 else 'costs'} {abs(saved):,} LUTs"
-        f" ({abs(saved) / areas['unshared'].lut:.1%}), against the same AES lanes beside the"
-        " smallest Keccak round.\n"
         "Arrival has no routing in it, so it is not a clock period.\n"
-        f"The paper's core is {paper.slices:,} slices and {paper.bram36} BRAM36 on a"
-        f" {paper.device}, by a vendor's tool.\n"
         f"Each module's cells and the critical path: {areas['ip'].log}"
     )
     return 0

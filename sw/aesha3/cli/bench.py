@@ -60,7 +60,8 @@ def run(args: Namespace) -> int:
 
     print(f"Cycles around public calls; {output.title(device)}. All results match pycryptodome.")
     _print_rows([row for row in rows if not row.messages])
-    _print_rows([row for row in rows if row.messages])
+    for unit in (cycles.CYCLES_EACH, cycles.BITS_PER_CYCLE):
+        _print_rows([row for row in rows if row.messages and row.unit == unit])
     print()
     _print_open_cores()
     print("\nThe paper's and the open cores' figures are for a bare core and a block, with no bus.")
@@ -91,6 +92,7 @@ def _run_host(args: Namespace) -> int:
         [
             (key, f"{ratios[key]:.3f}", f"{limit:.3f}", output.verdict(ratios[key] <= limit))
             for key, limit in host.TARGETS.items()
+            if key in ratios
         ],
     )
     return 0

@@ -27,6 +27,12 @@ def print_table(heading: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:
         print("  ".join(line).rstrip())
 
 
+def print_markdown(heading: Sequence[str], rows: Sequence[Sequence[Cell]]) -> None:
+    rule = "|".join("---" if isinstance(cell, str) else "--:" for cell in rows[0])
+    first, *rest = (f"| {' | '.join(map(_text, row))} |" for row in [heading, *rows])
+    print(first, f"|{rule}|", *rest, sep="\n")
+
+
 def verdict(met: bool | None) -> str:
     return {True: "met", False: "MISSED", None: ""}[met]
 

@@ -1,0 +1,83 @@
+"""``aesha3 family``."""
+
+from __future__ import annotations
+
+import sys
+from argparse import ArgumentParser, Namespace
+
+from aesha3 import profiles
+from aesha3.bench import family, libraries
+from aesha3.cli import options, output
+
+HELP = "measure the rate and the area of every profile's Keccak core"
+
+_FIGURES = {
+    "block_cycles": "Cycles a block",
+    "batch_bits_per_cycle": "Bits a cycle, 4 KiB each",
+    "long_bits_per_cycle": "Bits a cycle, one message",
+    "lut": "LUTs",
+    "dsp": "DSPs",
+    "arrival_ps": "Arrival, ps",
+}
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--profile", action="append", metavar="NAME", help="only this one; it may be repeated"
+    )
+    parser.add_argument("--plot", metavar="FILE", help="draw rate against area in a .png or .svg")
+    form = parser.add_mutually_exclusive_group()
+    form.add_argument("--markdown", action="store_true", help="print the tables as Markdown")
+    options.add_json(form)
+
+
+def run(args: Namespace) -> int:
+    # A first run takes minutes, so what can fail at once goes first.
+    chosen = [profiles.load(name) for name in args.profile or profiles.names()]
+    libraries.reference()
+    if args.plot:
+        from aesha3.bench import plots  # it needs matplotlib
+
+        plots.check_path(args.plot)
+
+    members = []
+    for number, profile in enumerate(chosen, 1):
+        print(f"aesha3: measuring {profile.name}, {number} of {len(chosen)}", file=sys.stderr)
+        members.append(family.measure(profile))
+    members.sort(key=lambda member: (member.aes_lanes, member.lut))
+    checks = family.checks(members)
+
+    if args.json:
+        output.print_json({"profiles": members, "checks": checks})
+    else:
+        _print_tables(members, checks, markdown=args.markdown)
+    if args.plot:
+        from aesha3.bench import family_plot
+
+        family_plot.draw(members).savefig(args.plot)
+    return 0
+
+
+def _print_tables(
+    members: list[family.Member], checks: list[family.Check], *, markdown: bool
+) -> None:
+    show, name = (output.print_markdown, "`{}`") if markdown else (output.print_table, "{}")
+    show(
+        ["Profile", *_FIGURES.values()],
+        [(name.format(m.profile), *(getattr(m, figure) for figure in _FIGURES)) for m in members],
+    )
+    if checks:
+        print()
+        show(
+            ["Profile", "Target", "Measured", "At most", ""],
+            [
+                (name.format(c.profile), _FIGURES[c.figure], c.measured, c.limit, verdict)
+                for c in checks
+                for verdict in [output.verdict(c.met)]
+            ],
+        )
+    print(
+        "\nCycles a block are with the core kept full. Bits a cycle are SHA3-256's, end to end\n"
+        "through hash_many. Area is the core's by Yosys, with its AES lanes if it has any.\n"
+        "Arrival has no routing in it, so it is not a clock period."
+    )
