@@ -19,8 +19,8 @@ def measured(monkeypatch):
 
 
 def test_a_further_block_costs_what_the_core_takes(device):
-    expected = targets.BLOCK_CYCLES.get(device.profile.name, 24)
-    assert round(family.block_cycles(device)) <= expected < 2 * family.block_cycles(device)
+    expected = (24, 24, 12, 12, 8, 6, 96, 175, 24)[device.capabilities.keccak_core]
+    assert round(family.block_cycles(device)) == expected
 
 
 def test_every_hash_only_profile_has_limits():

@@ -9,8 +9,8 @@ from aesha3 import Device, algorithms
 from aesha3.bench import cycles, targets, workloads
 from aesha3.profiles import Profile
 
-# 24 messages divide among any ring's places, and SHA3-512's block is the quickest over the stream.
-_MESSAGES, _BLOCKS, _FILLER = 24, 40, "SHA3-512"
+# SHA3-512's block is the quickest over the stream, and four fit in a slot's queue as one job.
+_MESSAGES, _BLOCKS, _FILLER = 240, 2, "SHA3-512"
 _BATCH, _LONG_BYTES = 240, 2**18
 
 
@@ -58,7 +58,7 @@ def measure(profile: Profile) -> Member:
 def block_cycles(device: Device) -> float:
     """Return what a further block costs, so that filling and draining the core cancel out."""
     size = _BLOCKS * algorithms.by_name(_FILLER).rate
-    short, long = (_cycles(device, _FILLER, [size * times] * _MESSAGES) for times in (1, 2))
+    short, long = (_cycles(device, _FILLER, [size * times - 1] * _MESSAGES) for times in (1, 2))
     return (long - short) / (_MESSAGES * _BLOCKS)
 
 
