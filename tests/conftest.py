@@ -71,6 +71,15 @@ def pytest_terminal_summary(terminalreporter):
         )
 
 
+@pytest.fixture(autouse=True)
+def _skip_what_needs_aes(request, monkeypatch):
+    """On a profile that only hashes, a test is skipped when it first asks `device` for AES."""
+    if "device" in request.fixturenames:
+        device = request.getfixturevalue("device")
+        if not device.capabilities.aes_lanes:
+            monkeypatch.setattr(device, "require_aes", lambda: pytest.skip("it needs AES"))
+
+
 @pytest.fixture(scope="session")
 def device(pytestconfig):
     """The device under test. An option left out has the default of `aesha3.open`."""

@@ -9,13 +9,14 @@ from collections.abc import Iterable
 from types import TracebackType
 from typing import overload
 
-from aesha3 import bulk
+from aesha3 import bulk, profiles
 from aesha3.backend import Backend
 from aesha3.buffers import Readable
 from aesha3.bulk import Items
 from aesha3.driver.core import Capabilities, Counters
 from aesha3.driver.transport import Transport
 from aesha3.driver.user_memory import DeviceBuffer
+from aesha3.errors import UnsupportedError
 from aesha3.many import Rows
 from aesha3.profiles import Profile
 
@@ -57,6 +58,13 @@ class Device:
     @property
     def closed(self) -> bool:
         return not self._closer.alive
+
+    def require_aes(self) -> None:
+        """Raise `UnsupportedError` if the hardware only hashes."""
+        if not self.transport.core.capabilities.aes_lanes:
+            name = f"profile {self.profile.name}" if self.profile else "the loaded design"
+            having = [each for each in profiles.names() if profiles.load(each).has_aes]
+            raise UnsupportedError(f"{name} has no AES; these profiles do: {', '.join(having)}")
 
     def counters(self) -> Counters:
         return self.transport.counters()

@@ -24,6 +24,10 @@ class Profile:
     resources: dict[str, float] = field(default_factory=dict)
     """What the IP must take for a Vivado build to pass: ``bram36``, and ``dsp`` if given."""
 
+    @property
+    def has_aes(self) -> bool:
+        return self.parameters["AES_LANES"] > 0
+
 
 def names() -> list[str]:
     return sorted(path.stem for path in FOLDER.glob("*.ini"))

@@ -62,6 +62,7 @@ def test_a_board_is_timed_and_the_simulator_projected(device, monkeypatch):
 
 
 def test_a_wrong_result_is_not_timed(device, monkeypatch):
+    device.require_aes()
     right = type(device).ctr_many
     monkeypatch.setattr(type(device), "ctr_many", lambda *args: right(*args)[::-1])
     with pytest.raises(libraries.MismatchError, match="AES-128 CTR, batched, 16 B"):

@@ -162,3 +162,12 @@ def test_closing_resets_the_ip(library, dma):
     assert board.attempt("close", board.device) == Error.OK
     assert layout.STATUS_SESSION.get(board.sim.core[layout.STATUS]) != session
     assert board.attempt("close", board.device) == Error.STATE
+
+
+def test_aes_is_refused_by_an_ip_that_only_hashes(library):
+    board = Board(library, "keccak-basic").open()
+    with pytest.raises(DriverError, match="UNSUPPORTED"):
+        board.ecb("encrypt", KEY, bytes(16))
+    with pytest.raises(DriverError, match="UNSUPPORTED"):
+        board.crypt(board.ctr(KEY, bytes(16)), DATA)
+    assert board.digest("sha3_256", DATA, 32) == digest("sha3_256", DATA)

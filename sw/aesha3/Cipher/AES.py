@@ -70,4 +70,6 @@ def new(
         name = _MODE_NAMES.get(mode, "This mode")
         raise ValueError(f"{name} is not supported; there are MODE_ECB and MODE_CTR")
     key_bits, key_field = blocks.key_field(readable(key))
-    return _MODES[mode](device or default_device(), key_bits, key_field, *args, **kwargs)
+    device = device or default_device()
+    device.require_aes()
+    return _MODES[mode](device, key_bits, key_field, *args, **kwargs)

@@ -41,6 +41,7 @@ def measure(device: Device, sizes: Iterable[int] = SIZES) -> Comparison:
         series = [
             Series.of(work, style, [_point(work, style, n, device, timed, mhz) for n in sizes])
             for work in offloads.WORKS
+            if device.capabilities.aes_lanes or not work.startswith("AES")
             for style in offloads.STYLES
         ]
     return Comparison(mhz, versions, series)

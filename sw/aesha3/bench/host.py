@@ -38,7 +38,11 @@ _TURNS = 12
 def measure(capabilities: Capabilities) -> dict[str, float]:
     """Return each ratio: the best time of the driver over the best time of its baseline."""
     with open_idle(capabilities) as device:
-        return {name: _ratio(*pair) for name, pair in _pairs(device).items()}
+        return {
+            name: _ratio(*pair)
+            for name, pair in _pairs(device).items()
+            if capabilities.aes_lanes or "hash" in name
+        }
 
 
 def _ratio(ours: Work, baseline: Work) -> float:

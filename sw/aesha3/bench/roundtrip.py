@@ -69,9 +69,11 @@ class _Mode:
 
 def measure(device: Device, chunks: Iterable[bytes]) -> RoundTrip:
     """Raise `MismatchError` at the first result that is not the reference's."""
-    if not (library := libraries.find_reference()):
-        _check_known_answers(device)
-    modes = [_Mode(device, "CTR", library), _Mode(device, "ECB", library)]
+    library, modes = libraries.find_reference(), []
+    if device.capabilities.aes_lanes:
+        if not library:
+            _check_known_answers(device)
+        modes = [_Mode(device, "CTR", library), _Mode(device, "ECB", library)]
     ours, reference = libraries.OnDevice(device).hash(_HASH), hashlib.sha3_256()
     hashing = Meter(device)
     size = 0

@@ -35,7 +35,9 @@ def run(args: Namespace) -> int:
     print(f"{path.name!r}, {trip.size:,} bytes; {output.title(device)}\n")
     output.print_table(["Work", "Cycles", "Bits/cycle", "Paper"], map(astuple, trip.steps))
     print(f"\nSHA3-256 {trip.sha3_256}")
-    if trip.with_pycryptodome:
+    if not device.capabilities.aes_lanes:
+        print("The hash matches hashlib. This profile has no AES.")
+    elif trip.with_pycryptodome:
         print("Every byte matches pycryptodome and hashlib.")
     else:
         print("The hash matches hashlib. With no pycryptodome, AES was checked against NIST's")

@@ -30,13 +30,14 @@ static aesha3_error shake128(aesha3_device *device, const void *input, void *out
 typedef struct {
   const char *name;
   aesha3_error (*call)(aesha3_device *device, const void *input, void *output, size_t size);
+  bool needs_aes;
 } workload;
 
 static const workload workloads[] = {
-    {"AES-128 ECB", ecb_128},
-    {"AES-256 CTR", ctr_256},
-    {"SHA3-256", sha3_256},
-    {"SHAKE128 output", shake128},
+    {"AES-128 ECB", ecb_128, true},
+    {"AES-256 CTR", ctr_256, true},
+    {"SHA3-256", sha3_256, false},
+    {"SHAKE128 output", shake128, false},
 };
 
 /* xil_printf has neither fractions nor, on every CPU, 64-bit numbers. */
@@ -73,6 +74,7 @@ static bool measure(aesha3_device *device, const workload *work, size_t size, si
 bool benchmark(aesha3_device *device) {
   xil_printf("                     bytes              us a call       Mbit/s bits a cycle\r\n");
   for (const workload *work = workloads; work < workloads + COUNT(workloads); ++work) {
+    if (work->needs_aes && !aesha3_has_aes(device)) continue;
     if (!measure(device, work, SMALL_SIZE, 0, SMALL_CALLS) ||
         !measure(device, work, APP_DATA_SIZE, 0, 1) ||
         !measure(device, work, APP_DATA_SIZE, 1, 1)) {

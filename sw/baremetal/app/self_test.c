@@ -102,7 +102,7 @@ static bool test_hash(aesha3_device *device, size_t index) {
 }
 
 /* SHA3-256 of AES-256 CTR, with a zero key and counter, of 300,000 bytes of SHAKE128 of nothing.
- * It takes many transfers, so a cache or DMA fault shows. */
+ * It takes many transfers, so a cache or DMA fault shows. An IP with no AES skips that step. */
 static bool test_long(aesha3_device *device, size_t offset, const char *how) {
   const size_t size = 300000;
   const uint8_t zeros[32] = {0};
@@ -111,6 +111,11 @@ static bool test_long(aesha3_device *device, size_t offset, const char *how) {
   memset(output, 0xFF, size);
   aesha3_ctr ctr;
   aesha3_error error = aesha3_digest(device, AESHA3_SHAKE128, NULL, 0, input, size);
+  if (!aesha3_has_aes(device)) {
+    if (!error) error = aesha3_digest(device, AESHA3_SHA3_256, input, size, digest, sizeof digest);
+    return check(device, "long message", how, error, digest,
+                 "bc898049b26a2b605198ba2ad67537e26b35a5076cfe4d039945e6ca1506c3d4");
+  }
   if (!error) error = aesha3_ctr_init(&ctr, zeros, sizeof zeros, zeros, AESHA3_BLOCK_SIZE);
   if (!error) error = aesha3_ctr_crypt(device, &ctr, input, output, size);
   if (!error) error = aesha3_digest(device, AESHA3_SHA3_256, output, size, digest, sizeof digest);
@@ -120,8 +125,10 @@ static bool test_long(aesha3_device *device, size_t offset, const char *how) {
 
 bool self_test(aesha3_device *device) {
   bool passed = true;
-  for (size_t i = 0; i < COUNT(ecb_cases); ++i) passed &= test_ecb(device, i);
-  passed &= test_ctr(device);
+  if (aesha3_has_aes(device)) {
+    for (size_t i = 0; i < COUNT(ecb_cases); ++i) passed &= test_ecb(device, i);
+    passed &= test_ctr(device);
+  }
   for (size_t i = 0; i < COUNT(hash_cases); ++i) passed &= test_hash(device, i);
   passed &= test_long(device, 0, "aligned");
   passed &= test_long(device, 1, "unaligned");

@@ -32,7 +32,8 @@ typedef enum {
   AESHA3_ERROR_TIMEOUT,
   AESHA3_ERROR_DMA,
   AESHA3_ERROR_REFUSED,
-  AESHA3_ERROR_DISTURBED
+  AESHA3_ERROR_DISTURBED,
+  AESHA3_ERROR_UNSUPPORTED
 } aesha3_error;
 
 const char *aesha3_error_text(aesha3_error error);
@@ -61,7 +62,7 @@ typedef struct {
   uintptr_t registers, dma;
   uint32_t timeout_ticks;
   uint32_t healthy_status;
-  bool needs_reset;
+  bool needs_reset, has_aes;
   uint8_t *buffer;
   size_t area_size;
 
@@ -82,6 +83,9 @@ aesha3_error aesha3_close(aesha3_device *device);
 
 /* Returns the cycles that the IP has spent on batches since its last hard reset; 0 if closed. */
 uint64_t aesha3_busy_cycles(const aesha3_device *device);
+
+/* Tells whether the IP was built with AES; false if closed. */
+bool aesha3_has_aes(const aesha3_device *device);
 
 /* AES. A key has 16, 24 or 32 bytes. `output` is either `input` itself or apart from it. */
 

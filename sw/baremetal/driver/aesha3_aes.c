@@ -11,6 +11,15 @@ typedef struct {
   const uint8_t *block; /* the field after the key, if the mode has one */
 } cipher_job;
 
+bool aesha3_has_aes(const aesha3_device *device) {
+  return check_open(device) == AESHA3_OK && device->has_aes;
+}
+
+static aesha3_error check_aes(const aesha3_device *device) {
+  TRY(check_open(device));
+  return device->has_aes ? AESHA3_OK : AESHA3_ERROR_UNSUPPORTED;
+}
+
 static bool is_key(const void *key, size_t size) {
   return key && (size == 16 || size == 24 || size == 32);
 }
@@ -39,7 +48,7 @@ static aesha3_error run(aesha3_device *device, const cipher_job *job, const void
 
 static aesha3_error ecb(aesha3_device *device, aesha3_opcode opcode, const void *key,
                         size_t key_size, const uint8_t *input, uint8_t *output, size_t size) {
-  TRY(check_open(device));
+  TRY(check_aes(device));
   if (!is_key(key, key_size) || !are_buffers(input, output, size) || size % AESHA3_BLOCK_SIZE) {
     return AESHA3_ERROR_ARGUMENT;
   }
@@ -108,7 +117,7 @@ static aesha3_error resume_block(aesha3_device *device, const aesha3_ctr *ctr, c
 
 aesha3_error aesha3_ctr_crypt(aesha3_device *device, aesha3_ctr *ctr, const void *input,
                               void *output, size_t size) {
-  TRY(check_open(device));
+  TRY(check_aes(device));
   if (!ctr || !are_buffers(input, output, size)) return AESHA3_ERROR_ARGUMENT;
   if (!ctr->key_size) return AESHA3_ERROR_STATE;
   const uint64_t limit =

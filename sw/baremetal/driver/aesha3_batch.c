@@ -41,6 +41,7 @@ static void wipe_areas(aesha3_device *device) {
 static aesha3_error recover(aesha3_device *device) {
   device->needs_reset = true;
   TRY(aesha3_core_identify(device));
+  device->has_aes = GET(CAPABILITIES_AES_LANES, read_register(device, AESHA3_REG_CAPABILITIES));
   TRY(device->link->reset(device));
   device->needs_reset = false;
   return AESHA3_OK;
