@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from aesha3 import algorithms, blocks, jobs, keying, many
+from aesha3 import algorithms, blocks, jobs, keying, many, scheduling
 from aesha3.algorithms import Algorithm
 from aesha3.buffers import Bytes, Readable, readable
 from aesha3.many import Rows, Template
@@ -49,6 +49,7 @@ def hmac_many(device: Device, name: str, key: Readable, messages: Items) -> list
 def ctr_many(
     device: Device, keys: Readable | Items, counters: Items, messages: Items
 ) -> list[bytes] | Rows:
+    device.require_aes()
     items = many.checked(messages)
     counter_rows = _rows(_one_each(counters, items, "counter"), (jobs.UNIT,), "counter")
     if (key := _single(keys)) is not None:
@@ -94,7 +95,9 @@ def _digests(
     if context:
         bits |= jobs.FROM_LAST_CONTEXT
         opening = jobs.header(algorithm.absorbing | jobs.FROM_CONTEXT | jobs.KEEP) + context
-    return many.run(device.transport, Template(bits, size, opening), items, alone, as_array)
+    cell = scheduling.cell_width(algorithm.rate)
+    template = Template(bits, size, opening, (), device.capabilities.slots, cell)
+    return many.run(device.transport, template, items, alone, as_array)
 
 
 def _ciphertexts(

@@ -15,6 +15,7 @@ CONTEXT_SIZE: Final = 208
 
 MAX_LENGTH: Final = layout.HEADER_LENGTH.largest
 LENGTH_SHIFT: Final = layout.HEADER_LENGTH.shift
+SLOT_SHIFT: Final = layout.HEADER_SLOT.shift
 OUTPUT_SHIFT: Final = layout.HEADER_OUTPUT_LENGTH.shift
 
 LAST: Final = layout.HEADER_LAST.put(1)

@@ -1,11 +1,13 @@
-"""Many messages in few transfers: one job each, packed and unpacked by numpy."""
+"""Many messages in few transfers: packed and unpacked by numpy, and dealt over the slots."""
 
 from __future__ import annotations
 
 import array
+import copy
 import functools
 import operator
 from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,9 +17,12 @@ from aesha3 import jobs
 from aesha3.buffers import Bytes, Readable, readable
 from aesha3.driver.batch import Batch, Filler
 from aesha3.driver.transport import SMALL, Transport
+from aesha3.interleaving import Interleaver
+from aesha3.scheduling import Numbers, Plan
 
 Rows = NDArray[np.uint8]
 Lengths = NDArray[np.int64]
+_Slab = tuple[int, int, Any]
 
 # Lists are planned this many messages at a time, which bounds the planning's memory.
 _SLAB = 16384
@@ -26,6 +31,7 @@ _LONG = 1024
 # Up to this many, a plain loop beats numpy.
 _FEW = 32
 _HEADER_WORD = jobs.LENGTH_SHIFT // 32
+_SLOT_BYTE = jobs.SLOT_SHIFT // 8
 _GAPS = np.array([bytes(size) for size in range(8 * jobs.UNIT)], dtype=object)
 
 
@@ -43,6 +49,12 @@ class Template(NamedTuple):
 
     fields: Sequence[Rows] = ()
     """What stands between each header and its message: arrays with a row for each message."""
+
+    slots: int = 1
+    """How many hash slots the jobs take by turns."""
+
+    cell: int = 0
+    """With several slots: longer messages are cut into pieces of this size, and interleaved."""
 
     @property
     def lead(self) -> int:
@@ -98,10 +110,12 @@ def _run_few(transport: Transport, template: Template, messages: list[Bytes]) ->
     if most > SMALL or count * jobs.padded(fixed or 0) > SMALL:
         return None
     parts: list[Bytes] = [template.opening]
-    places, end = [], 0
+    places, end, bits, slots = [], 0, template.bits, template.slots
     for index, message in enumerate(messages):
         length = len(message)
-        parts.append(jobs.header(template.bits | jobs.LAST * (index == count - 1), length))
+        if slots > 1:
+            bits = template.bits | index % slots << jobs.SLOT_SHIFT
+        parts.append(jobs.header(bits | jobs.LAST * (index == count - 1), length))
         for field in template.fields:
             parts += field[index].tobytes(), bytes(-field.shape[1] % jobs.UNIT)
         parts += message, bytes(-length % jobs.UNIT)
@@ -121,8 +135,15 @@ class _Results:
 
     def __init__(self, count: int, size: int | None, width: int | None) -> None:
         self._size = size
+        self._indices: Numbers | None = None
         self.finished: list[bytes] | Rows
         self.finished = [b""] * count if width is None else np.empty((count, width), np.uint8)
+
+    def at(self, indices: Numbers) -> _Results:
+        """Return these results of a fixed size alone, numbered from zero."""
+        part = copy.copy(self)
+        part._indices = indices
+        return part
 
     def store(self, index: int, result: bytes) -> None:
         if isinstance(self.finished, list):
@@ -139,10 +160,13 @@ class _Results:
             self.finished[span] = [data[start:stop] for start, stop in bounds]
         elif sizes:
             items = _column(view, span.stop - span.start, 0, sizes, jobs.padded(sizes))
-            if isinstance(self.finished, list):
-                self.finished[span] = items.tolist()
+            if not isinstance(finished := self.finished, list):
+                _items(finished)[span if self._indices is None else self._indices[span]] = items
+            elif self._indices is None:
+                finished[span] = items.tolist()
             else:
-                _items(self.finished[span])[:] = items
+                for index, item in zip(self._indices[span].tolist(), items.tolist(), strict=True):
+                    finished[index] = item
 
 
 def _batches(
@@ -152,7 +176,77 @@ def _batches(
     results: _Results,
     oversize: list[int],
 ) -> Iterator[Batch]:
-    for span, lengths, size, result_size in _plan(template, messages, capacity):
+    for slab in _slabs(messages):
+        if _worth_interleaving(template, slab, capacity):
+            yield from _spread(template, messages, slab, capacity, results)
+        else:
+            yield from _whole(template, messages, slab, capacity, results, oversize)
+
+
+def _worth_interleaving(template: Template, slab: _Slab, capacity: int) -> bool:
+    """Tell if two messages or more would each stall the stream, and a batch holds two results."""
+    if template.slots == 1 or 2 * jobs.padded(template.result_size or 0) > capacity:
+        return False
+    _, count, lengths = slab
+    long = lengths > template.cell
+    return bool((count * long if isinstance(lengths, int) else np.count_nonzero(long)) > 1)
+
+
+def _spread(
+    template: Template,
+    messages: Sequence[Bytes] | Rows,
+    slab: _Slab,
+    capacity: int,
+    results: _Results,
+) -> Iterator[Batch]:
+    """Yield batches that interleave the long messages, and then those of the short ones."""
+    base, count, lengths = slab
+    most = min(capacity // jobs.padded(template.result_size or 0), _SLAB)
+    if isinstance(lengths, int):
+        for start in range(base, base + count, most):
+            stop = min(start + most, base + count)
+            sizes = np.full(stop - start, lengths, np.int64)
+            chosen, indices = list(messages[start:stop]), np.arange(start, stop)
+            yield _interleaved(template, chosen, indices, sizes, capacity, results)
+        return
+    long, short = np.flatnonzero(lengths > template.cell), np.flatnonzero(lengths <= template.cell)
+    long = long[(-lengths[long]).argsort()]
+    for start in range(0, len(long), most):
+        indices, sizes = long[start : start + most] + base, lengths[long[start : start + most]]
+        chosen = [messages[index] for index in indices.tolist()]
+        yield _interleaved(template, chosen, indices, sizes, capacity, results)
+    rest: list[Any] = [messages[index] for index in (short + base).tolist()]
+    slab = 0, len(rest), lengths[short]
+    yield from _whole(template, rest, slab, capacity, results.at(short + base), [])
+
+
+def _interleaved(
+    template: Template,
+    messages: list[Any],
+    indices: Numbers,
+    lengths: Lengths,
+    capacity: int,
+    results: _Results,
+) -> Batch:
+    writer = Interleaver(template.bits, messages, Plan(lengths, template.slots, template.cell))
+
+    def unpack(view: memoryview) -> None:
+        results.at(indices[writer.order()]).unpack(slice(0, len(indices)), lengths, view)
+
+    pieces: Iterable[bytes | Filler] = chain([template.opening], writer.fillers(capacity))
+    return Batch(pieces, len(indices) * jobs.padded(template.result_size or 0), unpack)
+
+
+def _whole(
+    template: Template,
+    messages: Sequence[Bytes] | Rows,
+    slab: _Slab,
+    capacity: int,
+    results: _Results,
+    oversize: list[int],
+) -> Iterator[Batch]:
+    """Yield batches with one job for each message."""
+    for span, lengths, size, result_size in _plan(template, slab, capacity):
         if max(size, result_size) > capacity:
             oversize.append(span.start)
             continue
@@ -164,33 +258,31 @@ def _batches(
         yield Batch((template.opening, filler), result_size + record, unpack)
 
 
-def _plan(
-    template: Template, messages: Sequence[Bytes] | Rows, capacity: int
-) -> Iterator[tuple[slice, Any, int, int]]:
+def _plan(template: Template, slab: _Slab, capacity: int) -> Iterator[tuple[slice, Any, int, int]]:
     """Yield the messages of each batch, their length or lengths, and its two sizes."""
     lead, fixed = template.lead, template.result_size
-    for base, count, lengths in _slabs(messages):
-        room = lengths + (jobs.UNIT - 1) & -jobs.UNIT
-        if isinstance(lengths, int):
-            each, result = lead + room, room if fixed is None else jobs.padded(fixed)
-            step = max(capacity // max(each, result), 1)
-            for start in range(base, base + count, step):
-                many = min(step, base + count - start)
-                yield slice(start, start + many), lengths, many * each, many * result
-            continue
-        ends = np.concatenate(([0], (lead + room).cumsum()))
-        most = capacity // jobs.padded(fixed) if fixed else count
-        start = 0
-        while start < count:
-            fitting = int(ends.searchsorted(ends[start] + capacity, "right")) - 1
-            stop = max(min(fitting, start + most), start + 1)
-            size, many = int(ends[stop] - ends[start]), stop - start
-            result = size - many * lead if fixed is None else many * jobs.padded(fixed)
-            yield slice(base + start, base + stop), lengths[start:stop], size, result
-            start = stop
+    base, count, lengths = slab
+    room = lengths + (jobs.UNIT - 1) & -jobs.UNIT
+    if isinstance(lengths, int):
+        each, result = lead + room, room if fixed is None else jobs.padded(fixed)
+        step = max(capacity // max(each, result), 1)
+        for start in range(base, base + count, step):
+            many = min(step, base + count - start)
+            yield slice(start, start + many), lengths, many * each, many * result
+        return
+    ends = np.concatenate(([0], (lead + room).cumsum()))
+    most = capacity // jobs.padded(fixed) if fixed else count
+    start = 0
+    while start < count:
+        fitting = int(ends.searchsorted(ends[start] + capacity, "right")) - 1
+        stop = max(min(fitting, start + most), start + 1)
+        size, many = int(ends[stop] - ends[start]), stop - start
+        result = size - many * lead if fixed is None else many * jobs.padded(fixed)
+        yield slice(base + start, base + stop), lengths[start:stop], size, result
+        start = stop
 
 
-def _slabs(messages: Sequence[Bytes] | Rows) -> Iterator[tuple[int, int, Any]]:
+def _slabs(messages: Sequence[Bytes] | Rows) -> Iterator[_Slab]:
     """Yield a run of messages' first index, their count, and one length or an array of them."""
     if isinstance(messages, np.ndarray):
         yield 0, len(messages), messages.shape[1]
@@ -208,6 +300,8 @@ def _pack_even(
     count, stride = len(messages), template.lead + jobs.padded(length)
     _column(view, count, 0, jobs.UNIT, stride)[:] = np.void(jobs.header(template.bits, length))
     view[-stride:][: jobs.UNIT] = jobs.header(template.bits | jobs.LAST, length)
+    if template.slots > 1:
+        np.frombuffer(view, np.uint8)[_SLOT_BYTE::stride] = _turns(template.slots, count)
     offset = jobs.UNIT
     for field in template.fields:
         _column(view, count, offset, field.shape[1], stride)[:] = _items(field[span])
@@ -242,12 +336,19 @@ def _pack_ragged(
     _items(headers)[:] = np.void(jobs.header(template.bits))
     headers[-1] = np.frombuffer(jobs.header(template.bits | jobs.LAST), np.uint8)
     headers.view("<u4")[:, _HEADER_WORD] = lengths
+    if template.slots > 1:
+        headers[:, _SLOT_BYTE] = _turns(template.slots, count)
     units, offset = (starts // jobs.UNIT).astype(np.intp), 0
     for rows in (headers, *(field[span] for field in template.fields)):
         width = rows.shape[1]
         places = (len(view) - offset - width) // jobs.UNIT + 1
         _column(view, places, offset, width, jobs.UNIT)[units] = _items(rows)
         offset += jobs.padded(width)
+
+
+def _turns(slots: int, count: int) -> Rows:
+    """Return the slots of that many jobs. Nothing else is in their byte of the header."""
+    return np.frombuffer(bytes(range(slots)) * (count // slots + 1), np.uint8, count)
 
 
 def _copy_each(messages: Sequence[Bytes], starts: Iterable[int], view: memoryview) -> None:

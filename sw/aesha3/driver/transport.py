@@ -228,6 +228,8 @@ class Transport:
         self._filled = 0
         for piece in batch.pieces:
             if isinstance(piece, Filler):
+                if self._filled + piece.size > self.capacity + HEADROOM:
+                    yield self._hand_over()
                 piece.write(self._claim(piece.size))
                 continue
             rest = memoryview(piece)

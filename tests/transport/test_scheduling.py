@@ -1,0 +1,106 @@
+"""`hash_many` and `hmac_many` on profiles with several slots."""
+
+import hmac
+import random
+import tracemalloc
+
+import numpy as np
+import pytest
+
+from aesha3 import scheduling
+from aesha3.bench.idle import open_idle
+from reference import HASHES, digest, noise
+
+CELL = scheduling.cell_width(136)
+
+
+@pytest.fixture(params=["zcu104-multi", "keccak-x3"])
+def ring(request, simulated):
+    return simulated(request.param)
+
+
+def messages_of(lengths):
+    return [noise(length, seed) for seed, length in enumerate(lengths)]
+
+
+def log_uniform(count, longest, seed=0):
+    rng = random.Random(seed)
+    return messages_of(int(longest ** rng.random()) - 1 for _ in range(count))
+
+
+def check(device, messages, name="sha3_256", length=None):
+    results = device.hash_many(name, messages, length=length)
+    assert list(map(bytes, results)) == [digest(name, bytes(each), length) for each in messages]
+
+
+def check_hmac(device, messages, name="sha3_256"):
+    results = device.hmac_many(name, b"key", messages)
+    assert list(map(bytes, results)) == [hmac.digest(b"key", bytes(m), name) for m in messages]
+
+
+def test_counts_below_at_and_above_the_slots(ring):
+    for count in (1, 2, 3, 4, 5, 7, 8, 9, 17, 33):
+        check(ring, messages_of([64] * count))
+        check(ring, messages_of([16_000 // count + CELL] * count))
+        check(ring, messages_of(16_000 // count + 301 * index for index in range(count)))
+
+
+def test_a_message_may_end_anywhere_in_a_cell(ring):
+    check(ring, messages_of(range(CELL - 20, 2 * CELL + 40, 7)))
+    for length in (2 * CELL - 32, 2 * CELL - 17, 2 * CELL - 16, 2 * CELL - 15, 2 * CELL):
+        check(ring, messages_of([length] * 12))
+
+
+@pytest.mark.parametrize("name", HASHES)
+def test_random_mixes(ring, name):
+    messages = log_uniform(70, 8000, seed=name)
+    check(ring, messages, name, 200 if "shake" in name else None)
+    if "shake" not in name:
+        check_hmac(ring, messages, name)
+
+
+def test_arrays_and_other_buffers(ring):
+    rows = np.frombuffer(noise(12 * 4000), np.uint8).reshape(12, -1)
+    for messages in (rows, rows[::-1, 1::2], rows[:, :50], [*map(bytearray, rows), rows[0].data]):
+        check(ring, messages)
+        check_hmac(ring, messages)
+
+
+@pytest.mark.parametrize("options", [{"length_bits": 14}, {"dma": False}], ids=["14-bit", "window"])
+def test_a_batch_spans_transfers(simulated, options):
+    device = simulated("zcu104-multi", **options)
+    messages = [*messages_of([40_000, 20_001]), *log_uniform(40, 3000)]
+    check(device, messages)
+    check_hmac(device, messages)
+    # With a 14-bit register, the results need several batches.
+    check(device, messages, "shake_128", 3000)
+    check(device, messages_of([1100] * 16), "shake_128", 3000)
+    check(device, messages[:3], "shake_128", 17_000)
+
+
+def test_a_batch_spans_windows_of_the_plan(simulated, monkeypatch):
+    monkeypatch.setattr(scheduling, "_WINDOW", 2)
+    check(simulated("keccak-x3", length_bits=14), log_uniform(60, 20_000))
+
+
+@pytest.mark.parametrize(
+    ("lengths", "least"),
+    [([4096] * 100, 115), ([800_000] * 3, 115), ([100_000], 44)],
+    ids=["4-KiB", "beyond-a-buffer", "one"],
+)
+def test_bits_a_cycle(simulated, lengths, least):
+    device = simulated("zcu104-multi")
+    check(device, messages_of(lengths))
+    assert 8 * sum(lengths) / device.cycles >= least
+
+
+def test_memory_does_not_grow_with_the_messages(simulated):
+    messages = [bytes(2**24)] * 32
+    with open_idle(simulated("keccak-x3").capabilities) as device:
+        tracemalloc.start()
+        try:
+            device.hash_many("sha3_256", messages)
+            _, peak = tracemalloc.get_traced_memory()
+        finally:
+            tracemalloc.stop()
+    assert peak < 2**22
