@@ -1,4 +1,4 @@
-"""Writes a `scheduling.Plan` as one batch of sponge jobs, whose states stay in their slots."""
+"""Writes long messages as interleaved sponge jobs, whose states stay in their slots."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from aesha3 import jobs, layout
 from aesha3.driver.batch import Filler
-from aesha3.scheduling import Numbers, Pieces, Plan, Run, Window
+from aesha3.scheduling import LANES, Numbers, Pieces, Plan, Run, Window
 
 _GAPS = np.array([bytes(size) for size in range(2 * jobs.UNIT)], dtype=object)
 _HEADER = np.dtype((np.void, jobs.UNIT))
@@ -93,3 +93,39 @@ class Interleaver:
         parts[-1] = memoryview(parts[-1])[: stop - edges[last - 1]]
         parts[0] = memoryview(parts[0])[start - edges[first - 1] :]
         return b"".join(map(bytes, parts) if self._strided else parts)
+
+
+class Grid:
+    """Interleaves messages of one length, `LANES` at a time, with no plan and a single copy."""
+
+    def __init__(self, bits: int, length: int, width: int, slots: int) -> None:
+        self._length, self._width = length, width
+        self._rounds = (length - 1) // width
+        self._rest = length - self._rounds * width
+        self._closing = self._rounds * LANES * (jobs.UNIT + width)
+        self.size = self._closing + LANES * (jobs.UNIT + jobs.padded(self._rest))
+        """The bytes that one group of messages takes."""
+        self._bits, self._slots = bits, slots
+
+    def write(self, messages: Any, view: memoryview) -> None:
+        """Fill a batch with whole groups, from a list or the rows of an array."""
+        groups, length, width = len(messages) // LANES, self._length, self._width
+        is_array = isinstance(messages, np.ndarray)
+        source = np.ascontiguousarray(messages) if is_array else b"".join(messages)
+        slots = np.arange(groups * LANES).reshape(groups, 1, LANES) % self._slots << jobs.SLOT_SHIFT
+        opening = self._bits & _LOW & ~_DOMAIN | jobs.KEEP
+        for place, start, rounds, size, bits in (
+            (0, 0, self._rounds, width, opening),
+            (self._closing, self._rounds * width, 1, self._rest, self._bits),
+        ):
+            pitch, piece = jobs.UNIT + jobs.padded(size), np.dtype((np.void, size))
+            shape, strides = (groups, rounds, LANES), (self.size, LANES * pitch, pitch)
+            np.ndarray(shape, piece, view, place + jobs.UNIT, strides)[:] = np.ndarray(
+                shape, piece, source, start, (LANES * length, width, length)
+            )
+            low = bits & _LOW & ~_START | jobs.FROM_SLOT | size << jobs.LENGTH_SHIFT
+            np.ndarray(shape, "<i8", view, place, strides)[:] = slots | low
+            np.ndarray(shape, "<i8", view, place + 8, strides)[:] = bits >> 64
+        firsts = np.ndarray((groups, LANES), "<i8", view, 0, (self.size, jobs.UNIT + width))
+        firsts ^= jobs.FROM_SLOT ^ self._bits & _START
+        view[-pitch] |= jobs.LAST

@@ -17,8 +17,8 @@ from aesha3 import jobs
 from aesha3.buffers import Bytes, Readable, readable
 from aesha3.driver.batch import Batch, Filler
 from aesha3.driver.transport import SMALL, Transport
-from aesha3.interleaving import Interleaver
-from aesha3.scheduling import Numbers, Plan
+from aesha3.interleaving import Grid, Interleaver
+from aesha3.scheduling import LANES, Numbers, Plan
 
 Rows = NDArray[np.uint8]
 Lengths = NDArray[np.int64]
@@ -203,7 +203,13 @@ def _spread(
     base, count, lengths = slab
     most = min(capacity // jobs.padded(template.result_size or 0), _SLAB)
     if isinstance(lengths, int):
-        for start in range(base, base + count, most):
+        grid, gridded = Grid(template.bits, lengths, template.cell, template.slots), base
+        if step := LANES * min(capacity // grid.size, most // LANES):
+            gridded += count - count % LANES
+            for start in range(base, gridded, step):
+                span = slice(start, min(start + step, gridded))
+                yield _gridded(template, grid, messages[span], span, results)
+        for start in range(gridded, base + count, most):
             stop = min(start + most, base + count)
             sizes = np.full(stop - start, lengths, np.int64)
             chosen, indices = list(messages[start:stop]), np.arange(start, stop)
@@ -218,6 +224,16 @@ def _spread(
     rest: list[Any] = [messages[index] for index in (short + base).tolist()]
     slab = 0, len(rest), lengths[short]
     yield from _whole(template, rest, slab, capacity, results.at(short + base), [])
+
+
+def _gridded(
+    template: Template, grid: Grid, messages: Sequence[Bytes] | Rows, span: slice, results: _Results
+) -> Batch:
+    filler = Filler(len(messages) // LANES * grid.size, functools.partial(grid.write, messages))
+    result_size = len(messages) * jobs.padded(template.result_size or 0)
+    return Batch(
+        (template.opening, filler), result_size, functools.partial(results.unpack, span, 0)
+    )
 
 
 def _interleaved(

@@ -22,7 +22,7 @@ Numbers = NDArray[np.int64]
 # A cell may start within a block, and an idle slot takes parts of six without stalling the stream.
 _CELL_BLOCKS = 5
 # The largest ring holds this many messages.
-_LANES = 4
+LANES = 4
 # Rounds are planned this many at a time, which bounds the memory however long a message is.
 _WINDOW = 4096
 
@@ -81,7 +81,7 @@ class Plan:
         self.ends: Numbers = np.concatenate(([0], self.bounds[:-1] + UNIT + lengths))
         """Zero, and then where each message's last byte ends."""
 
-        lanes = min(slots, _LANES)
+        lanes = min(slots, LANES)
         firsts = _share(self.bounds, lanes)
         self._lanes = [(int(self.bounds[a]), int(self.bounds[b])) for a, b in pairwise(firsts)]
         # A slot is busy until its result is read, so a lane's messages take its slots by turns.

@@ -39,14 +39,14 @@ module aesha3_keccak_ring
 
   token_t tokens[PLACES+1];  // into each register, and out of the last
   token_t arriving, next;
-  logic finishing, unused_emit;
+  logic finishing, unused_bits;
 
   assign arriving = tokens[PLACES];
   assign next = tokens[PLACES-1];
   assign finishing = arriving.valid && arriving.last_lap;
   assign forecast_o = '{free: !next.valid, finishing: next.valid && next.last_lap, slot: next.slot};
   assign state_valid_o = block_valid_i ? !command_i.permute : finishing;
-  assign unused_emit = command_i.emit;
+  assign unused_bits = ^{command_i.emit, next.lap};
 
   assign tokens[0].valid = block_valid_i ? command_i.permute : arriving.valid && !arriving.last_lap;
   assign tokens[0].last_lap = !block_valid_i && int'(arriving.lap) == LAPS - 2;
