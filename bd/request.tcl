@@ -79,11 +79,11 @@ proc aesha3::read_request {root boards arguments} {
     dict set request parameters [choose_parameters $root $path [dict get $profile parameters]]
 
     # The DSP cores instantiate one family's primitive.
-    set core [dict get $request parameters KECCAK_CORE]
+    set core [dict get $request parameters HASH_CORE]
     set has [dict get $request board dsp_slice]
     foreach {dsp_core needs} {7 DSP48E1 8 DSP48E2} {
         if {$core == $dsp_core && $has ne $needs} {
-            fail "$path: KECCAK_CORE $core needs $needs slices, and the $board has $has"
+            fail "$path: HASH_CORE $core needs $needs slices, and the $board has $has"
         }
     }
 

@@ -99,7 +99,7 @@ def of_profile(profile: Profile) -> dict[str, Area]:
     """Return the areas of the `ip`, its `core` and, if that shares logic, the core `unshared`."""
     core = _core_parameters(profile)
     designs = {"ip": (sources.TOP, profile.parameters), "core": (CORE, core)}
-    if core.get("AES_LANES", 1) and core.get("SHARED_XOR", 1) and not core.get("KECCAK_CORE"):
+    if core.get("AES_LANES", 1) and core.get("SHARED_XOR", 1) and not core.get("HASH_CORE"):
         designs["unshared"] = (CORE, {**core, "SHARED_XOR": 0})
     with ThreadPoolExecutor(2) as pool:
         areas = pool.map(lambda design: synthesise(*design), designs.values())

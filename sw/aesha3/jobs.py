@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from aesha3 import layout
-from aesha3.layout import Finish, KeySize, Opcode, Rate, Start
+from aesha3.layout import Finish, KeySize, Opcode, Rate, Start, Tap
 
 UNIT: Final = 16
 """Headers are this long, and fields are padded to a multiple of it."""
@@ -26,6 +26,8 @@ FROM_LAST_CONTEXT: Final = layout.HEADER_START.put(Start.LAST_CONTEXT)
 FROM_SLOT: Final = layout.HEADER_START.put(Start.SLOT)
 SAVE: Final = layout.HEADER_FINISH.put(Finish.SAVE)
 KEEP: Final = layout.HEADER_FINISH.put(Finish.KEEP)
+TAP_RESULT: Final = layout.HEADER_TAP.put(Tap.RESULT)
+TAP_PAYLOAD: Final = layout.HEADER_TAP.put(Tap.PAYLOAD)
 
 KEY_BITS: Final = {
     length: layout.HEADER_KEY_SIZE.put(KeySize[f"AES{8 * length}"]) for length in (16, 24, 32)

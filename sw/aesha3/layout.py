@@ -20,7 +20,7 @@ CAPABILITIES_STREAM_BYTES = Field(0, 8)
 CAPABILITIES_AES_LANES = Field(8, 8)
 CAPABILITIES_SLOTS = Field(16, 5)
 CAPABILITIES_SHARED_XOR = Field(24, 1)
-CAPABILITIES_KECCAK_CORE = Field(28, 4)
+CAPABILITIES_HASH_CORE = Field(28, 4)
 
 RESET = 3
 RESET_WINDOW = Field(0, 1)
@@ -84,6 +84,7 @@ HEADER_START = Field(8, 2)
 HEADER_FINISH = Field(10, 2)
 HEADER_RATE = Field(12, 4)
 HEADER_SLOT = Field(16, 4)
+HEADER_TAP = Field(20, 2)
 HEADER_DOMAIN = Field(24, 8)
 HEADER_LENGTH = Field(32, 28)
 HEADER_OUTPUT_LENGTH = Field(96, 24)
@@ -128,6 +129,14 @@ class Rate(IntEnum):
     BYTES_136 = 3
     BYTES_144 = 4
     BYTES_168 = 5
+    BYTES_18 = 6
+    BYTES_64 = 7
+
+
+class Tap(IntEnum):
+    NONE = 0
+    RESULT = 1
+    PAYLOAD = 2
 
 
 class Fault(IntEnum):
@@ -145,7 +154,7 @@ FAULT_CAUSES = {
     0: "no fault",
     1: "the opcode is unknown, or this design lacks its engine",
     2: "a reserved bit, or a field that the job does not use, is not zero",
-    3: "the rate, finish or counter position is not a legal value",
+    3: "the rate, start, finish, tap or counter position is not a legal value",
     4: "an ECB length is not a multiple of 16, or a squeeze asks for no output",
     5: "the job reuses a key, but this batch has loaded none for that direction",
     6: "the job reuses a context, but this batch has loaded none",

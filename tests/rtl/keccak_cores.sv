@@ -56,7 +56,7 @@ module keccak_behind_interface
 
   aesha3_core #(
       .AES_LANES  (0),
-      .KECCAK_CORE(CORE),
+      .HASH_CORE  (CORE),
       .TAG_BITS   (8)
   ) u_core (
       .clk_i,

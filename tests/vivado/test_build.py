@@ -181,7 +181,7 @@ def test_an_old_version_is_refused(checkout):
 
 @pytest.mark.parametrize(("profile", "core", "slices"), [("pynq-z2", 8, "E2"), ("zcu104", 7, "E1")])
 def test_a_dsp_core_on_the_wrong_board_is_refused_at_once(checkout, profile, core, slices):
-    checkout.edit(f"overlays/{profile}.ini", "[parameters]", f"[parameters]\nKECCAK_CORE = {core}")
+    checkout.edit(f"overlays/{profile}.ini", "[parameters]", f"[parameters]\nHASH_CORE = {core}")
     before = checkout.files()
     assert f"needs DSP48{slices} slices" in failure(checkout.build(profile=profile))
     assert checkout.files() == before

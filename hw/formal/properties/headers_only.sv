@@ -5,7 +5,7 @@ module headers_only_proof
   import aesha3_pkg::*;
   import aesha3_job_pkg::*;
 #(
-    parameter int SLOTS = 1
+    parameter int HASH_CORE = 0
 ) (
     input logic  clk_i, wipe_i, word_valid_i, cipher_ready_i, hash_ready_i, ticket_ready_i,
     input word_t word_i, other_word_i
@@ -28,7 +28,7 @@ module headers_only_proof
 
     assign word = i == 0 || g_copy[0].u_parser.take_header ? word_i : other_word_i;
 
-    aesha3_parser #(.SLOTS(SLOTS)) u_parser (.*, .word_i(word));
+    aesha3_parser #(.HASH_CORE(HASH_CORE)) u_parser (.*, .word_i(word));
 
     assign seen = {
       {word_ready_o, cipher_valid_o, hash_valid_o, ticket_valid_o, field_o},

@@ -1,4 +1,4 @@
-// The block engine (aesha3_aes) and the permutation that KECCAK_CORE chooses, whose headers give the
+// The block engine (aesha3_aes) and the permutation that HASH_CORE chooses, whose headers give the
 // contracts of the two groups of ports. A ring (aesha3_keccak_ring) has the last two ports in place
 // of the two ready signals and the tags.
 //
@@ -14,7 +14,7 @@ module aesha3_core
 #(
     parameter int AES_LANES   = 4,
     parameter int SHARED_XOR  = 1,
-    parameter int KECCAK_CORE = CORE_BASIC,
+    parameter int HASH_CORE   = CORE_BASIC,
     parameter int LANE_BITS   = 64,
     parameter int TAG_BITS    = 10
 ) (
@@ -46,7 +46,7 @@ module aesha3_core
     input  logic [LANE_BITS-1:0] keccak_resumed_i[25]
 );
 
-  localparam bit SHARED = is_shared(AES_LANES, SHARED_XOR, KECCAK_CORE);
+  localparam bit SHARED = is_shared(AES_LANES, SHARED_XOR, HASH_CORE);
 
   logic [LANE_BITS-1:0] parity[5], effect[5];
   logic mixing;
@@ -99,7 +99,7 @@ module aesha3_core
     assign effect = parity;
   end
 
-  if (KECCAK_CORE == CORE_BASIC) begin : g_basic
+  if (HASH_CORE == CORE_BASIC) begin : g_basic
     aesha3_keccak #(
         .LANE_BITS(LANE_BITS),
         .TAG_BITS (TAG_BITS),
@@ -127,7 +127,7 @@ module aesha3_core
     assign parity = '{default: '0};
   end
 
-  if (KECCAK_CORE == CORE_DSP_COMPACT) begin : g_dsp_compact
+  if (HASH_CORE == CORE_DSP_COMPACT) begin : g_dsp_compact
     aesha3_keccak_dsp_compact #(
         .TAG_BITS(TAG_BITS)
     ) u_keccak (
@@ -145,7 +145,7 @@ module aesha3_core
     );
   end
 
-  if (KECCAK_CORE == CORE_FOLDED) begin : g_folded
+  if (HASH_CORE == CORE_FOLDED) begin : g_folded
     aesha3_keccak_folded #(
         .TAG_BITS(TAG_BITS)
     ) u_keccak (
@@ -163,7 +163,7 @@ module aesha3_core
     );
   end
 
-  if (ring_rounds(KECCAK_CORE) > 0) begin : g_ring
+  if (ring_rounds(HASH_CORE) > 0) begin : g_ring
     logic unused_handshake;
 
     assign unused_handshake = ^{keccak_tag_i, keccak_result_ready_i};
@@ -171,7 +171,7 @@ module aesha3_core
     assign keccak_tag_o = '0;
 
     aesha3_keccak_ring #(
-        .CORE(KECCAK_CORE)
+        .CORE(HASH_CORE)
     ) u_keccak (
         .clk_i,
         .wipe_i       (wipe_i.active),

@@ -34,8 +34,16 @@ package aesha3_job_pkg;
     RATE_BYTES_104 = 4'd2,
     RATE_BYTES_136 = 4'd3,
     RATE_BYTES_144 = 4'd4,
-    RATE_BYTES_168 = 4'd5
+    RATE_BYTES_168 = 4'd5,
+    RATE_BYTES_18 = 4'd6,
+    RATE_BYTES_64 = 4'd7
   } rate_e;
+
+  typedef enum logic [1:0] {
+    TAP_NONE = 2'd0,
+    TAP_RESULT = 2'd1,
+    TAP_PAYLOAD = 2'd2
+  } tap_e;
 
   typedef enum logic [3:0] {
     FAULT_NONE = 4'd0,
@@ -55,7 +63,8 @@ package aesha3_job_pkg;
     logic [35:0] reserved_60;
     logic [27:0] length;
     logic [7:0] domain;
-    logic [3:0] reserved_20;
+    logic [1:0] reserved_22;
+    tap_e tap;
     logic [3:0] slot;
     rate_e rate;
     finish_e finish;

@@ -26,14 +26,14 @@ package aesha3_regs_pkg;
 
     typedef struct {
         logic [3:0] next;
-    } aesha3_regs__CAPABILITIES__keccak_core__in_t;
+    } aesha3_regs__CAPABILITIES__hash_core__in_t;
 
     typedef struct {
         aesha3_regs__CAPABILITIES__stream_bytes__in_t stream_bytes;
         aesha3_regs__CAPABILITIES__aes_lanes__in_t aes_lanes;
         aesha3_regs__CAPABILITIES__slots__in_t slots;
         aesha3_regs__CAPABILITIES__shared_xor__in_t shared_xor;
-        aesha3_regs__CAPABILITIES__keccak_core__in_t keccak_core;
+        aesha3_regs__CAPABILITIES__hash_core__in_t hash_core;
     } aesha3_regs__CAPABILITIES__in_t;
 
     typedef struct {

@@ -18,7 +18,7 @@ package aesha3_keccak_pkg;
     logic [3:0] slot;
   } forecast_t;
 
-  // The values of KECCAK_CORE. docs/keccak.md compares them.
+  // The values of HASH_CORE. docs/keccak.md compares them.
   localparam int CORE_BASIC = 0;
   localparam int CORE_PIPELINED = 1;
   localparam int CORE_UNROLLED = 2;
@@ -28,6 +28,8 @@ package aesha3_keccak_pkg;
   localparam int CORE_FOLDED = 6;
   localparam int CORE_DSP_COMPACT = 7;
   localparam int CORE_DSP = 8;
+  localparam int CORE_BASE = 9;  // the basic core on Keccak-f[400]
+  localparam int CORE_GROESTL = 10;
 
   localparam int RING_SLOTS = 8;
 

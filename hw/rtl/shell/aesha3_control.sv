@@ -10,7 +10,7 @@ module aesha3_control
     parameter int STREAM_BITS = 64,
     parameter int AES_LANES   = 4,
     parameter int SHARED_XOR  = 1,
-    parameter int KECCAK_CORE = CORE_BASIC
+    parameter int HASH_CORE   = CORE_BASIC
 ) (
     input  logic              clk_i,
     input  logic              rst_i,
@@ -92,9 +92,9 @@ module aesha3_control
   always_comb begin
     registers_o.CAPABILITIES.stream_bytes.next = 8'(STREAM_BITS / 8);
     registers_o.CAPABILITIES.aes_lanes.next = 8'(AES_LANES);
-    registers_o.CAPABILITIES.slots.next = 5'(slot_count(KECCAK_CORE));
-    registers_o.CAPABILITIES.keccak_core.next = 4'(KECCAK_CORE);
-    registers_o.CAPABILITIES.shared_xor.next = is_shared(AES_LANES, SHARED_XOR, KECCAK_CORE);
+    registers_o.CAPABILITIES.slots.next = 5'(slot_count(HASH_CORE));
+    registers_o.CAPABILITIES.hash_core.next = 4'(HASH_CORE);
+    registers_o.CAPABILITIES.shared_xor.next = is_shared(AES_LANES, SHARED_XOR, HASH_CORE);
 
     registers_o.STATUS.busy.next = busy_q;
     registers_o.STATUS.wiping.next = wipe_o.active;

@@ -3,10 +3,11 @@
 
 module aesha3_header_check
   import aesha3_job_pkg::*;
+  import aesha3_keccak_pkg::*;
   import aesha3_sponge_pkg::*;
 #(
-    parameter bit HAS_AES = 1'b1,
-    parameter int SLOTS   = 1
+    parameter bit HAS_AES   = 1'b1,
+    parameter int HASH_CORE = 0
 ) (
     input  logic    clk_i,
     input  logic    wipe_i,
@@ -15,19 +16,29 @@ module aesha3_header_check
     output fault_e  fault_o
 );
 
+  localparam int SLOTS = slot_count(HASH_CORE);
+
   logic has_key_q, key_decrypts_q, has_context_q;
   logic [SLOTS-1:0] slot_open_q;
   logic [SLOTS-1:0][$bits(rate_e)-1:0] slot_rate_q;
 
-  logic is_ecb, is_ctr, is_aes, is_sponge, decrypts, keeps;
+  logic is_ecb, is_ctr, is_aes, is_sponge, decrypts, keeps, taps, hashes, has_rate;
   header_t unused_bits;
 
   assign decrypts = header_i.opcode == OPCODE_ECB_DECRYPT;
-  assign is_ecb = header_i.opcode == OPCODE_ECB_ENCRYPT || decrypts;
+  assign is_ecb = header_i.opcode == OPCODE_ECB_ENCRYPT || decrypts && HASH_CORE != CORE_GROESTL;
   assign is_ctr = header_i.opcode == OPCODE_CTR;
   assign is_aes = HAS_AES && (is_ecb || is_ctr);
   assign is_sponge = header_i.opcode == OPCODE_SPONGE;
   assign keeps = header_i.finish == FINISH_KEEP;
+  assign taps = header_i.tap != TAP_NONE;
+  assign hashes = is_sponge || is_ctr && taps;
+
+  always_comb begin
+    if (HASH_CORE == CORE_BASE) has_rate = header_i.rate == RATE_BYTES_18;
+    else if (HASH_CORE == CORE_GROESTL) has_rate = header_i.rate == RATE_BYTES_64;
+    else has_rate = header_i.rate >= RATE_BYTES_72 && header_i.rate <= RATE_BYTES_168;
+  end
 
   always_comb begin
     unused_bits = header_i;
@@ -36,11 +47,12 @@ module aesha3_header_check
     unused_bits.length = '0;
     if (is_aes) unused_bits.key_size = key_size_e'('0);
     if (is_ctr) begin
+      unused_bits.tap = tap_e'('0);
       unused_bits.little_endian = 1'b0;
       unused_bits.counter_first = '0;
       unused_bits.counter_last  = '0;
     end
-    if (is_sponge) begin
+    if (hashes) begin
       unused_bits.start = start_e'('0);
       unused_bits.finish = finish_e'('0);
       unused_bits.rate = rate_e'('0);
@@ -54,8 +66,9 @@ module aesha3_header_check
 
   logic bad_value, bad_length, no_key, no_context, bad_slot;
 
-  assign bad_value = is_sponge ? rate_lanes(header_i.rate) == '0 || header_i.finish > FINISH_KEEP
-                               : header_i.counter_first > header_i.counter_last;
+  assign bad_value = hashes && (!has_rate || header_i.finish > FINISH_KEEP) ||
+      taps && (header_i.tap > TAP_PAYLOAD || header_i.start != START_SLOT || !keeps) ||
+      header_i.counter_first > header_i.counter_last;
   assign bad_length = is_ecb && header_i.length[3:0] != '0 ||
       is_sponge && header_i.finish == FINISH_SQUEEZE && header_i.output_length == '0;
   assign no_key = is_aes && header_i.key_size == KEY_SIZE_REUSE &&

@@ -7,8 +7,8 @@ module aesha3_parser
   import aesha3_job_pkg::*;
   import aesha3_sponge_pkg::*;
 #(
-    parameter bit HAS_AES = 1'b1,
-    parameter int SLOTS   = 1
+    parameter bit HAS_AES   = 1'b1,
+    parameter int HASH_CORE = 0
 ) (
     input  logic    clk_i,
     input  logic    wipe_i,
@@ -111,8 +111,8 @@ module aesha3_parser
   assign part_ends = take_field && beat_o.last || part.report && ticket_ready_i;
 
   aesha3_header_check #(
-      .HAS_AES(HAS_AES),
-      .SLOTS  (SLOTS)
+      .HAS_AES  (HAS_AES),
+      .HASH_CORE(HASH_CORE)
   ) u_check (
       .clk_i,
       .wipe_i,

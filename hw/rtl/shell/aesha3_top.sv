@@ -16,7 +16,7 @@ module aesha3_top
     parameter int STREAM_BITS = 64,
     parameter int AES_LANES   = 4,
     parameter int SHARED_XOR  = 1,
-    parameter int KECCAK_CORE = CORE_BASIC
+    parameter int HASH_CORE   = CORE_BASIC
 ) (
     input logic aclk,
     input logic aresetn,
@@ -62,11 +62,11 @@ module aesha3_top
   if (AES_LANES < 0 || AES_LANES > 10) begin : g_bad_lanes
     $error("aesha3: AES_LANES must be 0 to 10");
   end
-  if (KECCAK_CORE < 0 || KECCAK_CORE > 8) begin : g_bad_core
-    $error("aesha3: KECCAK_CORE must be 0 to 8");
+  if (HASH_CORE < 0 || HASH_CORE > 10) begin : g_bad_core
+    $error("aesha3: HASH_CORE must be 0 to 10");
   end
 
-  localparam int SLOTS = slot_count(KECCAK_CORE);
+  localparam int SLOTS = slot_count(HASH_CORE);
 
   logic clk_i;
   wipe_t wipe;
@@ -116,7 +116,7 @@ module aesha3_top
       .STREAM_BITS(STREAM_BITS),
       .AES_LANES  (AES_LANES),
       .SHARED_XOR (SHARED_XOR),
-      .KECCAK_CORE(KECCAK_CORE)
+      .HASH_CORE  (HASH_CORE)
   ) u_control (
       .clk_i,
       .rst_i         (!aresetn),
@@ -177,8 +177,8 @@ module aesha3_top
   logic ticket_valid, ticket_ready;
 
   aesha3_parser #(
-      .HAS_AES(AES_LANES > 0),
-      .SLOTS  (SLOTS)
+      .HAS_AES  (AES_LANES > 0),
+      .HASH_CORE(HASH_CORE)
   ) u_parser (
       .clk_i,
       .wipe_i          (wipe.active),
@@ -326,7 +326,7 @@ module aesha3_top
   aesha3_core #(
       .AES_LANES  (AES_LANES),
       .SHARED_XOR (SHARED_XOR),
-      .KECCAK_CORE(KECCAK_CORE),
+      .HASH_CORE  (HASH_CORE),
       .TAG_BITS   ($bits(read_out_t))
   ) u_core (
       .clk_i,

@@ -21,7 +21,7 @@ class Capabilities:
     aes_lanes: int
     slots: int
     shared_xor: bool
-    keccak_core: int
+    hash_core: int
 
     @classmethod
     def decode(cls, word: int) -> Capabilities:
@@ -30,7 +30,7 @@ class Capabilities:
             aes_lanes=layout.CAPABILITIES_AES_LANES.get(word),
             slots=layout.CAPABILITIES_SLOTS.get(word),
             shared_xor=bool(layout.CAPABILITIES_SHARED_XOR.get(word)),
-            keccak_core=layout.CAPABILITIES_KECCAK_CORE.get(word),
+            hash_core=layout.CAPABILITIES_HASH_CORE.get(word),
         )
 
     def encode(self) -> int:
@@ -39,7 +39,7 @@ class Capabilities:
             | layout.CAPABILITIES_AES_LANES.put(self.aes_lanes)
             | layout.CAPABILITIES_SLOTS.put(self.slots)
             | layout.CAPABILITIES_SHARED_XOR.put(self.shared_xor)
-            | layout.CAPABILITIES_KECCAK_CORE.put(self.keccak_core)
+            | layout.CAPABILITIES_HASH_CORE.put(self.hash_core)
         )
 
 
