@@ -4,7 +4,7 @@ from itertools import accumulate
 
 import keccak_model
 from aesha3 import layout
-from aesha3.layout import Fault, Finish, KeySize, Opcode, Rate, Start
+from aesha3.layout import Fault, Finish, KeySize, Opcode, Rate, Start, Tap
 from reference import AES
 
 RATES = (72, 104, 136, 144, 168)
@@ -54,7 +54,7 @@ class Batch:
         result = cipher.decrypt(payload) if decrypt else cipher.encrypt(payload)
         return self._add(fields, [key, payload], [result])
 
-    def ctr(self, length, key_bytes=16, *, first=0, last=15, little_endian=False):
+    def ctr(self, length, key_bytes=16, *, first=0, last=15, little_endian=False, tap=0, slot=0):
         fields, key, cipher = self._cipher(key_bytes, decrypt=False)
         block, payload = block_near_carry(self._rng), self._rng.randbytes(length)
         fields.update(
@@ -63,6 +63,11 @@ class Batch:
         blocks = (count(block, n, first, last, little_endian) for n in range(length // 16 + 1))
         keystream = cipher.encrypt(b"".join(blocks))[:length]
         result = bytes(a ^ b for a, b in zip(payload, keystream, strict=True))
+        if tap:
+            state, message, rate = self._open[slot]
+            self._open[slot] = state, message + (result if tap == Tap.RESULT else payload), rate
+            fields.update(tap=tap, slot=slot, start=Start.SLOT, finish=Finish.KEEP)
+            fields["rate"] = Rate[f"BYTES_{rate}"]
         return self._add(fields, [key, block, payload], [result])
 
     def sponge(
@@ -108,7 +113,11 @@ class Batch:
             return self.ecb(16 * blocks, key_bytes, decrypt=kind == "decrypt")
         first, last = sorted(rng.choices(range(16), k=2))
         length = rng.choice([0, 1, 15, 16, 17, rng.randrange(100), rng.randrange(700)])
-        return self.ctr(length, key_bytes, first=first, last=last, little_endian=rng.random() < 0.5)
+        shape = {"first": first, "last": last, "little_endian": rng.random() < 0.5}
+        if self._open and rng.random() < 0.8:
+            shape.update(tap=rng.choice([Tap.RESULT, Tap.PAYLOAD]), slot=rng.choice([*self._open]))
+            length = rng.choice([length, length, rng.randrange(2500)])
+        return self.ctr(length, key_bytes, **shape)
 
     def any_sponge_job(self, start=None, finish=None):
         rng = self._rng
@@ -167,6 +176,7 @@ class Batch:
 _ECB = {"opcode": Opcode.ECB_ENCRYPT, "key_size": KeySize.AES128, "length": 16}
 _CTR = {**_ECB, "opcode": Opcode.CTR, "counter_last": 15}
 _KEEP = {"opcode": Opcode.SPONGE, "rate": Rate.BYTES_136, "finish": Finish.KEEP}
+_TAP = {**_KEEP, **_CTR, "start": Start.SLOT, "tap": Tap.RESULT}
 _HASH = {**_KEEP, "finish": Finish.SQUEEZE, "domain": 6, "output_length": 32}
 
 
@@ -190,6 +200,9 @@ BAD_HEADERS = {
     Fault.VALUE: [
         *(_changed(_HASH, rate=rate) for rate in (0, 15)),
         _changed(_HASH, finish=3),
+        _changed(_TAP, tap=3),
+        _changed(_TAP, start=Start.FRESH),
+        _changed(_TAP, finish=Finish.SAVE),
         _changed(_CTR, counter_first=8, counter_last=7),
     ],
     Fault.LENGTH: [
@@ -199,6 +212,6 @@ BAD_HEADERS = {
     ],
     Fault.NO_KEY: [_changed(fields, key_size=KeySize.REUSE) for fields in (_ECB, _CTR)],
     Fault.NO_CONTEXT: [_changed(_HASH, start=Start.LAST_CONTEXT)],
-    Fault.SLOT: [_changed(_HASH, slot=15), _changed(_HASH, start=Start.SLOT)],
+    Fault.SLOT: [_changed(_HASH, slot=15), _changed(_HASH, start=Start.SLOT), header(**_TAP)],
 }
 """Headers that are refused at the start of a batch, by their fault."""

@@ -4,8 +4,8 @@ from types import SimpleNamespace
 
 import keccak_model
 from aesha3 import layout
-from aesha3.layout import Fault, Finish, KeySize, Opcode, Rate, Start
-from batches import CONTEXT_BYTES, count, status_record
+from aesha3.layout import Fault, Finish, KeySize, Opcode, Rate, Start, Tap
+from batches import CONTEXT_BYTES, RATES, count, status_record
 from reference import AES
 
 FIELDS = {
@@ -17,9 +17,10 @@ _ECB = {"key_size"}
 USED = {
     Opcode.ECB_ENCRYPT: _ECB,
     Opcode.ECB_DECRYPT: _ECB,
-    Opcode.CTR: {"key_size", "little_endian", "counter_first", "counter_last"},
+    Opcode.CTR: {"key_size", "little_endian", "counter_first", "counter_last", "tap"},
     Opcode.SPONGE: {"start", "finish", "rate", "slot", "domain", "output_length"},
 }
+TAPS = [(tap, Start.SLOT, Finish.KEEP) for tap in (Tap.RESULT, Tap.PAYLOAD)]
 LONGEST_OUTPUT = 4000
 
 
@@ -34,6 +35,7 @@ class Model:
         self._stream, self._capabilities = stream, capabilities
         self._key = self._decrypts = self._context = None
         self._slots = {}
+        self._rates = [Rate[f"BYTES_{rate}"] for rate in RATES]
         self.output, self.used = b"", 0
         while True:
             word = int.from_bytes(self._take(16), "little")
@@ -58,21 +60,24 @@ class Model:
             return Fault.OPCODE
         is_sponge, decrypts = job.opcode == Opcode.SPONGE, job.opcode == Opcode.ECB_DECRYPT
         used = USED[job.opcode] | {"opcode", "last", "length"}
+        if job.opcode == Opcode.CTR and job.tap:
+            used |= {"start", "finish", "rate", "slot"}
         if job.finish == Finish.KEEP:
             used -= {"domain", "output_length"}
         if word != sum(FIELDS[name].put(getattr(job, name)) for name in used):
             return Fault.RESERVED
         if job.counter_first > job.counter_last:
             return Fault.VALUE
-        if not is_sponge:
-            if job.opcode != Opcode.CTR and job.length % 16:
-                return Fault.LENGTH
-            reuses = job.key_size == KeySize.REUSE
-            return Fault.NO_KEY if reuses and self._decrypts != decrypts else Fault.NONE
-        if job.rate not in list(Rate) or job.finish not in list(Finish):
+        if (is_sponge or job.tap) and (job.rate not in self._rates or job.finish > Finish.KEEP):
             return Fault.VALUE
-        if job.finish == Finish.SQUEEZE and not job.output_length:
+        if job.tap and (job.tap, job.start, job.finish) not in TAPS:
+            return Fault.VALUE
+        if job.opcode in (Opcode.ECB_ENCRYPT, Opcode.ECB_DECRYPT) and job.length % 16:
             return Fault.LENGTH
+        if is_sponge and job.finish == Finish.SQUEEZE and not job.output_length:
+            return Fault.LENGTH
+        if not is_sponge and job.key_size == KeySize.REUSE and self._decrypts != decrypts:
+            return Fault.NO_KEY
         if job.start == Start.LAST_CONTEXT and not self._context:
             return Fault.NO_CONTEXT
         continues = job.slot in self._slots and self._slots[job.slot][2] == job.rate
@@ -91,7 +96,12 @@ class Model:
         shape = job.counter_first, job.counter_last, job.little_endian
         blocks = (count(block, step, *shape) for step in range(job.length // 16 + 1))
         keystream = cipher.encrypt(b"".join(blocks))
-        return [bytes(a ^ b for a, b in zip(payload, keystream, strict=False))]
+        result = bytes(a ^ b for a, b in zip(payload, keystream, strict=False))
+        if job.tap:
+            state, message, rate = self._slots[job.slot]
+            text = result if job.tap == Tap.RESULT else payload
+            self._slots[job.slot] = state, message + text, rate
+        return [result]
 
     def _sponge(self, job):
         if job.start == Start.CONTEXT:

@@ -38,6 +38,7 @@ hw/rtl/core/aesha3_unified_xor.sv
 hw/rtl/core/aesha3_core.sv
 hw/rtl/engines/aesha3_counter_block.sv
 hw/rtl/engines/aesha3_cipher_engine.sv
+hw/rtl/engines/aesha3_tap.sv
 hw/rtl/engines/aesha3_sponge_feeder.sv
 hw/rtl/engines/aesha3_sponge_stager.sv
 hw/rtl/engines/aesha3_lane_select.sv

@@ -8,6 +8,7 @@ module headers_only_proof
     parameter int HASH_CORE = 0
 ) (
     input logic  clk_i, wipe_i, word_valid_i, cipher_ready_i, hash_ready_i, ticket_ready_i,
+    input logic  header_room_i,
     input word_t word_i, other_word_i
 );
 
@@ -23,7 +24,7 @@ module headers_only_proof
     ticket_t ticket_o;
     fault_e fault_o;
     logic word_ready_o, empty_o, cipher_valid_o, hash_valid_o, ticket_valid_o;
-    logic accepted_o, refused_o, in_batch_o;
+    logic accepted_o, refused_o, in_batch_o, hash_header_o;
     logic [255:0] seen;
 
     assign word = i == 0 || g_copy[0].u_parser.take_header ? word_i : other_word_i;
@@ -32,7 +33,7 @@ module headers_only_proof
 
     assign seen = {
       {word_ready_o, cipher_valid_o, hash_valid_o, ticket_valid_o, field_o},
-      {accepted_o, refused_o, in_batch_o, fault_o},
+      {accepted_o, refused_o, in_batch_o, hash_header_o, fault_o},
       ticket_valid_o ? ticket_o : '0,
       cipher_valid_o || hash_valid_o ? {job_o, empty_o, beat_o.bytes, beat_o.last} : '0
     };

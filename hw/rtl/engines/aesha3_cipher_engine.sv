@@ -1,5 +1,6 @@
 // ECB and CTR on the block engine: a job's fields in, its result out, a word a cycle at best.
 // `job_i` describes the beat on offer. Any number of jobs may be in flight.
+// The ciphertext of a job with a tap also leaves on `text_o`, in the cycle that its result does.
 
 module aesha3_cipher_engine
   import aesha3_pkg::*;
@@ -17,6 +18,12 @@ module aesha3_cipher_engine
     input  logic        out_ready_i,
     output beat_t       out_o,
 
+    output logic        text_valid_o,
+    input  logic        text_ready_i,  // must not wait for `text_valid_o`
+    output beat_t       text_o,
+    output logic        full_o,
+    input  logic        pause_i,       // no block may start
+
     output logic        key_valid_o,
     input  logic        key_ready_i,
     output logic [63:0] key_o,
@@ -33,6 +40,7 @@ module aesha3_cipher_engine
   typedef struct packed {
     beat_t beat;
     logic  is_ctr;
+    tap_e  tap;
   } waiting_t;
 
   logic is_ctr, upper_half_q, first_counter_q;
@@ -47,7 +55,8 @@ module aesha3_cipher_engine
   assign key_decrypt_o = job_i.opcode == OPCODE_ECB_DECRYPT;
   assign key_word_ends = upper_half_q || in_i.bytes == 4'd8;
 
-  assign block_room = (!block_valid_o || block_ready_i) && waiting_room;
+  assign block_room = (!block_valid_o || block_ready_i) && waiting_room && !pause_i;
+  assign full_o = !waiting_room;
   assign in_ready_o = field_i == FIELD_KEY ? key_ready_i && !block_valid_o && key_word_ends
                                            : block_room;
   assign take_counter = in_valid_i && field_i == FIELD_COUNTER && block_room;
@@ -82,7 +91,7 @@ module aesha3_cipher_engine
   word_t result;
   logic waiting_valid, result_valid;
 
-  assign arriving = '{beat: in_i, is_ctr: is_ctr};
+  assign arriving = '{beat: in_i, is_ctr: is_ctr, tap: job_i.tap};
 
   aesha3_fifo #(
       .WIDTH($bits(waiting_t))
@@ -112,7 +121,9 @@ module aesha3_cipher_engine
       .queued_o   ()
   );
 
-  assign out_valid_o = result_valid && waiting_valid;
+  assign out_valid_o = result_valid && waiting_valid && (waiting.tap == TAP_NONE || text_ready_i);
+  assign text_valid_o = out_valid_o && out_ready_i && waiting.tap != TAP_NONE;
+  assign text_o = waiting.tap == TAP_PAYLOAD ? waiting.beat : out_o;
 
   always_comb begin
     out_o = waiting.beat;

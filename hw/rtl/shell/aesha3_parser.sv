@@ -23,6 +23,8 @@ module aesha3_parser
     output logic    empty_o,           // a hash job with no payload still has one, blank, beat
     output logic    cipher_valid_o,
     input  logic    cipher_ready_i,
+    output logic    hash_header_o,     // `beat_o` is the header, just taken, of a job that hashes
+    input  logic    header_room_i,
     output logic    hash_valid_o,
     input  logic    hash_ready_i,
 
@@ -77,10 +79,11 @@ module aesha3_parser
     else part.report = parts_q.report;
   end
 
-  assign wants_header = parts_q == '0 && ticket_ready_i;
+  assign wants_header = parts_q == '0 && ticket_ready_i && header_room_i;
   assign take_header = word_valid_i && wants_header && !failed_q;
   assign in_field = part.key || part.counter || part.saved_context || part.payload;
 
+  assign hash_header_o = take_header && (is_hash || header.tap != TAP_NONE);
   assign blank = part.payload && empty_o;
   assign hash_valid_o = (word_valid_i || blank) && in_field && is_hash_q && !failed_q;
   assign cipher_valid_o = word_valid_i && in_field && !is_hash_q && !failed_q;

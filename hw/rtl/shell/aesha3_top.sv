@@ -2,7 +2,8 @@
 // register window on `s_axi`; docs/reference.md gives their format and the registers.
 //
 //   inlet -> parser -+-> cipher engine <-> core -+-> framer -> outlet
-//                    +-> sponge engine <-> core -+
+//                    |        | tap              |
+//                    +-> hash engine   <-> core -+
 //
 // One clock, and a synchronous reset of one cycle or more. Either reset, hard or soft, wipes every
 // key, state and buffer in 64 cycles. A soft reset withdraws a pending output beat.
@@ -173,7 +174,7 @@ module aesha3_top
   field_e field;
   beat_t beat;
   ticket_t ticket;
-  logic cipher_valid, cipher_ready, hash_valid, hash_ready, empty;
+  logic cipher_valid, cipher_ready, hash_header, header_room, hash_valid, hash_ready, empty;
   logic ticket_valid, ticket_ready;
 
   aesha3_parser #(
@@ -191,6 +192,8 @@ module aesha3_top
       .empty_o         (empty),
       .cipher_valid_o  (cipher_valid),
       .cipher_ready_i  (cipher_ready),
+      .hash_header_o   (hash_header),
+      .header_room_i   (header_room),
       .hash_valid_o    (hash_valid),
       .hash_ready_i    (hash_ready),
       .ticket_valid_o  (ticket_valid),
@@ -212,7 +215,41 @@ module aesha3_top
   word_t aes_block, aes_result;
   logic key_valid, key_ready, key_decrypt, aes_valid, aes_ready, aes_result_valid;
 
+  header_t engine_job;
+  field_e engine_field;
+  beat_t engine_beat;
+  logic engine_empty, engine_valid, engine_ready;
+
   if (AES_LANES > 0) begin : g_cipher
+    beat_t text;
+    logic text_valid, text_ready, full, pause, unused_empty;
+
+    assign header_room = hash_ready;
+    assign unused_empty = empty;
+
+    aesha3_tap #(
+        .BURSTS(is_shared(AES_LANES, SHARED_XOR, HASH_CORE))
+    ) u_tap (
+        .clk_i,
+        .wipe_i        (wipe),
+        .header_valid_i(hash_header),
+        .field_i       (field),
+        .in_valid_i    (hash_valid),
+        .in_ready_o    (hash_ready),
+        .in_i          (beat),
+        .text_valid_i  (text_valid),
+        .text_ready_o  (text_ready),
+        .text_i        (text),
+        .cipher_full_i (full),
+        .pause_o       (pause),
+        .job_o         (engine_job),
+        .field_o       (engine_field),
+        .empty_o       (engine_empty),
+        .out_valid_o   (engine_valid),
+        .out_ready_i   (engine_ready),
+        .out_o         (engine_beat)
+    );
+
     aesha3_cipher_engine u_cipher (
         .clk_i,
         .wipe_i        (wipe),
@@ -224,6 +261,11 @@ module aesha3_top
         .out_valid_o   (cipher_result_valid),
         .out_ready_i   (cipher_result_ready),
         .out_o         (cipher_result),
+        .text_valid_o  (text_valid),
+        .text_ready_i  (text_ready),
+        .text_o        (text),
+        .full_o        (full),
+        .pause_i       (pause),
         .key_valid_o   (key_valid),
         .key_ready_i   (key_ready),
         .key_o         (key),
@@ -238,7 +280,12 @@ module aesha3_top
   end else begin : g_no_cipher
     logic unused_cipher;
 
-    assign unused_cipher = ^{cipher_valid, cipher_result_ready, key_ready, aes_ready, aes_result_valid, aes_result};
+    assign unused_cipher = ^{
+      hash_header, cipher_valid, cipher_result_ready, key_ready, aes_ready, aes_result_valid, aes_result
+    };
+    assign {engine_job, engine_empty, engine_valid, engine_beat} = {job, empty, hash_valid, beat};
+    assign engine_field = field;
+    assign {header_room, hash_ready} = {1'b1, engine_ready};
     assign {cipher_ready, cipher_result_valid, cipher_result} = '0;
     assign {key_valid, key, key_decrypt, aes_valid, aes_block} = '0;
     assign key_size = KEY_SIZE_REUSE;
@@ -256,12 +303,12 @@ module aesha3_top
   ) u_sponge (
       .clk_i,
       .wipe_i       (wipe),
-      .job_i        (job),
-      .field_i      (field),
-      .empty_i      (empty),
-      .in_valid_i   (hash_valid),
-      .in_ready_o   (hash_ready),
-      .in_i         (beat),
+      .job_i        (engine_job),
+      .field_i      (engine_field),
+      .empty_i      (engine_empty),
+      .in_valid_i   (engine_valid),
+      .in_ready_o   (engine_ready),
+      .in_i         (engine_beat),
       .out_valid_o  (hash_result_valid),
       .out_ready_i  (hash_result_ready),
       .out_o        (hash_result),
