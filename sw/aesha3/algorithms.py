@@ -1,8 +1,12 @@
-"""The sponge functions of FIPS 202, by hashlib's names, and those of SP 800-185."""
+"""The hashes, by hashlib's names where it has them, and which hash core has which."""
 
 from __future__ import annotations
 
 from aesha3 import jobs
+
+# The two values of HASH_CORE that are not Keccak-f[1600].
+CORE_BASE = 9
+CORE_GROESTL = 10
 
 
 class Algorithm:
@@ -28,17 +32,30 @@ SHAKE256 = Algorithm("shake_256", 136, 0x1F)
 # These two mean nothing without their prefix blocks, so no name finds them.
 CSHAKE128 = Algorithm("cshake_128", 168, 0x04)
 CSHAKE256 = Algorithm("cshake_256", 136, 0x04)
+KECCAK_R144C256 = Algorithm("keccak_r144c256", 18, 0x01)
+# No sponge, but its core takes the same jobs.
+GROESTL256 = Algorithm("groestl_256", 64, 0x80, 32)
 
-BY_NAME = {each.name: each for each in (SHA3_224, SHA3_256, SHA3_384, SHA3_512, SHAKE128, SHAKE256)}
+FIPS_202 = {
+    each.name: each for each in (SHA3_224, SHA3_256, SHA3_384, SHA3_512, SHAKE128, SHAKE256)
+}
+BY_NAME = FIPS_202 | {each.name: each for each in (KECCAK_R144C256, GROESTL256)}
+
+_OF_KECCAK_1600 = frozenset([*FIPS_202.values(), CSHAKE128, CSHAKE256])
+_OF_CORE = {CORE_BASE: frozenset([KECCAK_R144C256]), CORE_GROESTL: frozenset([GROESTL256])}
 
 
-def by_name(name: str) -> Algorithm:
+def of_core(hash_core: int) -> frozenset[Algorithm]:
+    return _OF_CORE.get(hash_core, _OF_KECCAK_1600)
+
+
+def by_name(name: str, among: dict[str, Algorithm] = BY_NAME) -> Algorithm:
     """Find an algorithm as hashlib does, which also knows ``SHA3-256`` and ``shake128``."""
     if not isinstance(name, str):
         raise TypeError("the name of a hash must be a string")
     usual = name.lower().replace("-", "_").replace("shake_", "shake").replace("shake", "shake_")
-    if usual not in BY_NAME:
+    if usual not in among:
         # Anything as long as a key may be one, passed in the name's place.
         shown = repr(name) if len(name) < 16 else f"of {len(name)} characters"
-        raise ValueError(f"unsupported hash type {shown}; there are {', '.join(BY_NAME)}")
-    return BY_NAME[usual]
+        raise ValueError(f"unsupported hash type {shown}; there are {', '.join(among)}")
+    return among[usual]

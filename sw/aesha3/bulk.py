@@ -24,6 +24,7 @@ _WHOLE_BLOCK_CTR = jobs.ctr(0, jobs.UNIT - 1, little_endian=False)
 
 def hash_many(device: Device, name: str, messages: Items, length: int | None) -> list[bytes] | Rows:
     algorithm = algorithms.by_name(name)
+    device.require_hash(algorithm)
     size = _output_size(algorithm, length)
     items = many.checked(messages)
     if size == 0:
@@ -34,6 +35,7 @@ def hash_many(device: Device, name: str, messages: Items, length: int | None) ->
 
 def hmac_many(device: Device, name: str, key: Readable, messages: Items) -> list[bytes] | Rows:
     algorithm = algorithms.by_name(name)
+    device.require_hash(algorithm)
     items, size = many.checked(messages), algorithm.digest_size
     inner_block, outer_block = keying.hmac_blocks(device, algorithm, key)
     saving = algorithm.absorbing | jobs.SAVE

@@ -5,11 +5,12 @@ from __future__ import annotations
 import os
 import threading
 import weakref
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from types import TracebackType
-from typing import overload
+from typing import NoReturn, overload
 
-from aesha3 import bulk, profiles
+from aesha3 import algorithms, bulk, profiles
+from aesha3.algorithms import Algorithm
 from aesha3.backend import Backend
 from aesha3.buffers import Readable
 from aesha3.bulk import Items
@@ -36,6 +37,12 @@ class Device:
         self.backend = backend
         self.profile: Profile | None = backend.profile
         self.transport = _join(backend)
+        self.hashes = algorithms.of_core(self.capabilities.hash_core)
+        """The algorithms that its hash core has."""
+        is_groestl = algorithms.GROESTL256 in self.hashes
+        self.default_hash = algorithms.GROESTL256 if is_groestl else algorithms.SHA3_256
+        """What a MAC uses if no hash is named."""
+        self.has_ecb_decryption = self.capabilities.aes_lanes > 0 and not is_groestl
         self.state_lock = threading.RLock()
         """Guards the stream position of every cipher and hash object on this device."""
         self._closer = weakref.finalize(self, _leave, backend)
@@ -62,9 +69,25 @@ class Device:
     def require_aes(self) -> None:
         """Raise `UnsupportedError` if the hardware only hashes."""
         if not self.transport.core.capabilities.aes_lanes:
-            name = f"profile {self.profile.name}" if self.profile else "the loaded design"
-            having = [each for each in profiles.names() if profiles.load(each).has_aes]
-            raise UnsupportedError(f"{name} has no AES; these profiles do: {', '.join(having)}")
+            self._refuse("AES", lambda each: each.has_aes)
+
+    def require_ecb_decryption(self) -> None:
+        """Raise `UnsupportedError` if the hardware lacks the inverse cipher."""
+        if not self.has_ecb_decryption:
+            self._refuse(
+                "ECB decryption",
+                lambda each: each.has_aes and algorithms.GROESTL256 not in each.hashes,
+            )
+
+    def require_hash(self, algorithm: Algorithm) -> None:
+        """Raise `UnsupportedError` if the hash core is of another kind."""
+        if algorithm not in self.hashes:
+            self._refuse(algorithm.name, lambda each: algorithm in each.hashes)
+
+    def _refuse(self, what: str, has_it: Callable[[Profile], bool]) -> NoReturn:
+        name = f"profile {self.profile.name}" if self.profile else "the loaded design"
+        having = [each for each in profiles.names() if has_it(profiles.load(each))]
+        raise UnsupportedError(f"{name} has no {what}; these profiles do: {', '.join(having)}")
 
     def counters(self) -> Counters:
         return self.transport.counters()
@@ -82,7 +105,8 @@ class Device:
     ) -> list[bytes] | Rows:
         """Hash each message. A list gives a list of bytes, and a 2-D uint8 array gives an array.
 
-        `name` is hashlib's. SHAKE needs `length`, the bytes of output for each message.
+        `name` is hashlib's, ``groestl_256`` or ``keccak_r144c256``. The last of these and SHAKE
+        need `length`, the bytes of output for each message.
         """
         return bulk.hash_many(self, name, messages, length)
 

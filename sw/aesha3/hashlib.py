@@ -26,8 +26,8 @@ __all__ = [
     "shake_256",
 ]
 
-algorithms_guaranteed = set(algorithms.BY_NAME)
-algorithms_available = set(algorithms.BY_NAME)
+algorithms_guaranteed = set(algorithms.FIPS_202)
+algorithms_available = set(algorithms.FIPS_202)
 
 _FILE_CHUNK = 1 << 20
 _ABSENT: Any = object()
@@ -45,7 +45,7 @@ class _Hash:
     block_size: ClassVar[int]
 
     def __init_subclass__(cls) -> None:
-        if algorithm := algorithms.BY_NAME.get(cls.__name__):
+        if algorithm := algorithms.FIPS_202.get(cls.__name__):
             cls._algorithm, cls.name = algorithm, algorithm.name
             cls.digest_size, cls.block_size = algorithm.digest_size, algorithm.rate
 
@@ -133,7 +133,7 @@ _BY_NAME = {
 
 def new(name: str, data: Readable = _ABSENT, **options: Any) -> Any:
     """Start the named hash. The options are its constructor's."""
-    return _BY_NAME[algorithms.by_name(name).name](data, **options)
+    return _BY_NAME[algorithms.by_name(name, algorithms.FIPS_202).name](data, **options)
 
 
 @overload

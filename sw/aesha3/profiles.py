@@ -6,6 +6,7 @@ import configparser
 import os
 from dataclasses import dataclass, field
 
+from aesha3 import algorithms
 from aesha3.sources import ROOT
 
 DEFAULT = "pynq-z2"
@@ -27,6 +28,14 @@ class Profile:
     @property
     def has_aes(self) -> bool:
         return self.parameters["AES_LANES"] > 0
+
+    @property
+    def hash_core(self) -> int:
+        return self.parameters.get("HASH_CORE", 0)
+
+    @property
+    def hashes(self) -> frozenset[algorithms.Algorithm]:
+        return algorithms.of_core(self.hash_core)
 
 
 def names() -> list[str]:

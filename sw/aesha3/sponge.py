@@ -33,6 +33,8 @@ class Sponge:
         context: bytes = b"",
         data: Readable | None = None,
     ) -> None:
+        if algorithm not in device.hashes:  # cheaper than the call
+            device.require_hash(algorithm)
         self.device = device
         self.algorithm = algorithm
         self._context = context

@@ -102,7 +102,7 @@ def test_it_checks_as_sha256sum_checks(run, sha256sum, flags, text):
     assert ours == (status, out, to_sha3(err))
 
 
-@pytest.mark.parametrize("name", algorithms.BY_NAME)
+@pytest.mark.parametrize("name", algorithms.FIPS_202)
 def test_every_size_in_order_and_tags_choose_the_algorithm(run, monkeypatch, name):
     monkeypatch.setattr(files, "CHUNK_BYTES", 1024)
     length = {"shake_128": [32], "shake_256": [64]}.get(name, [])

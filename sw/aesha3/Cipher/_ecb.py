@@ -37,6 +37,8 @@ class EcbMode:
 
     def decrypt(self, ciphertext: Readable, output: Writable | None = None) -> bytes | None:
         """Decrypt whole blocks. With `output`, which may be the input, write the result there."""
+        if not self._device.has_ecb_decryption:  # cheaper than the call
+            self._device.require_ecb_decryption()
         return self._apply(jobs.ECB_DECRYPT, ciphertext, output)
 
     def _apply(self, opcode: int, data: Readable, output: Writable | None) -> bytes | None:

@@ -1,4 +1,4 @@
-"""HMAC on SHA-3 on the device, as ``Crypto.Hash.HMAC``."""
+"""HMAC on SHA-3 or Grøstl on the device, as ``Crypto.Hash.HMAC``."""
 
 from __future__ import annotations
 
@@ -15,6 +15,7 @@ _BY_MODULE = {
     "SHA3_256": (algorithms.SHA3_256, "2.16.840.1.101.3.4.2.14"),
     "SHA3_384": (algorithms.SHA3_384, "2.16.840.1.101.3.4.2.15"),
     "SHA3_512": (algorithms.SHA3_512, "2.16.840.1.101.3.4.2.16"),
+    "Groestl256": (algorithms.GROESTL256, ""),  # it has no object identifier
 }
 _CHOICE = f"one of the modules {', '.join(_BY_MODULE)}"
 
@@ -30,7 +31,7 @@ class HMAC(Mac):
         *,
         device: Device | None = None,
     ) -> None:
-        """`digestmod` only names the hash: a SHA-3 module or object, ours or pycryptodome's."""
+        """`digestmod` only names the hash: its module or an object, ours or pycryptodome's."""
         algorithm, self.oid = _named_by(digestmod)
         sponge = Sponge(device or default_device(), algorithm)
         inner_block, self._outer_block = hmac_blocks(sponge.device, algorithm, key)

@@ -14,10 +14,11 @@ from aesha3.Hash import (
     SHA3_512,
     SHAKE128,
     SHAKE256,
+    Groestl256,
     cSHAKE128,
     cSHAKE256,
 )
-from aesha3.Hash._sha3 import Sha3Hash
+from aesha3.Hash._fixed import FixedHash
 
 __all__ = [
     "HMAC",
@@ -29,12 +30,13 @@ __all__ = [
     "SHA3_512",
     "SHAKE128",
     "SHAKE256",
+    "Groestl256",
     "cSHAKE128",
     "cSHAKE256",
 ]
 
 
-def new(name: str, *, device: Device | None = None) -> Sha3Hash:
+def new(name: str, *, device: Device | None = None) -> FixedHash:
     """Start the SHA-3 hash with this name, such as ``SHA3-256``, or this object identifier."""
     for kind in (SHA3_224.new, SHA3_256.new, SHA3_384.new, SHA3_512.new):
         bits = 8 * kind.digest_size

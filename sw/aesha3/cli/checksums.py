@@ -102,7 +102,7 @@ def _parse(text: str, asked: Algorithm | None, bits: int | None, stdin: bool) ->
     if match := _PLAIN.fullmatch(body):
         algorithm = asked or algorithms.SHA3_256
     elif match := _TAGGED.fullmatch(body):
-        algorithm = algorithms.by_name(match["tag"])
+        algorithm = algorithms.by_name(match["tag"], algorithms.FIPS_202)
         if asked not in (None, algorithm):
             raise ValueError(f"it is tagged {tag(algorithm)}; leave out -a")
         bits = bits or min(4 * len(match["digest"]), MAX_BITS)

@@ -32,7 +32,7 @@ _WARNINGS = {
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("files", nargs="*", metavar="FILE", help="- or none: standard input")
-    names = ", ".join(algorithms.BY_NAME)
+    names = ", ".join(algorithms.FIPS_202)
     add("-a", "--algorithm", metavar="NAME", help=f"one of {names}; default: sha3_256")
     add("-l", "--length", metavar="BITS", type=int, help="of SHAKE's output; default: 256 or 512")
     add("-c", "--check", action="store_true", help="read checksums from the FILEs and check them")
@@ -49,7 +49,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    asked = None if args.algorithm is None else algorithms.by_name(args.algorithm)
+    asked = (
+        None if args.algorithm is None else algorithms.by_name(args.algorithm, algorithms.FIPS_202)
+    )
     _refuse_conflicts(args, asked)
     passed = True
     with aesha3.open(args.profile) as device:

@@ -1,4 +1,4 @@
-"""What the four SHA-3 hashes share."""
+"""What the hashes with a fixed digest size share."""
 
 from __future__ import annotations
 
@@ -10,10 +10,10 @@ from aesha3.device import Device
 from aesha3.opening import default_device
 from aesha3.sponge import Sponge
 
-Self = TypeVar("Self", bound="Sha3Hash")
+Self = TypeVar("Self", bound="FixedHash")
 
 
-class Sha3Hash:
+class FixedHash:
     __slots__ = ("_digested", "_sponge", "_update_after_digest")
 
     algorithm: ClassVar[Algorithm]
