@@ -1,6 +1,7 @@
 """The references: hashlib, and pycryptodome 3.x or 4.x as ``Crypto`` or Ubuntu's ``Cryptodome``."""
 
 import hashlib
+import hmac
 import random
 from importlib import import_module
 
@@ -13,7 +14,7 @@ except ImportError:
     from Cryptodome.Cipher import AES
     from Cryptodome.Util import Counter
 
-__all__ = ["AES", "HASHES", "Counter", "ctr", "digest", "hash_module", "noise"]
+__all__ = ["AES", "HASHES", "Counter", "ctr", "ctr_hmac", "digest", "hash_module", "noise"]
 
 HASHES = {
     "sha3_224": "SHA3_224",
@@ -33,6 +34,17 @@ def hash_module(name, package=Hash.__name__):
 
 def ctr(key, data, nonce=b""):
     return AES.new(key, AES.MODE_CTR, nonce=nonce).encrypt(data)
+
+
+def ctr_then_message(key, nonce, data, aad):
+    """Return `CtrHmac`'s ciphertext, and the message that it authenticates."""
+    ciphertext = AES.new(key, AES.MODE_CTR, nonce=nonce, initial_value=1).encrypt(data)
+    return ciphertext, aad + nonce + ciphertext + (8 * len(aad)).to_bytes(8, "big")
+
+
+def ctr_hmac(enc_key, mac_key, *packet, name="sha3_256"):
+    ciphertext, message = ctr_then_message(enc_key, *packet)
+    return ciphertext + hmac.digest(mac_key, message, name)
 
 
 def digest(name, message, length=None):

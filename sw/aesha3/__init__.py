@@ -1,6 +1,6 @@
 """AES and SHA-3 on an FPGA, behind the interfaces of pycryptodome and hashlib."""
 
-from aesha3 import hashlib
+from aesha3 import aead, hashlib
 from aesha3.device import Device
 from aesha3.errors import (
     DeviceError,
@@ -22,6 +22,7 @@ __all__ = [
     "MessageTooLongError",
     "ToolError",
     "UnsupportedError",
+    "aead",
     "default_device",
     "hashlib",
     "open",

@@ -30,22 +30,27 @@ def hash_many(device: Device, name: str, messages: Items, length: int | None) ->
     if size == 0:
         count = len(items)
         return np.empty((count, 0), np.uint8) if isinstance(items, np.ndarray) else [b""] * count
-    return _digests(device, algorithm, b"", items, size, isinstance(items, np.ndarray))
+    return digests(device, algorithm, b"", items, size, isinstance(items, np.ndarray))
 
 
 def hmac_many(device: Device, name: str, key: Readable, messages: Items) -> list[bytes] | Rows:
     algorithm = algorithms.by_name(name)
-    device.require_hash(algorithm)
     items, size = many.checked(messages), algorithm.digest_size
+    inner, outer = hmac_contexts(device, algorithm, key)
+    hashed = digests(device, algorithm, inner, items, size, as_array=True)
+    return digests(device, algorithm, outer, hashed, size, isinstance(items, np.ndarray))
+
+
+def hmac_contexts(device: Device, algorithm: Algorithm, key: Readable) -> tuple[bytes, bytes]:
+    """Return the hash's contexts after HMAC's inner and outer key blocks."""
+    device.require_hash(algorithm)
     inner_block, outer_block = keying.hmac_blocks(device, algorithm, key)
     saving = algorithm.absorbing | jobs.SAVE
     padding = bytes(-algorithm.rate % jobs.UNIT)
     both = jobs.header(saving, algorithm.rate) + inner_block + padding
     both += jobs.header(saving | jobs.LAST, algorithm.rate) + outer_block
     contexts = device.transport.exchange(both, 2 * jobs.CONTEXT_SIZE)
-    inner, outer = contexts[: jobs.CONTEXT_SIZE], contexts[jobs.CONTEXT_SIZE :]
-    digests = _digests(device, algorithm, inner, items, size, as_array=True)
-    return _digests(device, algorithm, outer, digests, size, isinstance(items, np.ndarray))
+    return contexts[: jobs.CONTEXT_SIZE], contexts[jobs.CONTEXT_SIZE :]
 
 
 def ctr_many(
@@ -53,14 +58,14 @@ def ctr_many(
 ) -> list[bytes] | Rows:
     device.require_aes()
     items = many.checked(messages)
-    counter_rows = _rows(_one_each(counters, items, "counter"), (jobs.UNIT,), "counter")
+    counter_rows = _rows(one_each(counters, items, "counter"), (jobs.UNIT,), "counter")
     if (key := _single(keys)) is not None:
         key_bits, field = blocks.key_field(key)
         opening = jobs.header(jobs.ECB_ENCRYPT | key_bits) + field
         template = Template(_WHOLE_BLOCK_CTR, None, opening, [counter_rows])
         return _ciphertexts(device, template, key, counter_rows, items)
 
-    each_key = _one_each(keys, items, "key")
+    each_key = one_each(keys, items, "key")
     groups = _by_key_size(each_key)
     if len(groups) <= 1:
         key_rows = _rows(each_key, tuple(jobs.KEY_BITS), "key")
@@ -80,7 +85,7 @@ def ctr_many(
     return finished
 
 
-def _digests(
+def digests(
     device: Device,
     algorithm: Algorithm,
     context: bytes,
@@ -88,6 +93,8 @@ def _digests(
     size: int,
     as_array: bool,
 ) -> list[bytes] | Rows:
+    """Hash each item, from `context` if there is one."""
+
     def alone(index: int) -> bytes:
         sponge = Sponge(device, algorithm, context)
         sponge.absorb(_flat(items[index]))
@@ -136,7 +143,7 @@ def _single(keys: Any) -> bytes | None:
         return None
 
 
-def _one_each(values: Any, messages: Sequence[Bytes] | Rows, what: str) -> Sequence[Bytes] | Rows:
+def one_each(values: Any, messages: Sequence[Bytes] | Rows, what: str) -> Sequence[Bytes] | Rows:
     items = many.checked(values, what)
     if len(items) != len(messages):
         raise ValueError(f"there are {len(items)} {what}s for {len(messages)} messages")

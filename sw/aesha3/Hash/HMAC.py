@@ -32,7 +32,7 @@ class HMAC(Mac):
         device: Device | None = None,
     ) -> None:
         """`digestmod` only names the hash: its module or an object, ours or pycryptodome's."""
-        algorithm, self.oid = _named_by(digestmod)
+        algorithm, self.oid = named_by(digestmod)
         sponge = Sponge(device or default_device(), algorithm)
         inner_block, self._outer_block = hmac_blocks(sponge.device, algorithm, key)
         sponge.absorb(inner_block)
@@ -54,7 +54,7 @@ class HMAC(Mac):
         return outer.digest(self.digest_size)
 
 
-def _named_by(digestmod: object) -> tuple[algorithms.Algorithm, str]:
+def named_by(digestmod: object) -> tuple[algorithms.Algorithm, str]:
     if digestmod is None:
         raise TypeError(f"HMAC needs digestmod, {_CHOICE}; pycryptodome's default, MD5, is absent")
     module: str = getattr(digestmod, "__name__", type(digestmod).__module__)
