@@ -254,7 +254,7 @@ def test_a_closed_device_is_refused(simulated):
         aead.decrypt_many([NONCE], [bytes(32)])
 
 
-@pytest.mark.parametrize("profile", ["pynq-z2", "zcu104-multi"])
+@pytest.mark.parametrize("profile", ["pynq-z2", "zcu104-multi", "groestl"])
 def test_small_buffers_and_a_stalling_dma(simulated, profile):
     with simulated(profile, length_bits=14) as dev:
         room = dev.transport.capacity - 208
@@ -265,7 +265,7 @@ def test_small_buffers_and_a_stalling_dma(simulated, profile):
         assert dev.backend.violations == []
 
 
-@pytest.mark.parametrize("profile", ["pynq-z2", "zcu104-multi"])
+@pytest.mark.parametrize("profile", ["pynq-z2", "zcu104-multi", "groestl"])
 def test_the_register_window(simulated, profile):
     with simulated(profile, dma=False) as dev:
         check_singly(dev, ragged(4, 2000))

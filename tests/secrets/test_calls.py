@@ -27,6 +27,10 @@ def rows(data):
     return np.frombuffer(data, np.uint8).reshape(4, -1)
 
 
+def aead(dev, key):
+    return aesha3.aead.CtrHmac(key[:16], key, device=dev)
+
+
 def in_place(dev, key, data):
     with dev.allocate(len(data)) as frame:
         frame[:] = rows(data).ravel()
@@ -49,6 +53,7 @@ CALLS = {
     "kmac": lambda dev, key, data: KMAC256.new(key=key, data=data, device=dev).digest(),
     "hash_many": lambda dev, key, data: dev.hash_many("sha3_384", [key, data, data[5:]]),
     "hmac_many": lambda dev, key, data: dev.hmac_many("sha3_224", key, rows(data)),
+    "ctr-hmac": lambda dev, key, data: aead(dev, key).encrypt(key[:12], data, b"aad"),
 }
 
 

@@ -16,6 +16,7 @@ import numpy as np
 
 import aesha3
 from aesha3 import profiles
+from aesha3.bench import libraries
 from aesha3.sim import SimBackend
 
 PROFILES = ["pynq-z2", "zcu104", "zcu104-multi"]
@@ -130,10 +131,21 @@ def ctr_many(device, rng, longest):
     assert as_list_or_array(rng, lambda x: device.ctr_many(given, counters, x), items) == expected
 
 
+def ctr_hmac(device, rng, longest):
+    name, keys, items = rng.choice(SHA3), (key(rng), rng.randbytes(33)), messages(rng, longest)
+    nonces, aads = [rng.randbytes(12) for _ in items], [rng.randbytes(size(rng, 30)) for _ in items]
+    aead = aesha3.aead.CtrHmac(*keys, digestmod=both(f"Hash.{name}")[0], device=device)
+    expected = libraries.reference().encrypt_many(name, keys, nonces, items, aads)
+    assert as_list_or_array(rng, lambda x: aead.encrypt_many(nonces, x, aads), items) == expected
+    assert aead.decrypt_many(nonces, expected, aads) == items
+    assert aead.encrypt(nonces[0], items[0], aads[0]) == expected[0]
+    assert aead.decrypt(nonces[0], expected[0], aads[0]) == items[0]
+
+
 def calls(device):
     """Return the calls that a device offers."""
     hashes = [one_hash, shake, kmac, hash_many, hmac_many]
-    return hashes + [ecb, ctr, ctr_many] * bool(device.capabilities.aes_lanes)
+    return hashes + [ecb, ctr, ctr_many, ctr_hmac] * bool(device.capabilities.aes_lanes)
 
 
 def one_round(profile, jobs, seed):

@@ -9,6 +9,7 @@ import numpy as np
 
 import reference
 from aesha3 import blocks, sponge
+from aesha3.aead import CtrHmac
 from aesha3.Cipher import AES
 from aesha3.driver import transport, user_memory
 from aesha3.Hash import HMAC, KMAC128, SHA3_256, SHAKE128
@@ -161,6 +162,19 @@ def ctr_many(dev):
     return Repeatable(lambda: dev.ctr_many(KEY, [bytes(16)] * 33, messages), expected)
 
 
+def encrypt_and_tag(dev):
+    # Two chunks, with a seam between them.
+    aead, packet = CtrHmac(KEY, noise(16), device=dev), (bytes(12), noise(330), b"aad")
+    return Repeatable(lambda: aead.encrypt(*packet), reference.ctr_hmac(KEY, noise(16), *packet))
+
+
+def decrypt_many(dev):
+    aead, nonces = CtrHmac(KEY, noise(16), device=dev), [bytes(12)] * 2
+    messages = [noise(3), noise(40)]
+    sealed = [reference.ctr_hmac(KEY, noise(16), bytes(12), each, b"") for each in messages]
+    return Repeatable(lambda: aead.decrypt_many(nonces, sealed), messages)
+
+
 def ctr(*arguments):
     return lambda dev: Cipher(dev, AES.MODE_CTR, *arguments)
 
@@ -189,4 +203,6 @@ CALLS = {
     "hash_many": hash_many,
     "hmac_many": hmac_many,
     "ctr_many": ctr_many,
+    "ctr-hmac": encrypt_and_tag,
+    "decrypt_many": decrypt_many,
 }

@@ -9,6 +9,9 @@ from importlib.util import find_spec
 from typing import Any
 
 from aesha3 import Device
+from aesha3.aead import CtrHmac
+
+GROESTL = "Groestl256"
 
 
 class MismatchError(Exception):
@@ -62,6 +65,18 @@ class Library:
             for key, counter, message in zip(each, counters, messages, strict=True)
         ]
 
+    def encrypt_many(
+        self, algorithm: str, keys: tuple[bytes, bytes], *packets: list[bytes]
+    ) -> list[bytes]:
+        """Do what `CtrHmac` does with nonces, messages and aads."""
+        aes, ciphertexts, messages = self.module("Cipher.AES"), [], []
+        for nonce, data, aad in zip(*packets, strict=True):
+            ciphertext = aes.new(keys[0], aes.MODE_CTR, nonce=nonce, initial_value=1).encrypt(data)
+            ciphertexts.append(ciphertext)
+            messages.append(aad + nonce + ciphertext + (8 * len(aad)).to_bytes(8, "big"))
+        tags = self.hmac_many(algorithm, keys[1], messages)
+        return list(map(b"".join, zip(ciphertexts, tags, strict=True)))
+
     def _hash_module(self, algorithm: str) -> Any:
         return self.module(f"Hash.{algorithm.replace('-', '_')}")
 
@@ -71,8 +86,10 @@ class OnDevice(Library):
         super().__init__("aesha3", device=device)
         self._device = device
 
-    def hash_many(self, algorithm: str, messages: list[bytes]) -> list[bytes]:
-        return self._device.hash_many(_hashlib_name(algorithm), messages)
+    def hash_many(
+        self, algorithm: str, messages: list[bytes], length: int | None = None
+    ) -> list[bytes]:
+        return self._device.hash_many(_hashlib_name(algorithm), messages, length=length)
 
     def hmac_many(self, algorithm: str, key: bytes, messages: list[bytes]) -> list[bytes]:
         return self._device.hmac_many(_hashlib_name(algorithm), key, messages)
@@ -81,6 +98,27 @@ class OnDevice(Library):
         self, keys: bytes | list[bytes], counters: list[bytes], messages: list[bytes]
     ) -> list[bytes]:
         return self._device.ctr_many(keys, counters, messages)
+
+    def encrypt_many(
+        self, algorithm: str, keys: tuple[bytes, bytes], *packets: list[bytes]
+    ) -> list[bytes]:
+        aead = CtrHmac(*keys, digestmod=self._hash_module(algorithm), device=self._device)
+        if len(packets[0]) == 1:
+            return list(map(aead.encrypt, *packets))
+        return aead.encrypt_many(*packets)
+
+
+class WithGroestl(Library):
+    """pycryptodome, which has no Grøstl, with the device's plain HMAC in a second pass."""
+
+    def __init__(self, device: Device) -> None:
+        super().__init__(reference()._package)
+        self._device = device
+
+    def hmac_many(self, algorithm: str, key: bytes, messages: list[bytes]) -> list[bytes]:
+        if algorithm == GROESTL:
+            return self._device.hmac_many("groestl_256", key, messages)
+        return super().hmac_many(algorithm, key, messages)
 
 
 def _hashlib_name(algorithm: str) -> str:
