@@ -3,7 +3,7 @@
 // marked `last`. If no byte waits, that word is empty. Bytes past a piece's count are ignored.
 
 module aesha3_byte_packer #(
-    parameter  int BYTES      = 8,  // 8 or 16
+    parameter  int BYTES      = 8,  // 2, 8 or 16
     localparam int COUNT_BITS = $clog2(BYTES) + 1
 ) (
     input  logic                  clk_i,
@@ -47,11 +47,11 @@ module aesha3_byte_packer #(
   aesha3_mux4 #(
       .WIDTH(8 * BYTES)
   ) u_rotate (
-      .select_i(held_count_q[1:0]),
+      .select_i(2'(held_count_q)),
       .a_i     (in_data_i),
       .b_i     (rotate(in_data_i, 1)),
       .c_i     (rotate(in_data_i, 2)),
-      .d_i     (rotate(in_data_i, 3)),
+      .d_i     (rotate(in_data_i, 3 % BYTES)),
       .chosen_o(turned)
   );
 

@@ -11,31 +11,32 @@ module aesha3_sponge_engine
   import aesha3_keccak_pkg::*;
   import aesha3_sponge_pkg::*;
 #(
-    parameter int BYTES = 8,  // absorbed in a cycle: 8 or 16
-    parameter int SLOTS = 1
+    parameter int LANE_BITS = 64,  // or 16
+    parameter int BYTES     = 8,   // absorbed in a cycle: a lane, or two of 64 bits
+    parameter int SLOTS     = 1
 ) (
-    input  logic        clk_i,
-    input  wipe_t       wipe_i,
+    input  logic                 clk_i,
+    input  wipe_t                wipe_i,
 
-    input  header_t     job_i,
-    input  field_e      field_i,
-    input  logic        empty_i,
-    input  logic        in_valid_i,
-    output logic        in_ready_o,
-    input  beat_t       in_i,
-    output logic        out_valid_o,
-    input  logic        out_ready_i,
-    output beat_t       out_o,
+    input  header_t              job_i,
+    input  field_e               field_i,
+    input  logic                 empty_i,
+    input  logic                 in_valid_i,
+    output logic                 in_ready_o,
+    input  beat_t                in_i,
+    output logic                 out_valid_o,
+    input  logic                 out_ready_i,
+    output beat_t                out_o,
 
-    output logic        block_valid_o,
-    input  logic        block_ready_i,
-    output logic [63:0] block_o[25],
-    output command_t    command_o,
-    output read_out_t   tag_o,
-    input  logic        state_valid_i,
-    output logic        state_ready_o,
-    input  logic [63:0] state_i[25],
-    input  read_out_t   tag_i
+    output logic                 block_valid_o,
+    input  logic                 block_ready_i,
+    output logic [LANE_BITS-1:0] block_o[25],
+    output command_t             command_o,
+    output read_out_t            tag_o,
+    input  logic                 state_valid_i,
+    output logic                 state_ready_o,
+    input  logic [LANE_BITS-1:0] state_i[25],
+    input  read_out_t            tag_i
 );
 
   header_t job;
@@ -45,8 +46,9 @@ module aesha3_sponge_engine
   logic [$clog2(BYTES):0] piece_count, word_count;
 
   aesha3_sponge_feeder #(
-      .BYTES(BYTES),
-      .SLOTS(SLOTS)
+      .LANE_BITS(LANE_BITS),
+      .BYTES    (BYTES),
+      .SLOTS    (SLOTS)
   ) u_feeder (
       .clk_i,
       .wipe_i,
@@ -84,8 +86,9 @@ module aesha3_sponge_engine
   );
 
   aesha3_sponge_stager #(
-      .BYTES(BYTES),
-      .SLOTS(SLOTS)
+      .LANE_BITS(LANE_BITS),
+      .BYTES    (BYTES),
+      .SLOTS    (SLOTS)
   ) u_stager (
       .clk_i,
       .wipe_i      (wipe_i.active),
@@ -104,7 +107,9 @@ module aesha3_sponge_engine
       .read_out_o  (tag_o)
   );
 
-  aesha3_sponge_reader u_reader (
+  aesha3_sponge_reader #(
+      .LANE_BITS(LANE_BITS)
+  ) u_reader (
       .clk_i,
       .wipe_i    (wipe_i.active),
       .state_valid_i,

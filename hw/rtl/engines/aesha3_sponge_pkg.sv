@@ -13,7 +13,8 @@ package aesha3_sponge_pkg;
   } read_out_t;
 
   // Zero for a code that is no rate.
-  function automatic logic [4:0] rate_lanes(rate_e rate);
+  function automatic logic [4:0] rate_lanes(rate_e rate, int lane_bits);
+    if (lane_bits == 16) return 5'd9;  // Keccak-f[400] has one rate
     case (rate)
       RATE_BYTES_72:  return 5'd9;
       RATE_BYTES_104: return 5'd13;
@@ -24,9 +25,9 @@ package aesha3_sponge_pkg;
     endcase
   endfunction
 
-  function automatic logic is_rate(int lanes);
+  function automatic logic is_rate(int lanes, int lane_bits);
     for (int code = 0; code < 2 ** $bits(rate_e); code++) begin
-      if (int'(rate_lanes(rate_e'(code))) == lanes) return 1'b1;
+      if (int'(rate_lanes(rate_e'(code), lane_bits)) == lanes) return 1'b1;
     end
     return 1'b0;
   endfunction

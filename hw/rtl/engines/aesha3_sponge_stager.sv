@@ -11,6 +11,7 @@ module aesha3_sponge_stager
   import aesha3_keccak_pkg::*;
   import aesha3_sponge_pkg::*;
 #(
+    parameter  int LANE_BITS  = 64,
     parameter  int BYTES      = 8,  // one lane a word, or two
     parameter  int SLOTS      = 1,
     localparam int COUNT_BITS = $clog2(BYTES) + 1
@@ -30,12 +31,13 @@ module aesha3_sponge_stager
 
     output logic                  block_valid_o,
     input  logic                  block_ready_i,
-    output logic [          63:0] block_o[25],
+    output logic [ LANE_BITS-1:0] block_o[25],
     output command_t              command_o,
     output read_out_t             read_out_o
 );
 
-  localparam bit PAIRS = BYTES == 16;
+  localparam int LANE_BYTES = LANE_BITS / 8;
+  localparam bit PAIRS = BYTES == 2 * LANE_BYTES;
 
   typedef enum logic [1:0] {
     IDLE,
@@ -53,6 +55,7 @@ module aesha3_sponge_stager
   logic room, take, at_last_lane, fills, straddles, runs_over, ends, emits, last_output, restores;
   logic [1:0] whole_lanes;
   logic [4:0] next_place;
+  logic [7:0] rate_bytes;
 
   // With one lane a word the stream has cycles to spare, and `block_ready_i` is a long path.
   assign room = !block_valid_o || PAIRS && block_ready_i;
@@ -61,16 +64,17 @@ module aesha3_sponge_stager
   assign take = word_valid_i && word_ready_o;
 
   assign restores = job_i.start == START_CONTEXT || job_i.start == START_LAST_CONTEXT;
-  assign whole_lanes = 2'(word_count_i >> 3);
+  assign whole_lanes = 2'(word_count_i >> $clog2(LANE_BYTES));
   assign at_last_lane = place_q == last_lane_q;
   assign fills = at_last_lane ? whole_lanes != '0 : whole_lanes[1] && place_q + 1'b1 == last_lane_q;
   assign straddles = PAIRS && at_last_lane;
-  assign runs_over = straddles && (word_count_i > COUNT_BITS'(8) || restoring_q);
+  assign runs_over = straddles && (word_count_i > COUNT_BITS'(LANE_BYTES) || restoring_q);
   assign next_place = fills ? 5'(straddles && whole_lanes[1]) : place_q + 5'(whole_lanes);
 
   assign ends = take && word_last_i && !runs_over || state_q == TAIL && room;
   assign emits = ends || take && fills;
-  assign last_output = output_left_q[23:8] == '0 && output_left_q[7:0] <= {rate_q, 3'b0};
+  assign rate_bytes = 8'(rate_q) << $clog2(LANE_BYTES);
+  assign last_output = output_left_q[23:8] == '0 && output_left_q[7:0] <= rate_bytes;
 
   always_ff @(posedge clk_i) begin
     if (block_ready_i) block_valid_o <= 1'b0;
@@ -93,7 +97,7 @@ module aesha3_sponge_stager
           emit: ends && closes_q
       };
       read_out_o <= '{
-          bytes: last_output ? output_left_q[7:0] : {rate_q, 3'b0},
+          bytes: last_output ? output_left_q[7:0] : rate_bytes,
           last: last_output,
           save: last_output && save_q
       };
@@ -103,7 +107,7 @@ module aesha3_sponge_stager
     end
     if (ends) begin
       state_q <= last_output ? IDLE : TAIL;
-      output_left_q <= output_left_q - 24'({rate_q, 3'b0});
+      output_left_q <= output_left_q - 24'(rate_bytes);
       pads_q <= 1'b0;
     end
 
@@ -113,8 +117,8 @@ module aesha3_sponge_stager
       place_q <= job_i.start == START_SLOT ? places_q[slot_index(job_i.slot, SLOTS)] : '0;
       load_q <= job_i.start != START_SLOT;
       restoring_q <= restores;
-      rate_q <= rate_lanes(job_i.rate);
-      last_lane_q <= restores ? 5'd24 : rate_lanes(job_i.rate) - 1'b1;
+      rate_q <= rate_lanes(job_i.rate, LANE_BITS);
+      last_lane_q <= restores ? 5'd24 : rate_lanes(job_i.rate, LANE_BITS) - 1'b1;
       output_left_q <= job_i.output_length;
       closes_q <= job_i.finish != FINISH_KEEP;
       pads_q <= job_i.domain != '0;
@@ -130,18 +134,18 @@ module aesha3_sponge_stager
 
   // The buffer. At an odd place the word's lanes cross over; one that straddles the end of a block
   // waits a cycle in `spilled_q` and starts the next.
-  logic [63:0] lower, upper, even, odd, spilled_q;
+  logic [LANE_BITS-1:0] lower, upper, even, odd, spilled_q;
   logic empties;
 
-  assign lower = word_i[63:0];
-  assign upper = word_i[8*BYTES-1-:64];
+  assign lower = word_i[LANE_BITS-1:0];
+  assign upper = word_i[8*BYTES-1-:LANE_BITS];
   assign {odd, even} = place_q[0] ? {lower, upper} : {upper, lower};
   assign empties = block_valid_o && block_ready_i;
 
   always_ff @(posedge clk_i) if (take || wipe_i) spilled_q <= upper;
 
   for (genvar lane = 0; lane < 25; lane++) begin : g_lane
-    logic [63:0] lane_q;
+    logic [LANE_BITS-1:0] lane_q;
     logic spills, written, pad_bit_q;
 
     assign spills = lane == 0 && spill_q;
@@ -155,7 +159,7 @@ module aesha3_sponge_stager
       if (emits || wipe_i) pad_bit_q <= ends && pads_q && rate_q == 5'(lane + 1) && !wipe_i;
     end
 
-    assign block_o[lane] = lane_q ^ {is_rate(lane + 1) && pad_bit_q, 63'b0};
+    assign block_o[lane] = lane_q ^ {is_rate(lane + 1, LANE_BITS) && pad_bit_q, (LANE_BITS - 1)'(0)};
   end
 
   logic unused_job;

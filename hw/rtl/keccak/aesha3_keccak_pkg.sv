@@ -54,9 +54,17 @@ package aesha3_keccak_pkg;
     return ring_rounds(core) == 0 ? 1 : RING_SLOTS;
   endfunction
 
+  function automatic bit is_basic(int core);
+    return core == CORE_BASIC || core == CORE_BASE;
+  endfunction
+
+  function automatic int lane_width(int core);
+    return core == CORE_BASE ? 16 : 64;
+  endfunction
+
   // Only the basic core can lend theta's XORs.
   function automatic bit is_shared(int aes_lanes, int shared_xor, int core);
-    return aes_lanes > 0 && shared_xor != 0 && core == CORE_BASIC;
+    return aes_lanes > 0 && shared_xor != 0 && is_basic(core);
   endfunction
 
   function automatic int round_count(int lane_bits);
