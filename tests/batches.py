@@ -2,13 +2,17 @@
 
 from itertools import accumulate
 
+import groestl_model
 import keccak_model
-from aesha3 import layout
+from aesha3 import algorithms, layout
 from aesha3.layout import Fault, Finish, KeySize, Opcode, Rate, Start, Tap
 from reference import AES
 
-RATES = (72, 104, 136, 144, 168)
 CONTEXT_BYTES = 200
+
+
+def rates_of(hash_core):
+    return sorted({algorithm.rate for algorithm in algorithms.of_core(hash_core)})
 
 
 def header(**fields):
@@ -42,6 +46,9 @@ class Batch:
         self._key = self._decrypts = self._context = None
         self._slots, self._open = capabilities.slots if capabilities else 1, {}
         self._has_aes = not capabilities or capabilities.aes_lanes > 0
+        self._rates = rates_of(capabilities.hash_core if capabilities else 0)
+        self._is_groestl = groestl_model.RATE in self._rates
+        self.usual_rate = 136 if 136 in self._rates else self._rates[0]
 
     def __len__(self):
         return len(self._jobs)
@@ -74,20 +81,21 @@ class Batch:
         self,
         length,
         *,
-        rate=136,
+        rate=None,
         start=Start.FRESH,
         finish=Finish.SQUEEZE,
         domain=6,
         output=32,
         slot=0,
     ):
-        payload, context = self._rng.randbytes(length), b""
+        payload, context, rate = self._rng.randbytes(length), b"", rate or self.usual_rate
         if start == Start.CONTEXT:
             context = self._context = self._rng.randbytes(CONTEXT_BYTES)
         if start == Start.SLOT:
             state, message, rate = self._open[slot]
         else:
-            state, message = bytes(CONTEXT_BYTES) if start == Start.FRESH else self._context, b""
+            fresh = groestl_model.INITIAL if self._is_groestl else bytes(CONTEXT_BYTES)
+            state, message = fresh if start == Start.FRESH else self._context, b""
         message += payload
 
         fields = {"opcode": Opcode.SPONGE, "start": start, "finish": finish, "slot": slot}
@@ -97,6 +105,9 @@ class Batch:
             return self._add(fields, [context, payload], [])
         self._open.pop(slot, None)
         fields.update(domain=domain, output_length=output)
+        if self._is_groestl:
+            result = groestl_model.result(state, message, domain, output)
+            return self._add(fields, [context, payload], [result])
         if not domain and not payload and len(message) % rate == 0:
             message += bytes(rate)
         squeezed, state = keccak_model.sponge(state, message, rate, domain, output)
@@ -105,7 +116,7 @@ class Batch:
 
     def any_cipher_job(self):
         rng = self._rng
-        kind = rng.choice(["encrypt", "decrypt", "ctr"])
+        kind = rng.choice(["encrypt", "ctr" if self._is_groestl else "decrypt", "ctr"])
         may_reuse = self._decrypts == (kind == "decrypt")
         key_bytes = rng.choice([16, 24, 32] + [0, 0] * may_reuse)
         if kind != "ctr":
@@ -128,7 +139,7 @@ class Batch:
         )
         start = rng.choice(starts) if start is None else start
         finish = rng.choice(list(Finish)) if finish is None else finish
-        rate = self._open[slot][2] if start == Start.SLOT else rng.choice(RATES)
+        rate = self._open[slot][2] if start == Start.SLOT else rng.choice(self._rates)
 
         def size():
             edges = [0, 0, 1, 8, rate - 8, rate - 1, rate, rate, rate + 1, 2 * rate]
@@ -136,6 +147,8 @@ class Batch:
 
         domain = rng.choice([0, 0, 0x01, 0x04, 0x06, 0x1F])
         output = max(size(), int(finish == Finish.SQUEEZE))
+        if self._is_groestl:
+            domain, output = (0, 0) if finish == Finish.SAVE else (0x80, min(output, 32))
         return self.sponge(
             size(), rate=rate, start=start, finish=finish, domain=domain, output=output, slot=slot
         )

@@ -2,10 +2,12 @@
 
 from types import SimpleNamespace
 
+import groestl_model
 import keccak_model
 from aesha3 import layout
+from aesha3.algorithms import CORE_GROESTL
 from aesha3.layout import Fault, Finish, KeySize, Opcode, Rate, Start, Tap
-from batches import CONTEXT_BYTES, RATES, count, status_record
+from batches import CONTEXT_BYTES, count, rates_of, status_record
 from reference import AES
 
 FIELDS = {
@@ -35,7 +37,8 @@ class Model:
         self._stream, self._capabilities = stream, capabilities
         self._key = self._decrypts = self._context = None
         self._slots = {}
-        self._rates = [Rate[f"BYTES_{rate}"] for rate in RATES]
+        self._rates = [Rate[f"BYTES_{rate}"] for rate in rates_of(capabilities.hash_core)]
+        self._is_groestl = capabilities.hash_core == CORE_GROESTL
         self.output, self.used = b"", 0
         while True:
             word = int.from_bytes(self._take(16), "little")
@@ -59,6 +62,8 @@ class Model:
         if job.opcode not in (USED if self._capabilities.aes_lanes else [Opcode.SPONGE]):
             return Fault.OPCODE
         is_sponge, decrypts = job.opcode == Opcode.SPONGE, job.opcode == Opcode.ECB_DECRYPT
+        if decrypts and self._is_groestl:
+            return Fault.OPCODE
         used = USED[job.opcode] | {"opcode", "last", "length"}
         if job.opcode == Opcode.CTR and job.tap:
             used |= {"start", "finish", "rate", "slot"}
@@ -72,6 +77,11 @@ class Model:
             return Fault.VALUE
         if job.tap and (job.tap, job.start, job.finish) not in TAPS:
             return Fault.VALUE
+        if self._is_groestl and is_sponge and job.finish != Finish.KEEP:
+            if (job.finish == Finish.SAVE) == bool(job.domain):
+                return Fault.VALUE
+            if job.output_length > (groestl_model.DIGEST_BYTES if job.domain else 0):
+                return Fault.LENGTH
         if job.opcode in (Opcode.ECB_ENCRYPT, Opcode.ECB_DECRYPT) and job.length % 16:
             return Fault.LENGTH
         if is_sponge and job.finish == Finish.SQUEEZE and not job.output_length:
@@ -108,12 +118,15 @@ class Model:
             self._context = self._take(CONTEXT_BYTES)
         state, message, _ = self._slots.pop(job.slot, (None, None, None))
         if job.start != Start.SLOT:
-            state = bytes(CONTEXT_BYTES) if job.start == Start.FRESH else self._context
+            fresh = groestl_model.INITIAL if self._is_groestl else bytes(CONTEXT_BYTES)
+            state = fresh if job.start == Start.FRESH else self._context
             message = b""
         message += self._take(job.length)
         if job.finish == Finish.KEEP:
             self._slots[job.slot] = state, message, job.rate
             return []
+        if self._is_groestl:
+            return [groestl_model.result(state, message, job.domain, job.output_length)]
         if job.output_length > LONGEST_OUTPUT:
             raise UnfinishedError
         rate = int(Rate(job.rate).name.removeprefix("BYTES_"))

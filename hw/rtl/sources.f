@@ -5,6 +5,7 @@ hw/rtl/aes/aesha3_aes_pkg.sv
 hw/rtl/keccak/aesha3_keccak_pkg.sv
 hw/rtl/dsp/aesha3_dsp_pkg.sv
 hw/rtl/engines/aesha3_sponge_pkg.sv
+hw/rtl/groestl/aesha3_groestl_pkg.sv
 hw/rtl/common/aesha3_mux4.sv
 hw/rtl/common/aesha3_ram.sv
 hw/rtl/common/aesha3_fifo.sv
@@ -34,6 +35,12 @@ hw/rtl/keccak/aesha3_folded_chi.sv
 hw/rtl/keccak/aesha3_folded_theta.sv
 hw/rtl/keccak/aesha3_folded_ram.sv
 hw/rtl/keccak/aesha3_keccak_folded.sv
+hw/rtl/groestl/aesha3_sbox.sv
+hw/rtl/groestl/aesha3_groestl_terms.sv
+hw/rtl/groestl/aesha3_groestl_round.sv
+hw/rtl/groestl/aesha3_groestl_aes.sv
+hw/rtl/groestl/aesha3_groestl.sv
+hw/rtl/groestl/aesha3_groestl_engine.sv
 hw/rtl/core/aesha3_unified_xor.sv
 hw/rtl/core/aesha3_core.sv
 hw/rtl/engines/aesha3_counter_block.sv

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from aesha3 import layout
+from aesha3 import algorithms, layout
+from aesha3.algorithms import CORE_GROESTL
 from aesha3.driver import dma
 from aesha3.driver.core import Core
 from aesha3.sim import SimBackend
@@ -14,15 +15,17 @@ WIPE_CYCLES = 64
 class Rig:
     def __init__(self, profile, link):
         self.sim = SimBackend(profile)
-        self._capabilities = Core(self.sim).capabilities
-        self.has_aes = self._capabilities.aes_lanes > 0
+        self.capabilities = Core(self.sim).capabilities
+        self.has_aes = self.capabilities.aes_lanes > 0
+        self.is_groestl = self.capabilities.hash_core == algorithms.CORE_GROESTL
+        self.decrypts = self.has_aes and self.capabilities.hash_core != CORE_GROESTL
         self._window = link == "window"
         self._first_snapshot = self.sim.snapshot()
         self.reset("soft")
 
     def batch(self, rng, jobs):
         """Return that many random jobs, of the kinds that the design has."""
-        return Batch(rng, self._capabilities).any_jobs(jobs)
+        return Batch(rng, self.capabilities).any_jobs(jobs)
 
     def feed(self, jobs, cycles, *, collect=True):
         """Offer jobs for that many cycles. Return the results so far, if they are collected.

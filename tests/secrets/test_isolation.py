@@ -36,7 +36,11 @@ def test_a_batch_cannot_borrow(profile, link, kind, between):
     rig = Rig(profile, link)
     if fault == Fault.NO_KEY and not rig.has_aes:
         pytest.skip("the profile has no AES")
-    batch = leave(Batch(Marked(0, 0)))
+    if kind == "decryption key" and rig.is_groestl:
+        pytest.skip("the profile has no inverse cipher")
+    if kind == "decryption key" and not rig.decrypts:
+        pytest.skip("the profile only encrypts")
+    batch = leave(Batch(Marked(0, 0), rig.capabilities))
     (first, results), (unfinished, _) = batch.finished(), batch.unfinished()
     both, both_results = use(batch).finished()
     second, refusal = both[len(first) :], status_record(fault).rstrip(b"\0")

@@ -4,9 +4,10 @@ import pytest
 from marks import Marked, inverse_round_keys, round_keys, traces, words
 from rig import Rig
 
+import groestl_model
 import keccak_model
 from aesha3 import layout
-from aesha3.layout import Start
+from aesha3.layout import Finish, Start
 from batches import Batch
 
 pytestmark = pytest.mark.parametrize("reset", ["hard", "soft"])
@@ -37,15 +38,23 @@ def cipher_job(rng, key_bytes, decrypt, blocks):
     return jobs, marks
 
 
-def sponge_job(rng, blocks):
+def sponge_job(rng, capabilities, blocks):
     """Absorb one block into a context, and squeeze that many."""
-    batch = Batch(rng).sponge(136, start=Start.CONTEXT, domain=0, output=136 * blocks)
+    batch = Batch(rng, capabilities)
+    rate = batch.usual_rate
+    if rate == groestl_model.RATE:
+        batch.sponge(rate, start=Start.CONTEXT, finish=Finish.KEEP)
+        data, context = rng.given[:2]
+        chain = groestl_model.absorb(context, data)[:rate]
+        return batch.finished()[0], {"context": [context], "data": [data], "state": [chain]}
+    batch.sponge(rate, start=Start.CONTEXT, domain=0, output=rate * blocks)
     data, context = rng.given[:2]
-    states = [keccak_model.sponge(context, data, 136, 0, 0)[1]]
+    states = [keccak_model.sponge(context, data, rate, 0, 0)[1]]
     while len(states) < blocks:
-        states.append(keccak_model.sponge(states[-1], bytes(136), 136, 0, 0)[1])
+        states.append(keccak_model.sponge(states[-1], bytes(rate), rate, 0, 0)[1])
     # The capacity is never output, so only the state itself can show it.
-    capacities = [state[136:] for state in states]
+    # The model may store a 16-bit lane in either half of a word.
+    capacities = [state[rate + half :] for state in states for half in (0, 2)]
     return batch.finished()[0], {"context": [context], "data": [data], "state": capacities}
 
 
@@ -59,11 +68,15 @@ def test_marked_secrets_are_found_before_a_reset_and_not_after(
     rig, rng = Rig(profile, link), Marked(0, 0)
     if cipher and not rig.has_aes:
         pytest.skip("the profile has no AES")
+    if rig.is_groestl and (not cipher or cipher[1]):
+        pytest.skip("the profile has no sponge and no inverse cipher")
+    if cipher and cipher[1] and not rig.decrypts:
+        pytest.skip("the profile only encrypts")
     constants = words(rig.sim.snapshot())
     if cipher:
         jobs, marks = cipher_job(rng, *cipher, blocks=4 if collect else 200)
     else:
-        jobs, marks = sponge_job(rng, blocks=2 if collect else 12)
+        jobs, marks = sponge_job(rng, rig.capabilities, blocks=2 if collect else 12)
 
     def found():
         present = words(rig.sim.snapshot()) - constants
@@ -77,7 +90,7 @@ def test_marked_secrets_are_found_before_a_reset_and_not_after(
 
 def test_the_last_words_read_through_the_window_are_gone(profile, reset):
     rig = Rig(profile, "window")
-    jobs, digest = Batch(Marked(0, 0)).sponge(16, output=16).finished()
+    jobs, digest = Batch(Marked(0, 0), rig.capabilities).sponge(16, output=16).finished()
     rig.feed(jobs, 100, collect=False)
     assert [rig.sim.core[layout.WINDOW_OUT] for _ in range(4)] == list(memoryview(digest).cast("I"))
     rig.reset(reset)

@@ -5,6 +5,9 @@
 // With SHARED_XOR, AES lanes and the basic permutation are AE$HA-3: they share the unified XOR
 // section. AES has it whenever a block is in the lanes, and the permutation holds its state
 // meanwhile. In every other case both run at once.
+//
+// CORE_GROESTL (aesha3_groestl) is the block engine and the hash in one. Lanes 0 to 7 carry its
+// block and its result, lanes 8 to 15 its chaining value, and bit 0 of the tag is `fresh_i`.
 
 module aesha3_core
   import aesha3_pkg::*;
@@ -15,7 +18,7 @@ module aesha3_core
     parameter int AES_LANES   = 4,
     parameter int SHARED_XOR  = 1,
     parameter int HASH_CORE   = CORE_BASIC,
-    parameter int LANE_BITS   = 64,
+    parameter int LANE_BITS   = lane_width(HASH_CORE),
     parameter int TAG_BITS    = 10
 ) (
     input  logic                 clk_i,
@@ -51,7 +54,46 @@ module aesha3_core
   logic [LANE_BITS-1:0] parity[5], effect[5];
   logic mixing;
 
-  if (AES_LANES > 0) begin : g_aes
+  if (HASH_CORE == CORE_GROESTL) begin : g_groestl
+    logic [511:0] block, chain, result;
+    logic unused_groestl;
+
+    assign unused_groestl = ^{key_decrypt_i, keccak_tag_i};
+    assign {mixing, keccak_tag_o} = '0;
+    assign effect = parity;
+
+    always_comb begin
+      keccak_result_o = '{default: '0};
+      for (int i = 0; i < 8; i++) keccak_result_o[i] = result[64*i+:64];
+    end
+
+    for (genvar i = 0; i < 8; i++) begin : g_column
+      assign {chain[64*i+:64], block[64*i+:64]} = {keccak_block_i[8+i], keccak_block_i[i]};
+    end
+
+    aesha3_groestl u_groestl (
+        .clk_i,
+        .wipe_i,
+        .key_valid_i,
+        .key_ready_o,
+        .key_i,
+        .key_size_i,
+        .aes_valid_i,
+        .aes_ready_o,
+        .aes_block_i,
+        .aes_result_valid_o,
+        .aes_result_o,
+        .block_valid_i (keccak_valid_i),
+        .block_ready_o (keccak_ready_o),
+        .block_i       (block),
+        .chain_i       (chain),
+        .fresh_i       (keccak_tag_i[0]),
+        .command_i     (keccak_command_i),
+        .result_valid_o(keccak_result_valid_o),
+        .result_ready_i(keccak_result_ready_i),
+        .result_o      (result)
+    );
+  end else if (AES_LANES > 0) begin : g_aes
     block_t p[AES_LANES], q[AES_LANES], sums[AES_LANES];
     logic [LANE_BITS-1:0] shared_parity[5];
 
@@ -99,7 +141,7 @@ module aesha3_core
     assign effect = parity;
   end
 
-  if (HASH_CORE == CORE_BASIC) begin : g_basic
+  if (is_basic(HASH_CORE)) begin : g_basic
     aesha3_keccak #(
         .LANE_BITS(LANE_BITS),
         .TAG_BITS (TAG_BITS),

@@ -5,6 +5,7 @@ module aesha3_header_check
   import aesha3_job_pkg::*;
   import aesha3_keccak_pkg::*;
   import aesha3_sponge_pkg::*;
+  import aesha3_groestl_pkg::GROESTL_DIGEST_BYTES;
 #(
     parameter bit HAS_AES   = 1'b1,
     parameter int HASH_CORE = 0
@@ -65,11 +66,18 @@ module aesha3_header_check
   end
 
   logic bad_value, bad_length, no_key, no_context, bad_slot;
+  logic ends_groestl, saves;
+
+  // Grøstl either pads and gives its digest, or does not and gives only its context.
+  assign ends_groestl = HASH_CORE == CORE_GROESTL && is_sponge && !keeps;
+  assign saves = header_i.finish == FINISH_SAVE;
 
   assign bad_value = hashes && (!has_rate || header_i.finish > FINISH_KEEP) ||
       taps && (header_i.tap > TAP_PAYLOAD || header_i.start != START_SLOT || !keeps) ||
+      ends_groestl && saves != (header_i.domain == '0) ||
       header_i.counter_first > header_i.counter_last;
   assign bad_length = is_ecb && header_i.length[3:0] != '0 ||
+      ends_groestl && header_i.output_length > (saves ? '0 : 24'(GROESTL_DIGEST_BYTES)) ||
       is_sponge && header_i.finish == FINISH_SQUEEZE && header_i.output_length == '0;
   assign no_key = is_aes && header_i.key_size == KEY_SIZE_REUSE &&
       !(has_key_q && key_decrypts_q == decrypts);

@@ -66,8 +66,12 @@ module aesha3_top
   if (HASH_CORE < 0 || HASH_CORE > 10) begin : g_bad_core
     $error("aesha3: HASH_CORE must be 0 to 10");
   end
+  if (HASH_CORE == CORE_GROESTL && AES_LANES != 4) begin : g_bad_groestl
+    $error("aesha3: the Groestl core has four AES lanes");
+  end
 
   localparam int SLOTS = slot_count(HASH_CORE);
+  localparam int LANE_BITS = lane_width(HASH_CORE);
 
   logic clk_i;
   wipe_t wipe;
@@ -221,8 +225,8 @@ module aesha3_top
   logic engine_empty, engine_valid, engine_ready;
 
   if (AES_LANES > 0) begin : g_cipher
-    beat_t text;
-    logic text_valid, text_ready, full, pause, unused_empty;
+    beat_t text, ciphered;
+    logic text_valid, text_ready, ciphered_valid, ciphered_ready, full, pause, unused_empty;
 
     assign header_room = hash_ready;
     assign unused_empty = empty;
@@ -258,9 +262,9 @@ module aesha3_top
         .in_valid_i    (cipher_valid),
         .in_ready_o    (cipher_ready),
         .in_i          (beat),
-        .out_valid_o   (cipher_result_valid),
-        .out_ready_i   (cipher_result_ready),
-        .out_o         (cipher_result),
+        .out_valid_o   (ciphered_valid),
+        .out_ready_i   (ciphered_ready),
+        .out_o         (ciphered),
         .text_valid_o  (text_valid),
         .text_ready_i  (text_ready),
         .text_o        (text),
@@ -277,6 +281,26 @@ module aesha3_top
         .result_valid_i(aes_result_valid),
         .result_i      (aes_result)
     );
+
+    // A packet's ciphertext leaves after the last packet's digest, but the hash needs it sooner.
+    if (HASH_CORE == CORE_GROESTL) begin : g_ahead
+      aesha3_fifo #(
+          .WIDTH($bits(beat_t))
+      ) u_ciphered (
+          .clk_i,
+          .wipe_i     (wipe),
+          .in_valid_i (ciphered_valid),
+          .in_ready_o (ciphered_ready),
+          .in_data_i  (ciphered),
+          .out_valid_o(cipher_result_valid),
+          .out_ready_i(cipher_result_ready),
+          .out_data_o (cipher_result),
+          .queued_o   ()
+      );
+    end else begin : g_in_step
+      assign {cipher_result_valid, cipher_result} = {ciphered_valid, ciphered};
+      assign ciphered_ready = cipher_result_ready;
+    end
   end else begin : g_no_cipher
     logic unused_cipher;
 
@@ -291,39 +315,81 @@ module aesha3_top
     assign key_size = KEY_SIZE_REUSE;
   end
 
-  logic [63:0] keccak_block[25], keccak_result[25];
+  logic [LANE_BITS-1:0] keccak_block[25], keccak_result[25];
   command_t keccak_command;
   read_out_t block_tag, result_tag;
   logic keccak_valid, keccak_ready, keccak_result_valid, keccak_result_ready;
 
-  // Only a ring outruns 8 bytes a cycle.
-  aesha3_sponge_engine #(
-      .BYTES(SLOTS > 1 && STREAM_BITS > 64 ? 16 : 8),
-      .SLOTS(SLOTS)
-  ) u_sponge (
-      .clk_i,
-      .wipe_i       (wipe),
-      .job_i        (engine_job),
-      .field_i      (engine_field),
-      .empty_i      (engine_empty),
-      .in_valid_i   (engine_valid),
-      .in_ready_o   (engine_ready),
-      .in_i         (engine_beat),
-      .out_valid_o  (hash_result_valid),
-      .out_ready_i  (hash_result_ready),
-      .out_o        (hash_result),
-      .block_valid_o(keccak_valid),
-      .block_ready_i(keccak_ready),
-      .block_o      (keccak_block),
-      .command_o    (keccak_command),
-      .tag_o        (block_tag),
-      .state_valid_i(keccak_result_valid),
-      .state_ready_o(keccak_result_ready),
-      .state_i      (keccak_result),
-      .tag_i        (result_tag)
-  );
+  if (HASH_CORE == CORE_GROESTL) begin : g_groestl
+    logic [511:0] block, chain, state;
+    logic fresh, unused_tag;
 
-  logic [63:0] core_block[25], core_result[25], resumed[25];
+    assign unused_tag = ^result_tag;
+    assign block_tag = read_out_t'(fresh);
+
+    always_comb begin
+      keccak_block = '{default: '0};
+      for (int i = 0; i < 8; i++) keccak_block[i] = block[64*i+:64];
+      for (int i = 0; i < 8; i++) keccak_block[8+i] = chain[64*i+:64];
+    end
+
+    for (genvar i = 0; i < 8; i++) begin : g_column
+      assign state[64*i+:64] = keccak_result[i];
+    end
+
+    aesha3_groestl_engine u_groestl (
+        .clk_i,
+        .wipe_i       (wipe.active),
+        .job_i        (engine_job),
+        .field_i      (engine_field),
+        .empty_i      (engine_empty),
+        .in_valid_i   (engine_valid),
+        .in_ready_o   (engine_ready),
+        .in_i         (engine_beat),
+        .out_valid_o  (hash_result_valid),
+        .out_ready_i  (hash_result_ready),
+        .out_o        (hash_result),
+        .block_valid_o(keccak_valid),
+        .block_ready_i(keccak_ready),
+        .block_o      (block),
+        .chain_o      (chain),
+        .fresh_o      (fresh),
+        .command_o    (keccak_command),
+        .state_valid_i(keccak_result_valid),
+        .state_ready_o(keccak_result_ready),
+        .state_i      (state)
+    );
+  end else begin : g_sponge
+    // Only a ring outruns a lane a cycle.
+    aesha3_sponge_engine #(
+        .LANE_BITS(LANE_BITS),
+        .BYTES    (SLOTS > 1 && STREAM_BITS > 64 ? 16 : LANE_BITS / 8),
+        .SLOTS    (SLOTS)
+    ) u_sponge (
+        .clk_i,
+        .wipe_i       (wipe),
+        .job_i        (engine_job),
+        .field_i      (engine_field),
+        .empty_i      (engine_empty),
+        .in_valid_i   (engine_valid),
+        .in_ready_o   (engine_ready),
+        .in_i         (engine_beat),
+        .out_valid_o  (hash_result_valid),
+        .out_ready_i  (hash_result_ready),
+        .out_o        (hash_result),
+        .block_valid_o(keccak_valid),
+        .block_ready_i(keccak_ready),
+        .block_o      (keccak_block),
+        .command_o    (keccak_command),
+        .tag_o        (block_tag),
+        .state_valid_i(keccak_result_valid),
+        .state_ready_o(keccak_result_ready),
+        .state_i      (keccak_result),
+        .tag_i        (result_tag)
+    );
+  end
+
+  logic [LANE_BITS-1:0] core_block[25], core_result[25], resumed[25];
   command_t core_command;
   read_out_t core_tag;
   forecast_t forecast;
