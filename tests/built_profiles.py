@@ -4,7 +4,7 @@ import os
 
 from aesha3 import profiles
 
-# Both stream widths; shared, separate and no AES; one slot and many.
-NAMES = ["pynq-z2", "zcu104", "zcu104-multi", "keccak-basic"]
+# Every stream width; shared, separate and no AES; one slot and many; every kind of hash.
+NAMES = ["pynq-z2", "zcu104", "zcu104-multi", "keccak-basic", "base", "groestl"]
 if os.environ.get("AESHA3_TEST_PROFILES") == "all":
     NAMES = profiles.names()

@@ -72,12 +72,12 @@ def pytest_terminal_summary(terminalreporter):
 
 
 @pytest.fixture(autouse=True)
-def _skip_what_needs_aes(request, monkeypatch):
-    """On a profile that only hashes, a test is skipped when it first asks `device` for AES."""
+def _skip_what_the_profile_lacks(request, monkeypatch):
+    """On a profile without AES or SHA-3, a test is skipped when `device` would refuse it."""
     if "device" in request.fixturenames:
         device = request.getfixturevalue("device")
-        if not device.capabilities.aes_lanes:
-            monkeypatch.setattr(device, "require_aes", lambda: pytest.skip("it needs AES"))
+        if not device.capabilities.aes_lanes or not device.has_sha3:
+            monkeypatch.setattr(device, "_refuse", lambda what, _: pytest.skip(f"it needs {what}"))
 
 
 @pytest.fixture(scope="session")

@@ -42,22 +42,23 @@ def permute(lanes, lane_bits=64):
     return lanes
 
 
-def _absorb(state, block):
+def _absorb(state, block, lane_bits):
     mixed = int.from_bytes(state, "little") ^ int.from_bytes(block, "little")
-    lanes = permute([mixed >> 64 * i & 2**64 - 1 for i in range(25)])
-    return b"".join(lane.to_bytes(8, "little") for lane in lanes)
+    lanes = permute([mixed >> lane_bits * i & 2**lane_bits - 1 for i in range(25)], lane_bits)
+    return b"".join(lane.to_bytes(lane_bits // 8, "little") for lane in lanes).ljust(200, b"\0")
 
 
 def sponge(state, message, rate, domain, output_length):
     """Pad a message, with zeros alone if `domain` is zero. Return the output and the state."""
+    lane_bits = 16 if rate == 18 else 64
     padded = bytearray(message + (bytes([domain]) if domain else b""))
     padded += bytes(-len(padded) % rate)
     if domain:
         padded[-1] |= 0x80
     for start in range(0, len(padded), rate):
-        state = _absorb(state, padded[start : start + rate])
+        state = _absorb(state, padded[start : start + rate], lane_bits)
     output = state[:rate]
     while len(output) < output_length:
-        state = _absorb(state, b"")
+        state = _absorb(state, b"", lane_bits)
         output += state[:rate]
     return output[:output_length], state

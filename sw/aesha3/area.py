@@ -14,7 +14,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-from aesha3 import cache, sources, tools
+from aesha3 import algorithms, cache, sources, tools
 from aesha3.errors import ToolError
 from aesha3.profiles import Profile
 
@@ -99,7 +99,8 @@ def of_profile(profile: Profile) -> dict[str, Area]:
     """Return the areas of the `ip`, its `core` and, if that shares logic, the core `unshared`."""
     core = _core_parameters(profile)
     designs = {"ip": (sources.TOP, profile.parameters), "core": (CORE, core)}
-    if core.get("AES_LANES", 1) and core.get("SHARED_XOR", 1) and not core.get("HASH_CORE"):
+    is_basic = profile.hash_core in (0, algorithms.CORE_BASE)
+    if core.get("AES_LANES", 1) and core.get("SHARED_XOR", 1) and is_basic:
         designs["unshared"] = (CORE, {**core, "SHARED_XOR": 0})
     with ThreadPoolExecutor(2) as pool:
         areas = pool.map(lambda design: synthesise(*design), designs.values())

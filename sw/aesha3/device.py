@@ -39,6 +39,7 @@ class Device:
         self.transport = _join(backend)
         self.hashes = algorithms.of_core(self.capabilities.hash_core)
         """The algorithms that its hash core has."""
+        self.has_sha3 = algorithms.SHA3_256 in self.hashes
         is_groestl = algorithms.GROESTL256 in self.hashes
         self.default_hash = algorithms.GROESTL256 if is_groestl else algorithms.SHA3_256
         """What a MAC uses if no hash is named."""

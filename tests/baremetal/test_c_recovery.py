@@ -7,7 +7,7 @@ from c_driver import CORE, DMA, TIMEOUT_TICKS, Board, DriverError, Error
 
 from aesha3 import layout
 from aesha3.sim.backend import Channel, Fault
-from reference import ctr, digest, noise
+from reference import AES, ctr, digest, noise
 
 KEY, DATA = noise(16), noise(5000, 1)
 
@@ -171,3 +171,15 @@ def test_aes_is_refused_by_an_ip_that_only_hashes(library):
     with pytest.raises(DriverError, match="UNSUPPORTED"):
         board.crypt(board.ctr(KEY, bytes(16)), DATA)
     assert board.digest("sha3_256", DATA, 32) == digest("sha3_256", DATA)
+
+
+@pytest.mark.parametrize("profile", ["base", "groestl"])
+def test_sha3_is_refused_by_an_ip_with_another_hash(library, profile):
+    board = Board(library, profile).open()
+    with pytest.raises(DriverError, match="UNSUPPORTED"):
+        board.digest("sha3_256", DATA, 32)
+    ciphertext = board.ecb("encrypt", KEY, bytes(16))
+    assert ciphertext == AES.new(KEY, AES.MODE_ECB).encrypt(bytes(16))
+    if profile == "groestl":
+        with pytest.raises(DriverError, match="UNSUPPORTED"):
+            board.ecb("decrypt", KEY, ciphertext)

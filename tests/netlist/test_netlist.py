@@ -35,7 +35,8 @@ def check_aes(dev):
         cipher = AES.new(bytes(range(size)), AES.MODE_ECB, device=dev)
         # Enough blocks to pass through every lane.
         assert cipher.encrypt(PLAINTEXT * 24).hex() == answer * 24
-        assert cipher.decrypt(bytes.fromhex(answer * 24)) == PLAINTEXT * 24
+        if dev.has_ecb_decryption:
+            assert cipher.decrypt(bytes.fromhex(answer * 24)) == PLAINTEXT * 24
 
 
 def check_hashes(dev):
@@ -48,7 +49,7 @@ def check_hashes(dev):
 
 def check_random_jobs(dev):
     for seed in range(12):
-        batch = Batch(random.Random(seed))
+        batch = Batch(random.Random(seed), dev.capabilities)
         for _ in range(2):
             batch.any_sponge_job()
             if dev.capabilities.aes_lanes:
@@ -65,6 +66,7 @@ def test_known_answers(name, pytestconfig):
     with aesha3.Device(synthesis.simulator(profile)) as dev:
         if dev.capabilities.aes_lanes:
             check_aes(dev)
-        check_hashes(dev)
+        if dev.has_sha3:
+            check_hashes(dev)
         check_random_jobs(dev)
         assert dev.backend.violations == []

@@ -32,7 +32,7 @@ def cycles_for(device, algorithm, blocks):
         AES.new(bytes(int(algorithm[4:]) // 8), AES.MODE_ECB, device=device).encrypt(data)
     else:
         data = bytes(algorithms.by_name(algorithm).rate * blocks)
-        device.hash_many(algorithm, [data])
+        device.hash_many(algorithm, [data], length=algorithms.by_name(algorithm).digest_size or 16)
     return 8 * len(data), device.cycles - start
 
 

@@ -113,7 +113,7 @@ def test_close_wipes_the_ip(profile, link):
     sim = SimBackend(profile, dma=link == "dma")
     close, sim.close = sim.close, lambda: None
     with aesha3.Device(sim) as dev:
-        CALLS["sha3"](dev, KEY, b"")
+        CALLS["sha3" if dev.has_sha3 else "ecb encrypt"](dev, KEY, KEY)
         assert traces(KEY) & words(sim.snapshot())
     assert not traces(KEY) & words(sim.snapshot())
     close()

@@ -15,8 +15,9 @@ from batches import Batch
 @pytest.mark.parametrize("profile", built_profiles.NAMES)
 def test_a_batch_sent_during_a_wipe(profile):
     backend = SimBackend(profiles.load(profile))
-    link = DmaLink(backend, backend.dma, Core(backend))
-    jobs, results = Batch(random.Random(0)).sponge(100).finished()
+    core = Core(backend)
+    link = DmaLink(backend, backend.dma, core)
+    jobs, results = Batch(random.Random(0), core.capabilities).sponge(100).finished()
     source, target = backend.allocate(len(jobs)), backend.allocate(len(results))
     source.view[:] = jobs
     link.reset()

@@ -41,7 +41,7 @@ def measure(device: Device, sizes: Iterable[int] = SIZES) -> Comparison:
         series = [
             Series.of(work, style, [_point(work, style, n, device, timed, mhz) for n in sizes])
             for work in offloads.WORKS
-            if device.capabilities.aes_lanes or not work.startswith("AES")
+            if (device.capabilities.aes_lanes if work.startswith("AES") else device.has_sha3)
             for style in offloads.STYLES
         ]
     return Comparison(mhz, versions, series)

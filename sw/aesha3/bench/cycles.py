@@ -36,15 +36,17 @@ def measure(device: Device, *, quick: bool = False, clock_mhz: float | None = No
     """Run every workload. A `quick` run is a sixteenth the size, where no target applies."""
     scale = 16 if quick else 1
     todo = workloads.bulk(2**20 // scale) + workloads.batches(5000 // scale)
-    todo += workloads.long_batches(1000 // scale)
-    if not device.capabilities.aes_lanes:
-        todo = [workload for workload in todo if not workload.algorithm.startswith("AES")]
+    todo += workloads.long_batches(1000 // scale) + workloads.other_hashes()
+    mac = "SHA3-256" if device.has_sha3 else libraries.GROESTL
+    if device.default_hash in device.hashes:
+        todo += workloads.sealing(mac, 2**20 // scale, 1000 // scale)
+    todo = [workload for workload in todo if workload.runs_on(device)]
     return [_measure(device, workload, quick, clock_mhz) for workload in todo]
 
 
 def checked(device: Device, workload: workloads.Workload) -> Meter:
-    """Return what a workload took, if its result is pycryptodome's."""
-    expected = workload.run(libraries.reference())
+    """Return what a workload took, if its result is pycryptodome's or the known one."""
+    expected = workload.answer or workload.run(libraries.WithGroestl(device))
     meter = Meter(device)
     libraries.check(workload.name, meter.call(workload.run, libraries.OnDevice(device)), expected)
     return meter

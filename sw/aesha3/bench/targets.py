@@ -2,12 +2,36 @@
 
 from __future__ import annotations
 
-from aesha3.bench.workloads import CTR_KEY_EACH, CTR_ONE_KEY, HASH_BATCH, HASH_MIXED, HASH_PAGES
+from aesha3.bench.workloads import (
+    CTR_KEY_EACH,
+    CTR_ONE_KEY,
+    HASH_BATCH,
+    HASH_MIXED,
+    HASH_PAGES,
+    SEAL_LARGE,
+    SEAL_LONG,
+    SEAL_SMALL,
+)
 
 BITS_PER_CYCLE: dict[str, dict[str, float]] = {
-    "pynq-z2": {"AES-128": 51.0, "AES-256": 36.3, "SHA3-256": 45.1, "SHA3-512": 23.9},
+    "pynq-z2": {
+        "AES-128": 51.0,
+        "AES-256": 36.3,
+        "SHA3-256": 45.1,
+        "SHA3-512": 23.9,
+        SEAL_LONG: 22,
+    },
     "zcu104": {"AES-128": 126, "AES-256": 90, "SHA3-256": 45.1, "SHA3-512": 23.9},
-    "zcu104-multi": {"AES-128": 126, "AES-256": 90, HASH_PAGES: 115, HASH_MIXED: 100},
+    "zcu104-multi": {
+        "AES-128": 126,
+        "AES-256": 90,
+        HASH_PAGES: 115,
+        HASH_MIXED: 100,
+        SEAL_LONG: 44,
+        SEAL_LARGE: 75,
+    },
+    "groestl": {SEAL_LONG: 16.4, SEAL_LARGE: 13.8, SEAL_SMALL: 1.9},
+    "base": {"AES-128": 12.7, "Keccak-r144c256": 7.1},
 }
 """At least, on 1 MiB or on a batch of 1,000 messages."""
 
@@ -22,6 +46,7 @@ AREA: dict[str, dict[str, dict[str, float]]] = {
     "pynq-z2": {"core": {"lut": 6100, "bram36": 16}, "ip": {"lut": 9000, "arrival_ps": 3200}},
     "zcu104": {"core": {"lut": 8900, "bram36": 40}, "ip": {"arrival_ps": 3200}},
     "zcu104-multi": {"ip": {"arrival_ps": 3200}},
+    "base": {"core": {"lut": 2000, "bram36": 4}, "ip": {"arrival_ps": 3200}},
     "keccak-basic": {"core": {"lut": 4000}},
     "keccak-pipelined": {"core": {"lut": 4000}},
     "keccak-unrolled": {"core": {"lut": 6300}},

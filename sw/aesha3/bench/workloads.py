@@ -10,6 +10,7 @@ from functools import partial
 from operator import methodcaller
 from typing import Any
 
+from aesha3 import Device, algorithms
 from aesha3.bench.libraries import Library
 
 MESSAGE_BYTES = 64
@@ -19,6 +20,15 @@ CTR_ONE_KEY = f"AES-128 CTR packets of {MESSAGE_BYTES} B, one key"
 CTR_KEY_EACH = f"AES-128 CTR packets of {MESSAGE_BYTES} B, a key each"
 HASH_PAGES = "SHA3-256 batch of 4 KiB"
 HASH_MIXED = "SHA3-256 batch of 64 B to 64 KiB"
+SEAL_LONG = "AES-128 CtrHmac, one message"
+SEAL_LARGE = "AES-128 CtrHmac packets of 1,536 B"
+SEAL_SMALL = "AES-128 CtrHmac packets of 40 B"
+
+# Of a million letters "a". Grøstl's is sphlib's, and Keccak's is from tests/keccak_model.py.
+_ANSWERS = {
+    "Groestl-256": "a43cb4311fb1b53e2b207b1345e4e81c4279cf7afc9531ef10fb9edf4e705daf",
+    "Keccak-r144c256": "b107181b1919b7eefe656e2f7dcf39aa6e00ea59d51989b8164bec9d06434e09",
+}
 
 
 @dataclass(frozen=True)
@@ -33,6 +43,14 @@ class Workload:
     """How many, if it is a batch."""
     by_rate: bool = False
     """Whether a batch is measured in bits a cycle, rather than in cycles a message."""
+    answer: object = None
+    """The result, if pycryptodome cannot give it."""
+
+    def runs_on(self, device: Device) -> bool:
+        if not self.algorithm.startswith("AES"):
+            return algorithms.by_name(self.algorithm.removeprefix("HMAC-")) in device.hashes
+        inverse = "ECB decrypt" in self.name
+        return device.has_ecb_decryption if inverse else device.capabilities.aes_lanes > 0
 
 
 def bulk(size: int) -> list[Workload]:
@@ -54,6 +72,18 @@ def bulk(size: int) -> list[Workload]:
         add(name, "absorb", partial(_shake, name, data, 32))
         add(name, "squeeze", partial(_shake, name, key, size))
     return workloads
+
+
+def other_hashes() -> list[Workload]:
+    """Return one long message for each hash that pycryptodome lacks."""
+    data = b"a" * 10**6
+    return [
+        Workload(
+            name, name, len(data), methodcaller("hash_many", name, [data], 32), answer=[digest]
+        )
+        for name, answer in _ANSWERS.items()
+        for digest in [bytes.fromhex(answer)]
+    ]
 
 
 def batches(count: int) -> list[Workload]:
@@ -79,6 +109,20 @@ def long_batches(count: int) -> list[Workload]:
     log_uniform = [round(2 ** rng.uniform(6, 16)) for _ in range(count)]
     lengths = {HASH_PAGES: [4096] * count, HASH_MIXED: log_uniform}
     return [hashes(name, "SHA3-256", each) for name, each in lengths.items()]
+
+
+def sealing(algorithm: str, size: int, count: int) -> list[Workload]:
+    """Return `CtrHmac` with that hash on one message of `size` bytes, and on `count` packets."""
+    rng = random.Random(0)
+    keys = rng.randbytes(16), rng.randbytes(32)
+
+    def seal(name: str, length: int, number: int) -> Workload:
+        packets = ([rng.randbytes(each) for _ in range(number)] for each in (12, length, 0))
+        run = methodcaller("encrypt_many", algorithm, keys, *packets)
+        messages = None if name == SEAL_LONG else number
+        return Workload(name, name, length * number, run, messages, by_rate=True)
+
+    return [seal(SEAL_LONG, size, 1), seal(SEAL_LARGE, 1536, count), seal(SEAL_SMALL, 40, count)]
 
 
 def hashes(name: str, algorithm: str, lengths: list[int]) -> Workload:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
+from itertools import groupby
 
 import aesha3
 from aesha3 import published
@@ -58,10 +59,10 @@ def run(args: Namespace) -> int:
         )
         return 0
 
-    print(f"Cycles around public calls; {output.title(device)}. All results match pycryptodome.")
-    _print_rows([row for row in rows if not row.messages])
-    for unit in (cycles.CYCLES_EACH, cycles.BITS_PER_CYCLE):
-        _print_rows([row for row in rows if row.messages and row.unit == unit])
+    reference = "pycryptodome" if device.has_sha3 else "pycryptodome or a known answer"
+    print(f"Cycles around public calls; {output.title(device)}. All results match {reference}.")
+    for _, table in groupby(rows, lambda row: (row.messages or row.size, row.unit)):
+        _print_rows(list(table))
     print()
     _print_open_cores()
     print("\nThe paper's and the open cores' figures are for a bare core and a block, with no bus.")

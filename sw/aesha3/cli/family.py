@@ -5,11 +5,11 @@ from __future__ import annotations
 import sys
 from argparse import ArgumentParser, Namespace
 
-from aesha3 import profiles
+from aesha3 import algorithms, profiles
 from aesha3.bench import family, libraries
 from aesha3.cli import options, output
 
-HELP = "measure the rate and the area of every profile's Keccak core"
+HELP = "measure the rate and the area of every profile's SHA-3 core"
 
 _FIGURES = {
     "block_cycles": "Cycles a block",
@@ -34,6 +34,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     # A first run takes minutes, so what can fail at once goes first.
     chosen = [profiles.load(name) for name in args.profile or profiles.names()]
+    if not args.profile:
+        chosen = [profile for profile in chosen if algorithms.SHA3_256 in profile.hashes]
     libraries.reference()
     if args.plot:
         from aesha3.bench import plots  # it needs matplotlib

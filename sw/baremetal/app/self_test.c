@@ -124,6 +124,7 @@ static bool test_long(aesha3_device *device, size_t offset, const char *how) {
 }
 
 bool self_test(aesha3_device *device) {
+  if (!aesha3_has_sha3(device)) return app_succeeded(device, "SHA-3", AESHA3_ERROR_UNSUPPORTED);
   bool passed = true;
   if (aesha3_has_aes(device)) {
     for (size_t i = 0; i < COUNT(ecb_cases); ++i) passed &= test_ecb(device, i);

@@ -62,7 +62,7 @@ typedef struct {
   uintptr_t registers, dma;
   uint32_t timeout_ticks;
   uint32_t healthy_status;
-  bool needs_reset, has_aes;
+  bool needs_reset, has_aes, has_inverse, has_sha3;
   uint8_t *buffer;
   size_t area_size;
 
@@ -86,6 +86,9 @@ uint64_t aesha3_busy_cycles(const aesha3_device *device);
 
 /* Tells whether the IP was built with AES; false if closed. */
 bool aesha3_has_aes(const aesha3_device *device);
+
+/* Tells whether its hash core is SHA-3, the only kind that this driver uses; false if closed. */
+bool aesha3_has_sha3(const aesha3_device *device);
 
 /* AES. A key has 16, 24 or 32 bytes. `output` is either `input` itself or apart from it. */
 

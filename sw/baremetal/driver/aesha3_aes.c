@@ -49,6 +49,7 @@ static aesha3_error run(aesha3_device *device, const cipher_job *job, const void
 static aesha3_error ecb(aesha3_device *device, aesha3_opcode opcode, const void *key,
                         size_t key_size, const uint8_t *input, uint8_t *output, size_t size) {
   TRY(check_aes(device));
+  if (opcode == AESHA3_OPCODE_ECB_DECRYPT && !device->has_inverse) return AESHA3_ERROR_UNSUPPORTED;
   if (!is_key(key, key_size) || !are_buffers(input, output, size) || size % AESHA3_BLOCK_SIZE) {
     return AESHA3_ERROR_ARGUMENT;
   }

@@ -37,11 +37,17 @@ static void wipe_areas(aesha3_device *device) {
   }
 }
 
+enum { CORE_BASE = 9, CORE_GROESTL = 10 };
+
 /* Resets the hardware, unless another design has replaced it. */
 static aesha3_error recover(aesha3_device *device) {
   device->needs_reset = true;
   TRY(aesha3_core_identify(device));
-  device->has_aes = GET(CAPABILITIES_AES_LANES, read_register(device, AESHA3_REG_CAPABILITIES));
+  const uint32_t capabilities = read_register(device, AESHA3_REG_CAPABILITIES);
+  const uint32_t core = GET(CAPABILITIES_HASH_CORE, capabilities);
+  device->has_aes = GET(CAPABILITIES_AES_LANES, capabilities);
+  device->has_inverse = core != CORE_GROESTL;
+  device->has_sha3 = core != CORE_BASE && core != CORE_GROESTL;
   TRY(device->link->reset(device));
   device->needs_reset = false;
   return AESHA3_OK;

@@ -105,9 +105,14 @@ static aesha3_error squeeze(aesha3_device *device, aesha3_hash *hash, uint8_t *o
   return AESHA3_OK;
 }
 
+bool aesha3_has_sha3(const aesha3_device *device) {
+  return check_open(device) == AESHA3_OK && device->has_sha3;
+}
+
 static aesha3_error check_call(const aesha3_device *device, const aesha3_hash *hash,
                                const void *memory, size_t size) {
   TRY(check_open(device));
+  if (!device->has_sha3) return AESHA3_ERROR_UNSUPPORTED;
   if (!hash || (size && !memory)) return AESHA3_ERROR_ARGUMENT;
   return hash->sponge ? AESHA3_OK : AESHA3_ERROR_STATE;
 }

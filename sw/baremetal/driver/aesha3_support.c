@@ -16,7 +16,7 @@ const char *aesha3_error_text(aesha3_error error) {
     case AESHA3_ERROR_DMA: return "the DMA failed, halted or received the wrong length";
     case AESHA3_ERROR_REFUSED: return "the IP refused a job";
     case AESHA3_ERROR_DISTURBED: return "something else reset or used the IP during the call";
-    case AESHA3_ERROR_UNSUPPORTED: return "the IP was built without AES";
+    case AESHA3_ERROR_UNSUPPORTED: return "the IP was built without that algorithm";
   }
   return "not an aesha3 error";
 }
