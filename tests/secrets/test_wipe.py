@@ -68,8 +68,6 @@ def test_marked_secrets_are_found_before_a_reset_and_not_after(
     rig, rng = Rig(profile, link), Marked(0, 0)
     if cipher and not rig.has_aes:
         pytest.skip("the profile has no AES")
-    if rig.is_groestl and (not cipher or cipher[1]):
-        pytest.skip("the profile has no sponge and no inverse cipher")
     if cipher and cipher[1] and not rig.decrypts:
         pytest.skip("the profile only encrypts")
     constants = words(rig.sim.snapshot())
