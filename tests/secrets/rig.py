@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from aesha3 import algorithms, layout
+from aesha3 import layout
 from aesha3.algorithms import CORE_GROESTL
 from aesha3.driver import dma
 from aesha3.driver.core import Core
@@ -17,7 +17,6 @@ class Rig:
         self.sim = SimBackend(profile)
         self.capabilities = Core(self.sim).capabilities
         self.has_aes = self.capabilities.aes_lanes > 0
-        self.is_groestl = self.capabilities.hash_core == algorithms.CORE_GROESTL
         self.decrypts = self.has_aes and self.capabilities.hash_core != CORE_GROESTL
         self._window = link == "window"
         self._first_snapshot = self.sim.snapshot()

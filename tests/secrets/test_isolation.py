@@ -36,8 +36,6 @@ def test_a_batch_cannot_borrow(profile, link, kind, between):
     rig = Rig(profile, link)
     if fault == Fault.NO_KEY and not rig.has_aes:
         pytest.skip("the profile has no AES")
-    if kind == "decryption key" and rig.is_groestl:
-        pytest.skip("the profile has no inverse cipher")
     if kind == "decryption key" and not rig.decrypts:
         pytest.skip("the profile only encrypts")
     batch = leave(Batch(Marked(0, 0), rig.capabilities))
