@@ -52,6 +52,10 @@ CALLS = {
     "hmac long key": lambda dev, key, data: HMAC.new(key * 9, data, SHA3_256, device=dev).digest(),
     "kmac": lambda dev, key, data: KMAC256.new(key=key, data=data, device=dev).digest(),
     "hash_many": lambda dev, key, data: dev.hash_many("sha3_384", [key, data, data[5:]]),
+    "keccak-f[400]": lambda dev, key, data: dev.hash_many(
+        "keccak_r144c256", [key, data], length=40
+    ),
+    "hmac groestl": lambda dev, key, data: dev.hmac_many("groestl_256", key, rows(data)),
     "hmac_many": lambda dev, key, data: dev.hmac_many("sha3_224", key, rows(data)),
     "ctr-hmac": lambda dev, key, data: aead(dev, key).encrypt(key[:12], data, b"aad"),
 }

@@ -14,7 +14,13 @@ from aesha3.sim import SimBackend
 from batches import BAD_HEADERS, Batch
 from job_model import Model, UnfinishedError
 
-RIGS = [("pynq-z2", True), ("zcu104", True), ("zcu104-multi", True), ("pynq-z2", False)]
+RIGS = [
+    ("pynq-z2", True),
+    ("zcu104", True),
+    ("zcu104-multi", True),
+    ("pynq-z2", False),
+    ("base", True),
+]
 STALLS = [(0, 0), (0, 0), (0.5, 0.5), (0.1, 0.9), (0.9, 0)]
 
 
@@ -107,7 +113,9 @@ def test_every_bad_header_after_a_good_batch(rig, rng):
     for fault, headers in BAD_HEADERS.items():
         for header in headers:
             assert rig.check(rig.batch().ctr(20).sponge(9).finished()[0]) == Fault.NONE
-            assert rig.check(header + rng.randbytes(64)) == fault
+            # Keccak-f[400] finds a fault in SHA-3's rate before it comes to the later ones.
+            sooner = Fault.VALUE if rig.batch().usual_rate == 18 and fault > Fault.VALUE else fault
+            assert rig.check(header + rng.randbytes(64)) in (fault, sooner)
 
 
 def test_mutated_batches(rig, rng, effort):

@@ -47,6 +47,7 @@ AREA: dict[str, dict[str, dict[str, float]]] = {
     "zcu104": {"core": {"lut": 8900, "bram36": 40}, "ip": {"arrival_ps": 3200}},
     "zcu104-multi": {"ip": {"arrival_ps": 3200}},
     "base": {"core": {"lut": 2000, "bram36": 4}, "ip": {"arrival_ps": 3200}},
+    "groestl": {"core": {"lut": 8400}},
     "keccak-basic": {"core": {"lut": 4000}},
     "keccak-pipelined": {"core": {"lut": 4000}},
     "keccak-unrolled": {"core": {"lut": 6300}},
