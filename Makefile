@@ -48,7 +48,7 @@ fuzz: .venv/.has-dev
 	AESHA3_FUZZ_EFFORT=50 $(PYTEST) tests/stress -k fuzz $(ARGS)
 
 soak: .venv/.has-dev
-	$(BIN)/python tests/stress/soak.py $(ARGS)
+	PYTHONPATH=tests $(BIN)/python tests/stress/soak.py $(ARGS)
 
 mutate: .venv/.has-dev
 	$(BIN)/python tests/mutation/mutate.py $(ARGS)

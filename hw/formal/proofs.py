@@ -48,7 +48,7 @@ def edit(module: str, old: str, new: str) -> Edit:
     return f"aesha3_{module}.sv", old, new
 
 
-ENGINES = ("aesha3_cipher_engine", "aesha3_sponge_engine", "aesha3_core")
+ENGINES = ("aesha3_cipher_engine", "aesha3_tap", "aesha3_sponge_engine", "aesha3_core")
 ARITHMETIC = tuple(
     f"aesha3_{name}"
     for name in (
@@ -176,10 +176,12 @@ PROOFS = [
     WINDOW,
     *sweep(SOFT_RESET, "AES_LANES", 4, 10),
     replace(SOFT_RESET, name="soft_reset-ring", parameters={"HASH_CORE": 5}, quick=False),
+    replace(SOFT_RESET, name="soft_reset-base", parameters={"HASH_CORE": 9}, quick=False),
+    replace(SOFT_RESET, name="soft_reset-groestl", parameters={"HASH_CORE": 10}, quick=False),
     *sweep(SLOTS, "CORE", 5, 1, 2, 3, 4),
     FIFO,
-    *sweep(PACKER, "BYTES", 8, 16),
-    *sweep(HEADERS_ONLY, "HASH_CORE", 0, 5),
+    *sweep(PACKER, "BYTES", 8, 16, 2),
+    *sweep(HEADERS_ONLY, "HASH_CORE", 0, 5, 10),
     NO_PATH,
     *sweep(KECCAK_ROUND, "SIXIE", 1, 0),
     I_TABLE,

@@ -13,6 +13,8 @@ def small(monkeypatch):
     monkeypatch.setattr(workloads, "batches", lambda count: batches)
     long_batches = workloads.long_batches(2)
     monkeypatch.setattr(workloads, "long_batches", lambda count: long_batches)
+    sealing = workloads.sealing("SHA3-256", 1024, 2)
+    monkeypatch.setattr(workloads, "sealing", lambda *sizes: sealing)
     monkeypatch.setattr(compare, "SIZES", (16, 1024))
     monkeypatch.setattr(offloads, "BATCH_MESSAGES", 4)
 
@@ -22,7 +24,7 @@ def test_a_quick_run_measures_everything_and_judges_nothing(report, device, monk
     monkeypatch.setattr(compare, "measure", lambda device, sizes: sizes)
     result = report("bench", "--quick")
     rows = {row["work"]: row for row in result["rows"]}
-    assert len(rows) == 3 * 2 * 2 + 4 + 2 * 2 + 4 + 2
+    assert len(rows) == 3 * 2 * 2 + 4 + 2 * 2 + 4 + 2 + 3
     assert result["comparison"] == list(compare.QUICK_SIZES)
     assert sum(row["cycles"] for row in rows.values()) == device.cycles - before
     assert {row["met"] for row in rows.values()} == {None}
@@ -56,7 +58,7 @@ def test_the_text_labels_projections_and_names_faster_cores(command):
 @pytest.mark.usefixtures("small")
 def test_a_wrong_result_fails(command, device, monkeypatch):
     right = type(device).hash_many
-    monkeypatch.setattr(type(device), "hash_many", lambda *args: right(*args)[::-1])
+    monkeypatch.setattr(type(device), "hash_many", lambda *a, **k: right(*a, **k)[::-1])
     status, out, err = command("bench")
     assert (status, out) == (1, "")
     assert "SHA3-256 batch of 64 B: the device's result differs" in err

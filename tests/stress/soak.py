@@ -15,11 +15,13 @@ from itertools import cycle
 import numpy as np
 
 import aesha3
+import groestl_model
+import keccak_model
 from aesha3 import profiles
 from aesha3.bench import libraries
 from aesha3.sim import SimBackend
 
-PROFILES = ["pynq-z2", "zcu104", "zcu104-multi"]
+PROFILES = ["pynq-z2", "zcu104", "zcu104-multi", "groestl", "base"]
 THREADS = 8
 ROUNDS = 20
 MOST_GROWTH_MIB = 16
@@ -142,8 +144,20 @@ def ctr_hmac(device, rng, longest):
     assert aead.decrypt(nonces[0], expected[0], aads[0]) == items[0]
 
 
+def other_hash(device, rng, longest):
+    """pycryptodome has neither Grøstl nor Keccak-f[400], so the tests' models check them."""
+    items = [rng.randbytes(size(rng, 150)) for _ in range(rng.randint(1, 3))]
+    if device.default_hash.name == "groestl_256":
+        assert device.hash_many("groestl_256", items) == list(map(groestl_model.digest, items))
+    else:
+        expected = [keccak_model.sponge(bytes(50), item, 18, 0x01, 20)[0] for item in items]
+        assert device.hash_many("keccak_r144c256", items, length=20) == expected
+
+
 def calls(device):
     """Return the calls that a device offers."""
+    if not device.has_sha3:
+        return [other_hash, ctr, ctr_many] + [ecb] * device.has_ecb_decryption
     hashes = [one_hash, shake, kmac, hash_many, hmac_many]
     return hashes + [ecb, ctr, ctr_many, ctr_hmac] * bool(device.capabilities.aes_lanes)
 

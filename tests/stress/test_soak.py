@@ -2,6 +2,6 @@ import pytest
 import soak
 
 
-@pytest.mark.parametrize(("profile", "seed"), [("pynq-z2", 0), ("zcu104", 1), ("zcu104-multi", 2)])
-def test_a_short_soak(profile, seed):
+@pytest.mark.parametrize(("seed", "profile"), list(enumerate(soak.PROFILES)))
+def test_a_short_soak(seed, profile):
     assert soak.one_round(profile, 4000, seed) >= 4000

@@ -42,6 +42,6 @@ bind aesha3_top soft_reset_rules u_rules (
     .shell_busy(u_control.busy_i),
     .faulty(fault != aesha3_job_pkg::FAULT_NONE),
     .offering(m_axis_tvalid || cipher_result_valid || hash_result_valid || key_valid || aes_valid ||
-              aes_result_valid || keccak_valid || keccak_result_valid),
-    .core_ready(key_ready && aes_ready && keccak_ready && g_sponge.u_sponge.u_stager.job_ready_o)
+              aes_result_valid || engine_valid || keccak_valid || keccak_result_valid),
+    .core_ready(key_ready && aes_ready && keccak_ready)
 );
