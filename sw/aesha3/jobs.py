@@ -17,10 +17,16 @@ MAX_LENGTH: Final = layout.HEADER_LENGTH.largest
 LENGTH_SHIFT: Final = layout.HEADER_LENGTH.shift
 SLOT_SHIFT: Final = layout.HEADER_SLOT.shift
 OUTPUT_SHIFT: Final = layout.HEADER_OUTPUT_LENGTH.shift
+AAD_SHIFT: Final = layout.HEADER_AAD_LENGTH.shift
+CHAINS_SHIFT: Final = layout.HEADER_CHAINS.shift
 
 LAST: Final = layout.HEADER_LAST.put(1)
 ECB_ENCRYPT: Final = layout.HEADER_OPCODE.put(Opcode.ECB_ENCRYPT)
 ECB_DECRYPT: Final = layout.HEADER_OPCODE.put(Opcode.ECB_DECRYPT)
+CBC_ENCRYPT: Final = layout.HEADER_OPCODE.put(Opcode.CBC_ENCRYPT)
+CBC_DECRYPT: Final = layout.HEADER_OPCODE.put(Opcode.CBC_DECRYPT)
+GCM_ENCRYPT: Final = layout.HEADER_OPCODE.put(Opcode.GCM_ENCRYPT)
+GCM_DECRYPT: Final = layout.HEADER_OPCODE.put(Opcode.GCM_DECRYPT)
 FROM_CONTEXT: Final = layout.HEADER_START.put(Start.CONTEXT)
 FROM_LAST_CONTEXT: Final = layout.HEADER_START.put(Start.LAST_CONTEXT)
 FROM_SLOT: Final = layout.HEADER_START.put(Start.SLOT)

@@ -20,6 +20,7 @@ CAPABILITIES_STREAM_BYTES = Field(0, 8)
 CAPABILITIES_AES_LANES = Field(8, 8)
 CAPABILITIES_SLOTS = Field(16, 5)
 CAPABILITIES_SHARED_XOR = Field(24, 1)
+CAPABILITIES_GHASH = Field(25, 1)
 CAPABILITIES_HASH_CORE = Field(28, 4)
 
 RESET = 3
@@ -87,6 +88,8 @@ HEADER_SLOT = Field(16, 4)
 HEADER_TAP = Field(20, 2)
 HEADER_DOMAIN = Field(24, 8)
 HEADER_LENGTH = Field(32, 28)
+HEADER_AAD_LENGTH = Field(64, 24)
+HEADER_CHAINS = Field(88, 6)
 HEADER_OUTPUT_LENGTH = Field(96, 24)
 HEADER_COUNTER_FIRST = Field(120, 4)
 HEADER_COUNTER_LAST = Field(124, 4)
@@ -101,6 +104,10 @@ class Opcode(IntEnum):
     ECB_DECRYPT = 2
     CTR = 3
     SPONGE = 4
+    CBC_ENCRYPT = 5
+    CBC_DECRYPT = 6
+    GCM_ENCRYPT = 7
+    GCM_DECRYPT = 8
 
 
 class KeySize(IntEnum):
@@ -154,8 +161,8 @@ FAULT_CAUSES = {
     0: "no fault",
     1: "the opcode is unknown, or this design lacks its engine",
     2: "a reserved bit, or a field that the job does not use, is not zero",
-    3: "the rate, start, finish, tap or counter position is not a legal value",
-    4: "an ECB length is not a multiple of 16, or a squeeze asks for no output",
+    3: "the rate, start, finish, tap, chain count or counter position is not a legal value",
+    4: "the length or output length does not suit the mode",
     5: "the job reuses a key, but this batch has loaded none for that direction",
     6: "the job reuses a context, but this batch has loaded none",
     7: "the slot does not exist, or holds no open message at that rate",

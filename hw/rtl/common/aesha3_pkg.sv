@@ -30,6 +30,15 @@ package aesha3_pkg;
     logic [WIPE_ADDRESS_BITS-1:0] address;
   } wipe_t;
 
+  // What aesha3_ghash does with a beat.
+  typedef enum logic [2:0] {
+    GHASH_KEY,     // it is the subkey H
+    GHASH_LOAD,    // it is a context
+    GHASH_ABSORB,
+    GHASH_LAST,    // absorbs it, and finishes
+    GHASH_FINISH   // ignores it, and finishes
+  } ghash_op_e;
+
   // Where the framer gets a job's result.
   typedef enum logic [1:0] {
     SOURCE_CIPHER,

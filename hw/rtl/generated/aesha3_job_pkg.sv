@@ -6,7 +6,11 @@ package aesha3_job_pkg;
     OPCODE_ECB_ENCRYPT = 4'd1,
     OPCODE_ECB_DECRYPT = 4'd2,
     OPCODE_CTR = 4'd3,
-    OPCODE_SPONGE = 4'd4
+    OPCODE_SPONGE = 4'd4,
+    OPCODE_CBC_ENCRYPT = 4'd5,
+    OPCODE_CBC_DECRYPT = 4'd6,
+    OPCODE_GCM_ENCRYPT = 4'd7,
+    OPCODE_GCM_DECRYPT = 4'd8
   } opcode_e;
 
   typedef enum logic [1:0] {
@@ -60,7 +64,10 @@ package aesha3_job_pkg;
     logic [3:0] counter_last;
     logic [3:0] counter_first;
     logic [23:0] output_length;
-    logic [35:0] reserved_60;
+    logic [1:0] reserved_94;
+    logic [5:0] chains;
+    logic [23:0] aad_length;
+    logic [3:0] reserved_60;
     logic [27:0] length;
     logic [7:0] domain;
     logic [1:0] reserved_22;

@@ -94,6 +94,7 @@ module aesha3_control
     registers_o.CAPABILITIES.aes_lanes.next = 8'(AES_LANES);
     registers_o.CAPABILITIES.slots.next = 5'(slot_count(HASH_CORE));
     registers_o.CAPABILITIES.hash_core.next = 4'(HASH_CORE);
+    registers_o.CAPABILITIES.ghash.next = 1'b0;
     registers_o.CAPABILITIES.shared_xor.next = is_shared(AES_LANES, SHARED_XOR, HASH_CORE);
 
     registers_o.STATUS.busy.next = busy_q;

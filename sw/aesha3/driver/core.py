@@ -22,6 +22,7 @@ class Capabilities:
     slots: int
     shared_xor: bool
     hash_core: int
+    ghash: bool
 
     @classmethod
     def decode(cls, word: int) -> Capabilities:
@@ -31,6 +32,7 @@ class Capabilities:
             slots=layout.CAPABILITIES_SLOTS.get(word),
             shared_xor=bool(layout.CAPABILITIES_SHARED_XOR.get(word)),
             hash_core=layout.CAPABILITIES_HASH_CORE.get(word),
+            ghash=bool(layout.CAPABILITIES_GHASH.get(word)),
         )
 
     def encode(self) -> int:
@@ -40,6 +42,7 @@ class Capabilities:
             | layout.CAPABILITIES_SLOTS.put(self.slots)
             | layout.CAPABILITIES_SHARED_XOR.put(self.shared_xor)
             | layout.CAPABILITIES_HASH_CORE.put(self.hash_core)
+            | layout.CAPABILITIES_GHASH.put(self.ghash)
         )
 
 
