@@ -43,6 +43,9 @@ hw/rtl/groestl/aesha3_groestl.sv
 hw/rtl/groestl/aesha3_groestl_engine.sv
 hw/rtl/core/aesha3_unified_xor.sv
 hw/rtl/core/aesha3_core.sv
+hw/rtl/ghash/aesha3_clmul.sv
+hw/rtl/ghash/aesha3_ghash_reduce.sv
+hw/rtl/ghash/aesha3_ghash.sv
 hw/rtl/engines/aesha3_counter_block.sv
 hw/rtl/engines/aesha3_cipher_engine.sv
 hw/rtl/engines/aesha3_tap.sv

@@ -6,6 +6,8 @@ module units;
   byte_packer_ports byte_packer ();
   counter_block_ports counter_block ();
   event_counter_ports event_counter ();
+  ghash_ports #(.FULL_RATE(1)) ghash_full_rate ();
+  ghash_ports #(.FULL_RATE(0)) ghash_half_rate ();
   core_ports #(.AES_LANES(4), .SHARED_XOR(1), .LANE_BITS(64)) shared_1600 ();
   core_ports #(.AES_LANES(2), .SHARED_XOR(1), .LANE_BITS(16)) shared_400 ();
   core_ports #(.AES_LANES(1), .SHARED_XOR(0), .LANE_BITS(16)) apart_400 ();
@@ -40,6 +42,17 @@ module event_counter_ports;
   logic [31:0] low_o, high_o;
 
   aesha3_event_counter u_unit (.*);
+endmodule
+
+module ghash_ports #(
+    parameter bit FULL_RATE = 1'b1
+);
+  logic clk_i, wipe_i, in_valid_i, in_ready_o, digest_valid_o, digest_ready_i;
+  aesha3_pkg::ghash_op_e op_i;
+  logic [132:0] in_i;
+  logic [127:0] digest_o;
+
+  aesha3_ghash #(.FULL_RATE(FULL_RATE)) u_unit (.*);
 endmodule
 
 module core_ports #(

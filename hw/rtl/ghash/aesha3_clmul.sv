@@ -1,0 +1,45 @@
+// A carry-less multiplier: Karatsuba's three half-size products, down to 16 bits. The registers
+// hold the smallest products, so the post-adds lie between them and `product_o`.
+
+(* keep_hierarchy = "yes" *)
+module aesha3_clmul #(
+    parameter int WIDTH = 128
+) (
+    input  logic               clk_i,
+    input  logic               clear_i,     // the product becomes zero
+    input  logic               multiply_i,  // it becomes a * b; with neither, it stays
+    input  logic [  WIDTH-1:0] a_i,
+    input  logic [  WIDTH-1:0] b_i,
+    output logic [2*WIDTH-2:0] product_o
+);
+
+  localparam int HALF = WIDTH / 2;
+
+  typedef logic [2*WIDTH-2:0] product_t;
+
+  if (WIDTH <= 16) begin : g_schoolbook
+    function automatic product_t times(logic [WIDTH-1:0] a, logic [WIDTH-1:0] b);
+      times = '0;
+      for (int i = 0; i < WIDTH; i++) times ^= (product_t'(a) & {2 * WIDTH - 1{b[i]}}) << i;
+    endfunction
+
+    always_ff @(posedge clk_i) begin
+      if (clear_i) product_o <= '0;
+      else if (multiply_i) product_o <= times(a_i, b_i);
+    end
+  end else begin : g_karatsuba
+    logic [HALF-1:0] a_low, a_high, b_low, b_high;
+    logic [WIDTH-2:0] low, high, both, middle;
+
+    assign {a_high, a_low} = a_i;
+    assign {b_high, b_low} = b_i;
+
+    aesha3_clmul #(HALF) u_low (.a_i(a_low), .b_i(b_low), .product_o(low), .*);
+    aesha3_clmul #(HALF) u_high (.a_i(a_high), .b_i(b_high), .product_o(high), .*);
+    aesha3_clmul #(HALF) u_both (.a_i(a_low ^ a_high), .b_i(b_low ^ b_high), .product_o(both), .*);
+
+    assign middle = both ^ low ^ high;
+    assign product_o = {high, 1'b0, low} ^ product_t'(middle) << HALF;
+  end
+
+endmodule
