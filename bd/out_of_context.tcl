@@ -4,7 +4,7 @@
 proc aesha3::try_period {request sources period folder} {
     set part [dict get $request board part]
     set generics {}
-    dict for {name value} [dict remove [dict get $request parameters] STREAM_BITS] {
+    dict for {name value} [dict remove [dict get $request parameters] STREAM_BITS GHASH] {
         lappend generics -generic $name=$value
     }
     write_text $folder.xdc "create_clock -name clk -period $period \[get_ports clk_i\]"

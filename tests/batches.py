@@ -36,6 +36,36 @@ def block_near_carry(rng):
     return bytes(rng.choice([0xFF] * 5 + [0xFE, 0xFD, rng.randrange(256)]) for _ in range(16))
 
 
+def xor(a, b):
+    return bytes(x ^ y for x, y in zip(a, b, strict=False))
+
+
+def cbc(cipher, ivs, payload, decrypt):
+    """Return the result of a CBC job, in which a message for each IV takes its turn."""
+    blocks, chain = [payload[i : i + 16] for i in range(0, len(payload), 16)], list(ivs)
+    if decrypt:
+        return xor(cipher.decrypt(payload), ivs[0] + payload)
+    for index, block in enumerate(blocks):
+        chain.append(cipher.encrypt(xor(block, chain[index])))
+    return b"".join(chain[len(ivs) :])
+
+
+def gcm(cipher, counter, context, aad, payload, trailer, decrypt):
+    """Return the two results of a GCM job, by SP 800-38D's Algorithms 1 to 3."""
+    blocks = (count(counter, step, 12, 15, False) for step in range(len(payload) // 16 + 1))
+    text = xor(payload, cipher.encrypt(b"".join(blocks)))
+    fields = (aad, payload if decrypt else text, trailer[:16])
+    hashed = b"".join(field + bytes(-len(field) % 16) for field in fields)
+    subkey, state = (int.from_bytes(n, "big") for n in (cipher.encrypt(bytes(16)), context))
+    for start in range(0, len(hashed), 16):
+        factor, state, term = state ^ int.from_bytes(hashed[start : start + 16], "big"), 0, subkey
+        for bit in f"{factor:0128b}":
+            state ^= term * (bit == "1")
+            term = term >> 1 ^ (0xE1 << 120) * (term & 1)
+    digest = state.to_bytes(16, "big")
+    return [text, xor(digest, cipher.encrypt(trailer[16:])) if trailer else digest]
+
+
 class Batch:
     """Jobs on random data, with junk in their padding. Each method adds one and returns self."""
 
@@ -47,6 +77,7 @@ class Batch:
         self._slots, self._open = capabilities.slots if capabilities else 1, {}
         self._has_aes = not capabilities or capabilities.aes_lanes > 0
         self._rates = rates_of(capabilities.hash_core if capabilities else 0)
+        self._has_ghash, self._has_subkey = not capabilities or capabilities.ghash, False
         self._is_groestl = groestl_model.RATE in self._rates
         self.usual_rate = 136 if 136 in self._rates else self._rates[0]
 
@@ -76,6 +107,23 @@ class Batch:
             fields.update(tap=tap, slot=slot, start=Start.SLOT, finish=Finish.KEEP)
             fields["rate"] = Rate[f"BYTES_{rate}"]
         return self._add(fields, [key, block, payload], [result])
+
+    def cbc(self, blocks, key_bytes=16, *, decrypt=False, chains=1):
+        fields, key, cipher = self._cipher(key_bytes, decrypt)
+        ivs = [self._rng.randbytes(16) for _ in range(chains)]
+        payload = self._rng.randbytes(16 * blocks)
+        fields["opcode"] = Opcode.CBC_DECRYPT if decrypt else Opcode.CBC_ENCRYPT
+        fields["chains"] = 0 if decrypt else chains
+        return self._add(fields, [key, *ivs, payload], [cbc(cipher, ivs, payload, decrypt)])
+
+    def gcm(self, length, key_bytes=16, *, aad=0, decrypt=False, resume=False, save=False):
+        fields, key, cipher = self._cipher(key_bytes, decrypt=False)
+        self._has_subkey = True
+        sizes = (16 * resume, aad, length, 32 * (not save))
+        inputs = [block_near_carry(self._rng), *map(self._rng.randbytes, sizes)]
+        fields["opcode"] = Opcode.GCM_DECRYPT if decrypt else Opcode.GCM_ENCRYPT
+        fields.update(start=resume, finish=save, length=length, aad_length=aad)
+        return self._add(fields, [key, *inputs], gcm(cipher, *inputs, decrypt))
 
     def sponge(
         self,
@@ -121,9 +169,16 @@ class Batch:
         key_bytes = rng.choice([16, 24, 32] + [0, 0] * may_reuse)
         if kind != "ctr":
             blocks = rng.choice([0, 1, 1, 2, 3, rng.randrange(45)])
+            if rng.random() < 0.5:
+                chains = rng.choice([1, 1, 2, rng.randint(1, 32), 32]) if kind == "encrypt" else 0
+                return self.cbc(blocks + chains, key_bytes, decrypt=not chains, chains=chains or 1)
             return self.ecb(16 * blocks, key_bytes, decrypt=kind == "decrypt")
         first, last = sorted(rng.choices(range(16), k=2))
         length = rng.choice([0, 1, 15, 16, 17, rng.randrange(100), rng.randrange(700)])
+        if self._has_ghash and rng.random() < 0.4:
+            flags = {name: rng.random() < 0.5 for name in ("decrypt", "resume", "save")}
+            aad = rng.choice([0, 0, 1, 16, 17, rng.randrange(200)])
+            return self.gcm(length, key_bytes or 16 * (not self._has_subkey), aad=aad, **flags)
         shape = {"first": first, "last": last, "little_endian": rng.random() < 0.5}
         if self._open and rng.random() < 0.8:
             shape.update(tap=rng.choice([Tap.RESULT, Tap.PAYLOAD]), slot=rng.choice([*self._open]))
@@ -176,18 +231,21 @@ class Batch:
     def _cipher(self, key_bytes, decrypt):
         key = self._rng.randbytes(key_bytes)
         self._key, self._decrypts = key or self._key, decrypt
+        self._has_subkey &= not key
         size = KeySize[f"AES{8 * key_bytes}"] if key else KeySize.REUSE
         return {"key_size": size}, key, AES.new(self._key, AES.MODE_ECB)
 
     def _add(self, fields, inputs, outputs):
         padded = (field + self._rng.randbytes(-len(field) % 16) for field in inputs)
-        self._jobs.append(header(length=len(inputs[-1]), **fields) + b"".join(padded))
+        self._jobs.append(header(**{"length": len(inputs[-1])} | fields) + b"".join(padded))
         self._results.append(b"".join(field + bytes(-len(field) % 16) for field in outputs))
         return self
 
 
 _ECB = {"opcode": Opcode.ECB_ENCRYPT, "key_size": KeySize.AES128, "length": 16}
 _CTR = {**_ECB, "opcode": Opcode.CTR, "counter_last": 15}
+_CBC = {**_ECB, "opcode": Opcode.CBC_ENCRYPT, "chains": 1}
+_GCM = {**_ECB, "opcode": Opcode.GCM_ENCRYPT}
 _KEEP = {"opcode": Opcode.SPONGE, "rate": Rate.BYTES_136, "finish": Finish.KEEP}
 _TAP = {**_KEEP, **_CTR, "start": Start.SLOT, "tap": Tap.RESULT}
 _HASH = {**_KEEP, "finish": Finish.SQUEEZE, "domain": 6, "output_length": 32}
@@ -202,17 +260,23 @@ def _changed(fields, **changes):
 
 
 BAD_HEADERS = {
-    Fault.OPCODE: [bytes(16), b"\xff" * 16, _changed(_ECB, opcode=5), _changed(_HASH, opcode=12)],
+    Fault.OPCODE: [bytes(16), b"\xff" * 16, _changed(_ECB, opcode=9), _changed(_HASH, opcode=12)],
     Fault.RESERVED: [
         *(_with_bit(_ECB, bit) for bit in (7, 8, 10, 12, 16, 20, 24, 60, 64, 95, 96, 120, 127)),
         *(_with_bit(_CTR, bit) for bit in (9, 23, 63, 119)),
         *(_with_bit(_HASH, bit) for bit in (5, 7, 21, 61, 80, 120, 124)),
+        *(_with_bit(_GCM, bit) for bit in (7, 12, 20, 88, 96, 124)),
+        _changed(_CBC, aad_length=1),
+        _changed(_CBC, opcode=Opcode.CBC_DECRYPT),
         _changed(_KEEP, domain=6),
         _changed(_KEEP, output_length=1),
     ],
     Fault.VALUE: [
         *(_changed(_HASH, rate=rate) for rate in (0, 15)),
         _changed(_HASH, finish=3),
+        *(_changed(_CBC, chains=chains, length=1024) for chains in (0, 33)),
+        _changed(_GCM, start=Start.LAST_CONTEXT),
+        _changed(_GCM, finish=Finish.KEEP),
         _changed(_TAP, tap=3),
         _changed(_TAP, start=Start.FRESH),
         _changed(_TAP, finish=Finish.SAVE),
@@ -220,10 +284,12 @@ BAD_HEADERS = {
     ],
     Fault.LENGTH: [
         _changed(_ECB, length=17),
+        _changed(_CBC, length=24),
+        _changed(_CBC, chains=2),
         _changed(_ECB, opcode=Opcode.ECB_DECRYPT, length=8),
         _changed(_HASH, output_length=0),
     ],
-    Fault.NO_KEY: [_changed(fields, key_size=KeySize.REUSE) for fields in (_ECB, _CTR)],
+    Fault.NO_KEY: [_changed(fields, key_size=KeySize.REUSE) for fields in (_ECB, _CTR, _GCM)],
     Fault.NO_CONTEXT: [_changed(_HASH, start=Start.LAST_CONTEXT)],
     Fault.SLOT: [_changed(_HASH, slot=15), _changed(_HASH, start=Start.SLOT), header(**_TAP)],
 }

@@ -7,7 +7,7 @@ import keccak_model
 from aesha3 import layout
 from aesha3.algorithms import CORE_GROESTL
 from aesha3.layout import Fault, Finish, KeySize, Opcode, Rate, Start, Tap
-from batches import CONTEXT_BYTES, count, rates_of, status_record
+from batches import CONTEXT_BYTES, cbc, count, gcm, rates_of, status_record
 from reference import AES
 
 FIELDS = {
@@ -20,8 +20,15 @@ USED = {
     Opcode.ECB_ENCRYPT: _ECB,
     Opcode.ECB_DECRYPT: _ECB,
     Opcode.CTR: {"key_size", "little_endian", "counter_first", "counter_last", "tap"},
+    Opcode.CBC_ENCRYPT: {"key_size", "chains"},
+    Opcode.CBC_DECRYPT: _ECB,
+    Opcode.GCM_ENCRYPT: {"key_size", "start", "finish", "aad_length"},
+    Opcode.GCM_DECRYPT: {"key_size", "start", "finish", "aad_length"},
     Opcode.SPONGE: {"start", "finish", "rate", "slot", "domain", "output_length"},
 }
+INVERSE = (Opcode.ECB_DECRYPT, Opcode.CBC_DECRYPT)
+WHOLE_BLOCKS = (Opcode.ECB_ENCRYPT, Opcode.CBC_ENCRYPT, *INVERSE)
+GCM = (Opcode.GCM_ENCRYPT, Opcode.GCM_DECRYPT)
 TAPS = [(tap, Start.SLOT, Finish.KEEP) for tap in (Tap.RESULT, Tap.PAYLOAD)]
 LONGEST_OUTPUT = 4000
 
@@ -35,7 +42,7 @@ class Model:
 
     def __init__(self, stream, capabilities):
         self._stream, self._capabilities = stream, capabilities
-        self._key = self._decrypts = self._context = None
+        self._key = self._decrypts = self._has_subkey = self._context = None
         self._slots = {}
         self._rates = [Rate[f"BYTES_{rate}"] for rate in rates_of(capabilities.hash_core)]
         self._is_groestl = capabilities.hash_core == CORE_GROESTL
@@ -61,8 +68,9 @@ class Model:
     def _judge(self, word, job):
         if job.opcode not in (USED if self._capabilities.aes_lanes else [Opcode.SPONGE]):
             return Fault.OPCODE
-        is_sponge, decrypts = job.opcode == Opcode.SPONGE, job.opcode == Opcode.ECB_DECRYPT
-        if decrypts and self._is_groestl:
+        is_sponge, decrypts = job.opcode == Opcode.SPONGE, job.opcode in INVERSE
+        is_gcm = job.opcode in GCM
+        if (decrypts and self._is_groestl) or (is_gcm and not self._capabilities.ghash):
             return Fault.OPCODE
         used = USED[job.opcode] | {"opcode", "last", "length"}
         if job.opcode == Opcode.CTR and job.tap:
@@ -75,6 +83,10 @@ class Model:
             return Fault.VALUE
         if (is_sponge or job.tap) and (job.rate not in self._rates or job.finish > Finish.KEEP):
             return Fault.VALUE
+        if is_gcm and (job.start > Start.CONTEXT or job.finish > Finish.SAVE):
+            return Fault.VALUE
+        if job.opcode == Opcode.CBC_ENCRYPT and not 1 <= job.chains <= 32:
+            return Fault.VALUE
         if job.tap and (job.tap, job.start, job.finish) not in TAPS:
             return Fault.VALUE
         if self._is_groestl and is_sponge and job.finish != Finish.KEEP:
@@ -82,11 +94,12 @@ class Model:
                 return Fault.VALUE
             if job.output_length > (groestl_model.DIGEST_BYTES if job.domain else 0):
                 return Fault.LENGTH
-        if job.opcode in (Opcode.ECB_ENCRYPT, Opcode.ECB_DECRYPT) and job.length % 16:
+        if job.opcode in WHOLE_BLOCKS and (job.length % 16 or job.length < 16 * job.chains):
             return Fault.LENGTH
         if is_sponge and job.finish == Finish.SQUEEZE and not job.output_length:
             return Fault.LENGTH
-        if not is_sponge and job.key_size == KeySize.REUSE and self._decrypts != decrypts:
+        suits = self._decrypts == decrypts and (self._has_subkey or not is_gcm)
+        if not is_sponge and job.key_size == KeySize.REUSE and not suits:
             return Fault.NO_KEY
         if job.start == Start.LAST_CONTEXT and not self._context:
             return Fault.NO_CONTEXT
@@ -98,8 +111,14 @@ class Model:
     def _cipher(self, job):
         if job.key_size != KeySize.REUSE:
             self._key = self._take(8 + 8 * job.key_size)
-            self._decrypts = job.opcode == Opcode.ECB_DECRYPT
+            self._decrypts, self._has_subkey = job.opcode in INVERSE, job.opcode in GCM
         cipher = AES.new(self._key, AES.MODE_ECB)
+        if job.opcode in GCM:
+            sizes = (16, 16 * job.start, job.aad_length, job.length, 32 * (not job.finish))
+            return gcm(cipher, *map(self._take, sizes), job.opcode == Opcode.GCM_DECRYPT)
+        if job.opcode in (Opcode.CBC_ENCRYPT, Opcode.CBC_DECRYPT):
+            ivs = [self._take(16) for _ in range(job.chains or 1)]
+            return [cbc(cipher, ivs, self._take(job.length), self._decrypts)]
         if job.opcode != Opcode.CTR:
             return [(cipher.decrypt if self._decrypts else cipher.encrypt)(self._take(job.length))]
         block, payload = self._take(16), self._take(job.length)

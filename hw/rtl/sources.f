@@ -47,6 +47,7 @@ hw/rtl/ghash/aesha3_clmul.sv
 hw/rtl/ghash/aesha3_ghash_reduce.sv
 hw/rtl/ghash/aesha3_ghash.sv
 hw/rtl/engines/aesha3_counter_block.sv
+hw/rtl/engines/aesha3_cipher_finisher.sv
 hw/rtl/engines/aesha3_cipher_engine.sv
 hw/rtl/engines/aesha3_tap.sv
 hw/rtl/engines/aesha3_sponge_feeder.sv
@@ -59,6 +60,7 @@ hw/rtl/generated/aesha3_regs.sv
 hw/rtl/shell/aesha3_inlet.sv
 hw/rtl/shell/aesha3_outlet.sv
 hw/rtl/shell/aesha3_header_check.sv
+hw/rtl/shell/aesha3_field_counter.sv
 hw/rtl/shell/aesha3_parser.sv
 hw/rtl/shell/aesha3_framer.sv
 hw/rtl/shell/aesha3_wiper.sv

@@ -108,7 +108,8 @@ def of_profile(profile: Profile) -> dict[str, Area]:
 
 
 def _core_parameters(profile: Profile) -> dict[str, int]:
-    return {name: value for name, value in profile.parameters.items() if name != "STREAM_BITS"}
+    shell = ("STREAM_BITS", "GHASH")
+    return {name: value for name, value in profile.parameters.items() if name not in shell}
 
 
 def _read(folder: Path) -> Area:

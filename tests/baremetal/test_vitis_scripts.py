@@ -1,6 +1,7 @@
 """Both Vitis scripts, against stand-ins that refuse what they do not know."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -73,7 +74,7 @@ def test_a_checkout_with_spaces_needs_a_workspace_without(tmp_path, flow):
 
 def test_bad_requests_stop_before_any_work(checkout):
     assert "usage" in checkout.refusal()
-    assert "the profiles are pynq-z2" in checkout.refusal("pynq")
+    assert re.search("the profiles are .*pynq-z2, zcu104", checkout.refusal("pynq"))
     assert "exists" in checkout.refusal("zcu104", checkout.root)
     (checkout.root / "overlays/new.ini").write_text("[profile]\nboard = kv260\n")
     assert "no processor" in checkout.refusal("new")

@@ -31,6 +31,7 @@ endmodule
 
 module counter_block_ports;
   logic clk_i, load_i, little_endian_i, count_i;
+  logic clear_i = 1'b0;
   logic [127:0] block_i, block_o;
   logic [3:0] first_byte_i, last_byte_i;
 

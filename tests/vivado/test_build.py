@@ -227,7 +227,9 @@ def test_ooc_reports_the_highest_clock_that_was_met(checkout, name, path_ns):
     assert path_ns <= period <= path_ns * 1.02
     assert f"highest met clock: {1000 / period:.1f} MHz" in vivado.log
     for key, value in profiles.load(name).parameters.items():
-        assert (f"{key}={value}" in vivado.called("synth_design")[0]) == (key != "STREAM_BITS")
+        assert (f"{key}={value}" in vivado.called("synth_design")[0]) == (
+            key not in ("STREAM_BITS", "GHASH")
+        )
 
 
 @pytest.mark.parametrize(

@@ -25,6 +25,7 @@ module headers_only_proof
     fault_e fault_o;
     logic word_ready_o, empty_o, cipher_valid_o, hash_valid_o, ticket_valid_o;
     logic accepted_o, refused_o, in_batch_o, hash_header_o;
+    logic [23:0] words_left_o;
     logic [255:0] seen;
 
     assign word = i == 0 || g_copy[0].u_parser.take_header ? word_i : other_word_i;
@@ -35,7 +36,7 @@ module headers_only_proof
       {word_ready_o, cipher_valid_o, hash_valid_o, ticket_valid_o, field_o},
       {accepted_o, refused_o, in_batch_o, hash_header_o, fault_o},
       ticket_valid_o ? ticket_o : '0,
-      cipher_valid_o || hash_valid_o ? {job_o, empty_o, beat_o.bytes, beat_o.last} : '0
+      cipher_valid_o || hash_valid_o ? {job_o, words_left_o, empty_o, beat_o.bytes, beat_o.last} : '0
     };
   end
 

@@ -1,16 +1,22 @@
-// ECB and CTR on the block engine: a job's fields in, its result out, a word a cycle at best.
+// The AES modes on the block engine: a job's fields in, its result out, a word a cycle at best.
 // `job_i` describes the beat on offer. Any number of jobs may be in flight.
-// The ciphertext of a job with a tap also leaves on `text_o`, in the cycle that its result does.
+//
+// This half makes each beat's block, and a note of what to do with the result. The other half,
+// aesha3_cipher_finisher, carries the notes out in order, and its header covers the outputs.
 
 module aesha3_cipher_engine
   import aesha3_pkg::*;
   import aesha3_job_pkg::*;
-(
+#(
+    parameter bit GHASH = 1'b1,
+    parameter bit FULL_RATE = 1'b1  // the lanes can finish more than two blocks in five cycles
+) (
     input  logic        clk_i,
     input  wipe_t       wipe_i,
 
     input  header_t     job_i,
     input  field_e      field_i,
+    input  logic [23:0] words_left_i,  // of the payload, this one included
     input  logic        in_valid_i,
     output logic        in_ready_o,
     input  beat_t       in_i,
@@ -19,7 +25,7 @@ module aesha3_cipher_engine
     output beat_t       out_o,
 
     output logic        text_valid_o,
-    input  logic        text_ready_i,  // must not wait for `text_valid_o`
+    input  logic        text_ready_i,
     output beat_t       text_o,
     output logic        full_o,
     input  logic        pause_i,       // no block may start
@@ -36,48 +42,101 @@ module aesha3_cipher_engine
     input  word_t       result_i
 );
 
-  // A payload word, kept until its block comes out of the lanes.
-  typedef struct packed {
-    beat_t beat;
-    logic  is_ctr;
-    tap_e  tap;
-  } waiting_t;
+  note_t note;
+  word_t chained, finished;
+  logic upper_half_q, first_counter_q;
+  logic gcm, counts, chains, squeezes, is_payload, is_counter, links;
+  logic key_word_ends, room, note_room, take, chained_valid, chains_back;
 
-  logic is_ctr, upper_half_q, first_counter_q;
-  logic key_word_ends, block_room, waiting_room, take_counter, take_payload;
-
-  assign is_ctr = job_i.opcode == OPCODE_CTR;
+  assign gcm = GHASH && is_gcm(job_i.opcode);
+  assign counts = gcm || job_i.opcode == OPCODE_CTR;
+  assign chains = job_i.opcode == OPCODE_CBC_ENCRYPT;
+  assign squeezes = job_i.finish == FINISH_SQUEEZE;
+  assign is_payload = field_i == FIELD_PAYLOAD;
+  assign is_counter = field_i == FIELD_COUNTER;
+  assign links = chains && is_payload;
 
   // The last block under the old key goes first.
   assign key_valid_o = in_valid_i && field_i == FIELD_KEY && !block_valid_o;
   assign key_o = upper_half_q ? in_i.data[127:64] : in_i.data[63:0];
   assign key_size_o = job_i.key_size;
-  assign key_decrypt_o = job_i.opcode == OPCODE_ECB_DECRYPT;
+  assign key_decrypt_o = uses_inverse_cipher(job_i.opcode);
   assign key_word_ends = upper_half_q || in_i.bytes == 4'd8;
 
-  assign block_room = (!block_valid_o || block_ready_i) && waiting_room && !pause_i;
-  assign full_o = !waiting_room;
-  assign in_ready_o = field_i == FIELD_KEY ? key_ready_i && !block_valid_o && key_word_ends
-                                           : block_room;
-  assign take_counter = in_valid_i && field_i == FIELD_COUNTER && block_room;
-  assign take_payload = in_valid_i && field_i == FIELD_PAYLOAD && block_room;
+  assign room = (!block_valid_o || block_ready_i) && note_room && !pause_i &&
+      (chained_valid || !links);
+  assign take = in_valid_i && field_i != FIELD_KEY && room;
+  assign in_ready_o = field_i == FIELD_KEY ? key_ready_i && !block_valid_o && key_word_ends : room;
+  assign full_o = !note_room;
 
-  // ECB passes its blocks through the counter's register, which saves a multiplexer.
+  always_comb begin
+    note = '0;
+    note.beat = in_i;
+    note.hashes = gcm;
+    note.op = GHASH_ABSORB;
+    note.text_is_word = 1'b1;
+    case (field_i)
+      FIELD_SUBKEY: begin
+        note.has_block = 1'b1;
+        note.text_is_word = 1'b0;
+        note.op = GHASH_KEY;
+      end
+      FIELD_CONTEXT: note.op = GHASH_LOAD;
+      FIELD_LENGTHS: note.op = squeezes ? GHASH_LAST : GHASH_FINISH;
+      FIELD_MASK: begin
+        note.has_block = squeezes;
+        note.hashes = 1'b0;
+        note.adds_digest = GHASH;
+        note.gives = 1'b1;
+      end
+      FIELD_PAYLOAD: begin
+        note.has_block = 1'b1;
+        note.gives = 1'b1;
+        note.beat.last = in_i.last && !gcm;
+        note.adds_word = counts || job_i.opcode == OPCODE_CBC_DECRYPT;
+        note.taps = job_i.tap != TAP_NONE;
+        note.text_is_word = job_i.tap == TAP_PAYLOAD || job_i.opcode == OPCODE_GCM_DECRYPT;
+        note.chains_back = chains && words_left_i > 24'(job_i.chains);
+        // The register still holds the block before: the last ciphertext, or the IV.
+        if (job_i.opcode == OPCODE_CBC_DECRYPT) note.beat.data = block_o;
+      end
+      default: ;
+    endcase
+  end
+
+  // Every mode passes its blocks through the counter's register, which saves a multiplexer.
   aesha3_counter_block u_block (
       .clk_i,
-      .load_i         (take_counter || take_payload && !is_ctr || wipe_i.active),
-      .block_i        (in_i.data),
-      .first_byte_i   (job_i.counter_first),
-      .last_byte_i    (job_i.counter_last),
+      .load_i         (take && (is_counter || field_i == FIELD_MASK || is_payload && !counts)),
+      .clear_i        (take && field_i == FIELD_SUBKEY || wipe_i.active),
+      .block_i        (in_i.data ^ (links ? chained : '0)),
+      .first_byte_i   (gcm ? 4'd12 : job_i.counter_first),
+      .last_byte_i    (gcm ? 4'd15 : job_i.counter_last),
       .little_endian_i(job_i.little_endian),
-      .count_i        (take_payload && !first_counter_q),
+      .count_i        (take && is_payload && !first_counter_q),
       .block_o
+  );
+
+  // What CBC encryption's next blocks are to be XORed with: the IVs, and then the results. A job's
+  // last results do not come back, so each job finds this empty.
+  aesha3_fifo #(
+      .WIDTH($bits(word_t))
+  ) u_chains (
+      .clk_i,
+      .wipe_i,
+      .in_valid_i (take && chains && is_counter || chains_back),
+      .in_ready_o (),
+      .in_data_i  (is_counter ? in_i.data : finished),
+      .out_valid_o(chained_valid),
+      .out_ready_i(take && links),
+      .out_data_o (chained),
+      .queued_o   ()
   );
 
   always_ff @(posedge clk_i) begin
     if (key_valid_o && key_ready_i) upper_half_q <= !key_word_ends;
-    if (take_counter || take_payload) first_counter_q <= take_counter;
-    block_valid_o <= take_payload || block_valid_o && !block_ready_i;
+    if (take && (is_counter || is_payload)) first_counter_q <= is_counter;
+    block_valid_o <= take && note.has_block || block_valid_o && !block_ready_i;
 
     if (wipe_i.active) begin
       upper_half_q  <= 1'b0;
@@ -85,50 +144,27 @@ module aesha3_cipher_engine
     end
   end
 
-  // The lanes cannot stall. Each block in them holds a place in the first queue, and the second is
-  // as deep, so it always has room.
-  waiting_t arriving, waiting;
-  word_t result;
-  logic waiting_valid, result_valid;
-
-  assign arriving = '{beat: in_i, is_ctr: is_ctr, tap: job_i.tap};
-
-  aesha3_fifo #(
-      .WIDTH($bits(waiting_t))
-  ) u_waiting (
+  aesha3_cipher_finisher #(
+      .GHASH    (GHASH),
+      .FULL_RATE(FULL_RATE)
+  ) u_finisher (
       .clk_i,
       .wipe_i,
-      .in_valid_i (take_payload),
-      .in_ready_o (waiting_room),
-      .in_data_i  (arriving),
-      .out_valid_o(waiting_valid),
-      .out_ready_i(out_valid_o && out_ready_i),
-      .out_data_o (waiting),
-      .queued_o   ()
+      .note_valid_i (take && !is_counter),
+      .note_ready_o (note_room),
+      .note_i       (note),
+      .result_valid_i,
+      .result_i,
+      .out_valid_o,
+      .out_ready_i,
+      .out_o,
+      .text_valid_o,
+      .text_ready_i,
+      .text_o,
+      .chains_back_o(chains_back)
   );
 
-  aesha3_fifo #(
-      .WIDTH($bits(word_t))
-  ) u_results (
-      .clk_i,
-      .wipe_i,
-      .in_valid_i (result_valid_i),
-      .in_ready_o (),
-      .in_data_i  (result_i),
-      .out_valid_o(result_valid),
-      .out_ready_i(out_valid_o && out_ready_i),
-      .out_data_o (result),
-      .queued_o   ()
-  );
-
-  assign out_valid_o = result_valid && waiting_valid && (waiting.tap == TAP_NONE || text_ready_i);
-  assign text_valid_o = out_valid_o && out_ready_i && waiting.tap != TAP_NONE;
-  assign text_o = waiting.tap == TAP_PAYLOAD ? waiting.beat : out_o;
-
-  always_comb begin
-    out_o = waiting.beat;
-    out_o.data = result ^ (waiting.is_ctr ? waiting.beat.data : '0);
-  end
+  assign finished = out_o.data;
 
   logic unused_job;
   assign unused_job = ^job_i;

@@ -1,10 +1,11 @@
 // A block that counts in any run of its bytes, in either byte order, and wraps within that run.
-// The run is fixed by each load. A load wins over a count.
+// The run is fixed by each load. A clear wins over a load, and a load over a count.
 
 module aesha3_counter_block
   import aesha3_pkg::*;
 (
     input  logic       clk_i,
+    input  logic       clear_i,
     input  logic       load_i,
     input  word_t      block_i,
     input  logic [3:0] first_byte_i,
@@ -40,7 +41,8 @@ module aesha3_counter_block
     end
 
     always_ff @(posedge clk_i) begin
-      if (load_i) byte_q <= block_i[8*i+:8];
+      if (clear_i) byte_q <= '0;
+      else if (load_i) byte_q <= block_i[8*i+:8];
       else if (count_i && carried) byte_q <= byte_q ^ flips;
     end
 

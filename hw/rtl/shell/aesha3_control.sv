@@ -10,7 +10,8 @@ module aesha3_control
     parameter int STREAM_BITS = 64,
     parameter int AES_LANES   = 4,
     parameter int SHARED_XOR  = 1,
-    parameter int HASH_CORE   = CORE_BASIC
+    parameter int HASH_CORE   = CORE_BASIC,
+    parameter bit GHASH       = 1'b1
 ) (
     input  logic              clk_i,
     input  logic              rst_i,
@@ -94,7 +95,7 @@ module aesha3_control
     registers_o.CAPABILITIES.aes_lanes.next = 8'(AES_LANES);
     registers_o.CAPABILITIES.slots.next = 5'(slot_count(HASH_CORE));
     registers_o.CAPABILITIES.hash_core.next = 4'(HASH_CORE);
-    registers_o.CAPABILITIES.ghash.next = 1'b0;
+    registers_o.CAPABILITIES.ghash.next = GHASH;
     registers_o.CAPABILITIES.shared_xor.next = is_shared(AES_LANES, SHARED_XOR, HASH_CORE);
 
     registers_o.STATUS.busy.next = busy_q;

@@ -2,12 +2,14 @@
 // `fault_o` is the verdict on `header_i` as it stands; `take_i` makes it part of the batch.
 
 module aesha3_header_check
+  import aesha3_pkg::*;
   import aesha3_job_pkg::*;
   import aesha3_keccak_pkg::*;
   import aesha3_sponge_pkg::*;
   import aesha3_groestl_pkg::GROESTL_DIGEST_BYTES;
 #(
     parameter bit HAS_AES   = 1'b1,
+    parameter bit GHASH     = 1'b1,
     parameter int HASH_CORE = 0
 ) (
     input  logic    clk_i,
@@ -19,17 +21,20 @@ module aesha3_header_check
 
   localparam int SLOTS = slot_count(HASH_CORE);
 
-  logic has_key_q, key_decrypts_q, has_context_q;
+  logic has_key_q, key_decrypts_q, has_subkey_q, has_context_q;
   logic [SLOTS-1:0] slot_open_q;
   logic [SLOTS-1:0][$bits(rate_e)-1:0] slot_rate_q;
 
-  logic is_ecb, is_ctr, is_aes, is_sponge, decrypts, keeps, taps, hashes, has_rate;
+  logic whole_blocks, is_ctr, chains, gcm, is_aes, is_sponge, decrypts, keeps, taps, hashes, has_rate;
   header_t unused_bits;
 
-  assign decrypts = header_i.opcode == OPCODE_ECB_DECRYPT;
-  assign is_ecb = header_i.opcode == OPCODE_ECB_ENCRYPT || decrypts && HASH_CORE != CORE_GROESTL;
+  assign decrypts = uses_inverse_cipher(header_i.opcode);
+  assign chains = header_i.opcode == OPCODE_CBC_ENCRYPT;
+  assign gcm = GHASH && is_gcm(header_i.opcode);
+  assign whole_blocks = header_i.opcode == OPCODE_ECB_ENCRYPT || chains ||
+      decrypts && HASH_CORE != CORE_GROESTL;
   assign is_ctr = header_i.opcode == OPCODE_CTR;
-  assign is_aes = HAS_AES && (is_ecb || is_ctr);
+  assign is_aes = HAS_AES && (whole_blocks || is_ctr || gcm);
   assign is_sponge = header_i.opcode == OPCODE_SPONGE;
   assign keeps = header_i.finish == FINISH_KEEP;
   assign taps = header_i.tap != TAP_NONE;
@@ -53,9 +58,13 @@ module aesha3_header_check
       unused_bits.counter_first = '0;
       unused_bits.counter_last  = '0;
     end
-    if (hashes) begin
-      unused_bits.start = start_e'('0);
+    if (chains) unused_bits.chains = '0;
+    if (gcm) unused_bits.aad_length = '0;
+    if (hashes || gcm) begin
+      unused_bits.start  = start_e'('0);
       unused_bits.finish = finish_e'('0);
+    end
+    if (hashes) begin
       unused_bits.rate = rate_e'('0);
       unused_bits.slot = '0;
     end
@@ -75,12 +84,15 @@ module aesha3_header_check
   assign bad_value = hashes && (!has_rate || header_i.finish > FINISH_KEEP) ||
       taps && (header_i.tap > TAP_PAYLOAD || header_i.start != START_SLOT || !keeps) ||
       ends_groestl && saves != (header_i.domain == '0) ||
+      gcm && (header_i.start > START_CONTEXT || header_i.finish > FINISH_SAVE) ||
+      chains && (header_i.chains == '0 || header_i.chains > 6'd32) ||
       header_i.counter_first > header_i.counter_last;
-  assign bad_length = is_ecb && header_i.length[3:0] != '0 ||
+  assign bad_length = whole_blocks && header_i.length[3:0] != '0 ||
+      header_i.length[27:10] == '0 && header_i.length[9:4] < header_i.chains ||
       ends_groestl && header_i.output_length > (saves ? '0 : 24'(GROESTL_DIGEST_BYTES)) ||
       is_sponge && header_i.finish == FINISH_SQUEEZE && header_i.output_length == '0;
   assign no_key = is_aes && header_i.key_size == KEY_SIZE_REUSE &&
-      !(has_key_q && key_decrypts_q == decrypts);
+      !(has_key_q && key_decrypts_q == decrypts && (has_subkey_q || !gcm));
   assign no_context = header_i.start == START_LAST_CONTEXT && !has_context_q;
   assign bad_slot = int'(header_i.slot) >= SLOTS || header_i.start == START_SLOT &&
       !(slot_open_q[slot_index(header_i.slot, SLOTS)] &&
@@ -101,6 +113,7 @@ module aesha3_header_check
     if (take_i && header_i.key_size != KEY_SIZE_REUSE) begin
       has_key_q <= 1'b1;
       key_decrypts_q <= decrypts;
+      has_subkey_q <= gcm;
     end
     if (take_i && is_sponge) begin
       has_context_q <= has_context_q || header_i.start == START_CONTEXT;

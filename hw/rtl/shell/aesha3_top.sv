@@ -17,7 +17,8 @@ module aesha3_top
     parameter int STREAM_BITS = 64,
     parameter int AES_LANES   = 4,
     parameter int SHARED_XOR  = 1,
-    parameter int HASH_CORE   = CORE_BASIC
+    parameter int HASH_CORE   = CORE_BASIC,
+    parameter int GHASH       = 1
 ) (
     input logic aclk,
     input logic aresetn,
@@ -70,6 +71,7 @@ module aesha3_top
     $error("aesha3: the Groestl core has four AES lanes");
   end
 
+  localparam bit HAS_GHASH = GHASH != 0 && AES_LANES > 0;
   localparam int SLOTS = slot_count(HASH_CORE);
   localparam int LANE_BITS = lane_width(HASH_CORE);
 
@@ -121,7 +123,8 @@ module aesha3_top
       .STREAM_BITS(STREAM_BITS),
       .AES_LANES  (AES_LANES),
       .SHARED_XOR (SHARED_XOR),
-      .HASH_CORE  (HASH_CORE)
+      .HASH_CORE  (HASH_CORE),
+      .GHASH      (HAS_GHASH)
   ) u_control (
       .clk_i,
       .rst_i         (!aresetn),
@@ -177,12 +180,14 @@ module aesha3_top
   header_t job;
   field_e field;
   beat_t beat;
+  logic [23:0] words_left;
   ticket_t ticket;
   logic cipher_valid, cipher_ready, hash_header, header_room, hash_valid, hash_ready, empty;
   logic ticket_valid, ticket_ready;
 
   aesha3_parser #(
       .HAS_AES  (AES_LANES > 0),
+      .GHASH    (HAS_GHASH),
       .HASH_CORE(HASH_CORE)
   ) u_parser (
       .clk_i,
@@ -193,6 +198,7 @@ module aesha3_top
       .job_o           (job),
       .field_o         (field),
       .beat_o          (beat),
+      .words_left_o    (words_left),
       .empty_o         (empty),
       .cipher_valid_o  (cipher_valid),
       .cipher_ready_i  (cipher_ready),
@@ -254,11 +260,15 @@ module aesha3_top
         .out_o         (engine_beat)
     );
 
-    aesha3_cipher_engine u_cipher (
+    aesha3_cipher_engine #(
+        .GHASH    (HAS_GHASH),
+        .FULL_RATE(AES_LANES > 4)
+    ) u_cipher (
         .clk_i,
         .wipe_i        (wipe),
         .job_i         (job),
         .field_i       (field),
+        .words_left_i  (words_left),
         .in_valid_i    (cipher_valid),
         .in_ready_o    (cipher_ready),
         .in_i          (beat),
@@ -305,7 +315,8 @@ module aesha3_top
     logic unused_cipher;
 
     assign unused_cipher = ^{
-      hash_header, cipher_valid, cipher_result_ready, key_ready, aes_ready, aes_result_valid, aes_result
+      hash_header, words_left, cipher_valid, cipher_result_ready,
+      key_ready, aes_ready, aes_result_valid, aes_result
     };
     assign {engine_job, engine_empty, engine_valid, engine_beat} = {job, empty, hash_valid, beat};
     assign engine_field = field;
