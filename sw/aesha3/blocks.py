@@ -45,11 +45,14 @@ class Pass:
 
     def run(self, transport: Transport) -> bytes | None:
         try:
-            transport.run(self._batches(transport))
+            self._send(transport)
             return self._file.getvalue() if self._output is None else None
         except BaseException as error:
             vars(error).update(completed=self.completed, consumed=self.exposed)
             raise
+
+    def _send(self, transport: Transport) -> None:
+        transport.run(self._batches(transport))
 
     def _batches(self, transport: Transport) -> Iterator[Batch]:
         found = None if self._output is None else transport.user_memory.locate(self._output)

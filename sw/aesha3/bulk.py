@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from aesha3 import algorithms, blocks, jobs, keying, many, scheduling
+from aesha3 import algorithms, blocks, chaining, jobs, keying, many, scheduling
 from aesha3.algorithms import Algorithm
 from aesha3.buffers import Bytes, Readable, readable
 from aesha3.many import Rows, Template
@@ -83,6 +83,41 @@ def ctr_many(
             results[index] = result
     finished: list[bytes] | Rows = results
     return finished
+
+
+def cbc_encrypt_many(
+    device: Device, key: Readable, ivs: Items, messages: Items
+) -> list[bytes] | Rows:
+    device.require_aes()
+    key_bits, field = blocks.key_field(readable(key))
+    opening = jobs.header(jobs.ECB_ENCRYPT | key_bits) + field
+    return chaining.encrypt_many(device.transport, opening, *_cbc_items(ivs, messages))
+
+
+def cbc_decrypt_many(
+    device: Device, key: Readable, ivs: Items, messages: Items
+) -> list[bytes] | Rows:
+    device.require_decryption("CBC")
+    key_bits, field = blocks.key_field(readable(key))
+    iv_rows, items = _cbc_items(ivs, messages)
+
+    def alone(index: int) -> bytes:
+        bits, iv = jobs.CBC_DECRYPT | key_bits, iv_rows[index].tobytes()
+        work = chaining.ChainedPass(bits, field, iv, _flat(items[index]), None)
+        return work.run(device.transport) or b""
+
+    opening = jobs.header(jobs.ECB_DECRYPT | key_bits) + field
+    template = Template(jobs.CBC_DECRYPT, None, opening, [iv_rows])
+    return many.run(device.transport, template, items, alone, isinstance(items, np.ndarray))
+
+
+def _cbc_items(ivs: Items, messages: Items) -> tuple[Rows, Sequence[Bytes] | Rows]:
+    items = many.checked(messages)
+    sample: Any = items[:1] if isinstance(items, np.ndarray) else items
+    if ragged := {size for size in set(map(len, sample)) if size % jobs.UNIT}:
+        index = next(index for index, item in enumerate(sample) if len(item) in ragged)
+        raise ValueError(f"message {index}: has {len(items[index])} bytes, not a multiple of 16")
+    return _rows(one_each(ivs, items, "IV"), (jobs.UNIT,), "IV"), items
 
 
 def digests(

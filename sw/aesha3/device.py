@@ -72,11 +72,11 @@ class Device:
         if not self.transport.core.capabilities.aes_lanes:
             self._refuse("AES", lambda each: each.has_aes)
 
-    def require_ecb_decryption(self) -> None:
+    def require_decryption(self, mode: str) -> None:
         """Raise `UnsupportedError` if the hardware lacks the inverse cipher."""
         if not self.has_ecb_decryption:
             self._refuse(
-                "ECB decryption",
+                f"{mode} decryption",
                 lambda each: each.has_aes and algorithms.GROESTL256 not in each.hashes,
             )
 
@@ -138,6 +138,30 @@ class Device:
         number. No block may ever serve two plaintexts under one key.
         """
         return bulk.ctr_many(self, keys, counters, messages)
+
+    @overload
+    def cbc_encrypt_many(self, key: Readable, ivs: Items, messages: Rows) -> Rows: ...
+
+    @overload
+    def cbc_encrypt_many(
+        self, key: Readable, ivs: Items, messages: Iterable[Readable]
+    ) -> list[bytes]: ...
+
+    def cbc_encrypt_many(self, key: Readable, ivs: Items, messages: Items) -> list[bytes] | Rows:
+        """Encrypt each message of whole blocks in AES-CBC, up to 32 at a time, under one key."""
+        return bulk.cbc_encrypt_many(self, key, ivs, messages)
+
+    @overload
+    def cbc_decrypt_many(self, key: Readable, ivs: Items, messages: Rows) -> Rows: ...
+
+    @overload
+    def cbc_decrypt_many(
+        self, key: Readable, ivs: Items, messages: Iterable[Readable]
+    ) -> list[bytes]: ...
+
+    def cbc_decrypt_many(self, key: Readable, ivs: Items, messages: Items) -> list[bytes] | Rows:
+        """Decrypt each message of whole blocks in AES-CBC, under one key."""
+        return bulk.cbc_decrypt_many(self, key, ivs, messages)
 
     def allocate(self, nbytes: int) -> DeviceBuffer:
         """Return zeroed DMA memory. Passed as data or ``output=``, it is not copied."""

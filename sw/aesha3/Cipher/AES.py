@@ -6,6 +6,7 @@ from typing import Any, Final, Literal, overload
 
 from aesha3 import blocks
 from aesha3.buffers import Readable, readable
+from aesha3.Cipher._cbc import CbcMode
 from aesha3.Cipher._ctr import CtrMode
 from aesha3.Cipher._ecb import EcbMode
 from aesha3.device import Device
@@ -13,10 +14,10 @@ from aesha3.opening import default_device
 from aesha3.Util.Counter import CounterParams
 
 MODE_ECB: Final = 1
+MODE_CBC: Final = 2
 MODE_CTR: Final = 6
 
 # pycryptodome's other modes, which `new` refuses by name.
-MODE_CBC: Final = 2
 MODE_CFB: Final = 3
 MODE_OFB: Final = 5
 MODE_OPENPGP: Final = 7
@@ -34,13 +35,29 @@ block_size: Final = 16
 key_size: Final = (16, 24, 32)
 
 _MODE_NAMES: Final = {mode: name for name, mode in globals().items() if name.startswith("MODE_")}
-_MODES: Final[dict[int, type[EcbMode | CtrMode]]] = {MODE_ECB: EcbMode, MODE_CTR: CtrMode}
+_MODES: Final[dict[int, type[EcbMode | CbcMode | CtrMode]]] = {
+    MODE_ECB: EcbMode,
+    MODE_CBC: CbcMode,
+    MODE_CTR: CtrMode,
+}
 
 
 @overload
 def new(
     key: Readable, mode: Literal[1], *, use_aesni: bool = ..., device: Device | None = None
 ) -> EcbMode: ...
+
+
+@overload
+def new(
+    key: Readable,
+    mode: Literal[2],
+    IV: Readable | None = None,  # noqa: N803
+    *,
+    iv: Readable | None = None,
+    use_aesni: bool = ...,
+    device: Device | None = None,
+) -> CbcMode: ...
 
 
 @overload
@@ -63,12 +80,12 @@ def new(
     use_aesni: bool = True,
     device: Device | None = None,
     **kwargs: Any,
-) -> EcbMode | CtrMode:
+) -> EcbMode | CbcMode | CtrMode:
     """Make a cipher. The arguments are pycryptodome's, with `device` added."""
     if mode not in _MODES:
         # Never its value, which is the key if the arguments are out of order.
         name = _MODE_NAMES.get(mode, "This mode")
-        raise ValueError(f"{name} is not supported; there are MODE_ECB and MODE_CTR")
+        raise ValueError(f"{name} is not supported; there are MODE_ECB, MODE_CBC and MODE_CTR")
     key_bits, key_field = blocks.key_field(readable(key))
     device = device or default_device()
     device.require_aes()

@@ -38,7 +38,7 @@ class EcbMode:
     def decrypt(self, ciphertext: Readable, output: Writable | None = None) -> bytes | None:
         """Decrypt whole blocks. With `output`, which may be the input, write the result there."""
         if not self._device.has_ecb_decryption:  # cheaper than the call
-            self._device.require_ecb_decryption()
+            self._device.require_decryption("ECB")
         return self._apply(jobs.ECB_DECRYPT, ciphertext, output)
 
     def _apply(self, opcode: int, data: Readable, output: Writable | None) -> bytes | None:

@@ -1,3 +1,3 @@
 """Helpers, as in ``Crypto.Util``."""
 
-__all__ = ["Counter"]
+__all__ = ["Counter", "Padding"]
