@@ -14,7 +14,7 @@ except ImportError:
     from Cryptodome.Cipher import AES
     from Cryptodome.Util import Counter
 
-__all__ = ["AES", "HASHES", "Counter", "ctr", "ctr_hmac", "digest", "hash_module", "noise"]
+__all__ = ["AES", "HASHES", "Counter", "cbc", "ctr", "ctr_hmac", "digest", "hash_module", "noise"]
 
 HASHES = {
     "sha3_224": "SHA3_224",
@@ -30,6 +30,10 @@ HASHES = {
 def hash_module(name, package=Hash.__name__):
     """Return the module for one of hashlib's names, by default pycryptodome's."""
     return import_module(f"{package}.{HASHES[name]}")
+
+
+def cbc(way, key, iv, data):
+    return getattr(AES.new(key, AES.MODE_CBC, iv), way)(data)
 
 
 def ctr(key, data, nonce=b""):

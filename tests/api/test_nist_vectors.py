@@ -54,6 +54,15 @@ def test_ecb(device, kind, bits):
 
 
 @each_key_size
+@pytest.mark.parametrize("kind", ["GFSbox", "KeySbox", "VarKey", "VarTxt", "MMT"])
+def test_cbc(device, kind, bits):
+    def new_cipher(key, record):
+        return AES.new(key, AES.MODE_CBC, bytes.fromhex(record["IV"]), device=device)
+
+    check_both_directions(f"ciphers/AES/CBC/CBC{kind}{bits}.rsp", new_cipher)
+
+
+@each_key_size
 def test_rfc_3686(device, bits):
     def new_cipher(key, record):
         block = bytes.fromhex(record["IV"])

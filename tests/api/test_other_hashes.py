@@ -142,6 +142,10 @@ def test_groestl_has_one_output_size_and_no_inverse_cipher(groestl):
         groestl.hash_many(GROESTL, [b""], length=33)
     with pytest.raises(UnsupportedError, match=r"no ECB decryption; .* do: base, pynq-z2"):
         AES.new(bytes(16), AES.MODE_ECB, device=groestl).decrypt(bytes(16))
+    with pytest.raises(UnsupportedError, match="no CBC decryption"):
+        AES.new(bytes(16), AES.MODE_CBC, device=groestl).decrypt(bytes(16))
+    with pytest.raises(UnsupportedError, match="no CBC decryption"):
+        groestl.cbc_decrypt_many(bytes(16), [], [])
 
 
 @pytest.mark.parametrize("profile", ["base", "groestl"])

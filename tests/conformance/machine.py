@@ -13,7 +13,7 @@ from aesha3 import hashlib as our_hashlib
 from reference import AES, HASHES
 
 SHA3 = [name for name in HASHES.values() if name.startswith("SHA3")]
-ATTRIBUTES = ("block_size", "digest_size", "name", "nonce", "oid")
+ATTRIBUTES = ("IV", "block_size", "digest_size", "iv", "name", "nonce", "oid")
 
 
 def module(side, name):
@@ -115,6 +115,16 @@ class Ciphers(SameCalls):
     @rule(key=arguments.aes_keys)
     def new_ecb(self, key):
         self.create(lambda side: module(side, "Cipher.AES").new, key, AES.MODE_ECB)
+
+    @rule(
+        key=arguments.aes_keys,
+        iv=buffers(mostly(st.just(16), st.sampled_from([0, 15, 17]))),
+        names=mostly(st.sampled_from([(), ("iv",), ("IV",)]), st.just(("iv", "IV"))),
+    )
+    def new_cbc(self, key, iv, names):
+        """With no names, the IV is the third argument."""
+        given = (key, AES.MODE_CBC) if names else (key, AES.MODE_CBC, iv)
+        self.create(lambda side: module(side, "Cipher.AES").new, *given, **dict.fromkeys(names, iv))
 
     @rule(key=arguments.aes_keys, options=arguments.ctr_options())
     def new_ctr(self, key, options):

@@ -9,7 +9,7 @@ import pytest
 
 from reference import HASHES
 
-AES_MODES = ("MODE_ECB", "MODE_CTR")
+AES_MODES = ("MODE_ECB", "MODE_CBC", "MODE_CTR")
 """The modes that are ours. The others stay with pycryptodome."""
 
 
@@ -26,7 +26,7 @@ class Redirection:
         """Redirect a module, such as ``Hash.SHA3_256``."""
         theirs, ours = import_module(f"Crypto.{name}"), import_module(f"aesha3.{name}")
         translate = {"Cipher.AES": aes_arguments, "Hash.HMAC": hmac_arguments}.get(name, unchanged)
-        extra = {} if name == "Util.Counter" else {"device": self.device}
+        extra = {} if name.startswith("Util.") else {"device": self.device}
 
         def redirected(function):
             original, replacement = getattr(theirs, function), getattr(ours, function)
@@ -41,7 +41,7 @@ class Redirection:
 
             return call
 
-        for function in {"new", "digest"} & vars(theirs).keys():
+        for function in {"new", "digest", "pad", "unpad"} & vars(theirs).keys():
             self.monkeypatch.setattr(theirs, function, redirected(function))
 
     def run(self, module, selection):

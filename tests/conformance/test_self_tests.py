@@ -15,9 +15,11 @@ SHA3 = [f"Hash.SHA3_{bits}" for bits in (224, 256, 384, 512)]
 # that call us, and of those that run jobs. The counts are of pycryptodome 4.8.1.
 SUITES = {
     "Cipher.test_AES": (AES, 1575, 1567),
+    "Cipher.test_CBC": (AES, 1, 1),
     "Cipher.test_CTR": (AES, 98, 84),
     "Cipher.test_message_too_long": (AES, 2, 2),
     "Util.test_Counter": (AES, 6, 0),
+    "Util.test_Padding": (["Util.Padding"], 1, 0),
     "Hash.test_SHA3_224": (SHA3, 262, 260),
     "Hash.test_SHA3_256": (SHA3, 262, 260),
     "Hash.test_SHA3_384": (SHA3, 262, 260),
@@ -36,6 +38,8 @@ INAPPLICABLE = {
 }
 
 SELECTIONS = {
+    # The Monte Carlo files take 600,000 calls, and test_nist_vectors.py has the same others.
+    "Cipher.test_CBC": "not TestNistCbcVectors",
     # It puts 55 MB through pycryptodome's thread pool, which takes the simulator too long.
     "Cipher.test_CTR": "not test_long_random_chunks",
     # The rest is about other ciphers and modes.

@@ -40,6 +40,8 @@ def in_place(dev, key, data):
 CALLS = {
     "ecb encrypt": lambda dev, key, data: AES.new(key[:16], AES.MODE_ECB, device=dev).encrypt(data),
     "ecb decrypt": lambda dev, key, data: AES.new(key[:24], AES.MODE_ECB, device=dev).decrypt(data),
+    "cbc": lambda dev, key, data: AES.new(key, AES.MODE_CBC, key[:16], device=dev).decrypt(data),
+    "cbc many": lambda dev, key, data: dev.cbc_encrypt_many(key, [key[:16]] * 4, rows(data)),
     "ctr": lambda dev, key, data: ctr(dev, key).encrypt(data[3:]),
     "ctr output": lambda dev, key, data: ctr(dev, key).decrypt(data, output=bytearray(len(data))),
     "ctr in place": in_place,

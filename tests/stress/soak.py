@@ -78,6 +78,29 @@ def ctr(device, rng, longest):
         assert data == expected
 
 
+def cbc_way(device, rng):
+    return rng.choice(["encrypt"] + ["decrypt"] * device.has_ecb_decryption)
+
+
+def cbc(device, rng, longest):
+    ours, theirs = both("Cipher.AES")
+    arguments, way = (key(rng), ours.MODE_CBC, rng.randbytes(16)), cbc_way(device, rng)
+    cipher, reference = ours.new(*arguments, device=device), theirs.new(*arguments)
+    for _ in range(rng.randint(1, 3)):
+        data = bytearray(rng.randbytes(size(rng, longest) & -16))
+        expected = getattr(reference, way)(data)
+        getattr(cipher, way)(data, output=data)
+        assert data == expected
+
+
+def cbc_many(device, rng, longest):
+    items = [message[: len(message) & -16] for message in messages(rng, longest)]
+    secret, ivs, way = key(rng), [rng.randbytes(16) for _ in items], cbc_way(device, rng)
+    expected = libraries.reference().cbc_many(way, secret, ivs, items)
+    call = getattr(device, f"cbc_{way}_many")
+    assert as_list_or_array(rng, lambda each: call(secret, ivs, each), items) == expected
+
+
 def one_hash(device, rng, longest):
     ours, theirs = both(f"Hash.{rng.choice(SHA3)}")
     head, tail = rng.randbytes(size(rng, longest)), rng.randbytes(size(rng, longest))
@@ -157,9 +180,11 @@ def other_hash(device, rng, longest):
 def calls(device):
     """Return the calls that a device offers."""
     if not device.has_sha3:
-        return [other_hash, ctr, ctr_many] + [ecb] * device.has_ecb_decryption
+        return [other_hash, cbc, cbc_many, ctr, ctr_many] + [ecb] * device.has_ecb_decryption
     hashes = [one_hash, shake, kmac, hash_many, hmac_many]
-    return hashes + [ecb, ctr, ctr_many, ctr_hmac] * bool(device.capabilities.aes_lanes)
+    return hashes + [ecb, cbc, cbc_many, ctr, ctr_many, ctr_hmac] * bool(
+        device.capabilities.aes_lanes
+    )
 
 
 def one_round(profile, jobs, seed):

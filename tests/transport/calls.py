@@ -99,6 +99,33 @@ class Cipher:
                 assert unseen[start : start + 16] != self.expected[start : start + 16]
 
 
+class Chained:
+    """CBC in place, which after a failure chains on from the last block that it completed."""
+
+    def __init__(self, way, size, in_dma, dev):
+        self.way, self.data = way, noise(size)
+        self.call = getattr(AES.new(KEY, AES.MODE_CBC, KEY, device=dev), way)
+        self.expected = reference.cbc(way, KEY, KEY, self.data)
+        self.buffer = memoryview(dev.allocate(size) if in_dma else bytearray(size))
+        self.buffer[:] = self.data
+
+    def run(self):
+        return self.call(self.buffer, output=self.buffer)
+
+    def check_result(self, _):
+        assert self.buffer == self.expected
+
+    def check_failure(self, error, may_have_ended=False):
+        completed, consumed = (getattr(error, name, 0) for name in ("completed", "consumed"))
+        if may_have_ended and self.buffer == self.expected:
+            completed = consumed = len(self.data)
+        assert completed <= consumed
+        assert self.buffer[:completed] == self.expected[:completed]
+        assert self.buffer[consumed:] == self.data[consumed:]
+        continued = reference.cbc(self.way, KEY, KEY, self.data[:completed] + KEY)
+        assert self.call(KEY) == continued[completed:]
+
+
 class Repeatable:
     """A call that exposes nothing when it fails, so that a second try gives the first's result."""
 
@@ -162,6 +189,13 @@ def ctr_many(dev):
     return Repeatable(lambda: dev.ctr_many(KEY, [bytes(16)] * 33, messages), expected)
 
 
+def cbc_encrypt_many(dev):
+    # The second takes two waves.
+    messages = [noise(32), noise(320)]
+    expected = [reference.cbc("encrypt", KEY, KEY, message) for message in messages]
+    return Repeatable(lambda: dev.cbc_encrypt_many(KEY, [KEY] * 2, messages), expected)
+
+
 def encrypt_and_tag(dev):
     # Two chunks, with a seam between them.
     aead, packet = CtrHmac(KEY, noise(16), device=dev), (bytes(12), noise(330), b"aad")
@@ -193,6 +227,10 @@ CALLS = {
     "ecb-small": ecb(48, "in place"),
     "ecb-in-place": ecb(LONG, "in place"),
     "ecb-zero-copy": ecb(LONG, "zero-copy"),
+    "cbc-small": functools.partial(Chained, "encrypt", 48, False),
+    "cbc-encrypt": functools.partial(Chained, "encrypt", 528, False),
+    "cbc-decrypt-zero-copy": functools.partial(Chained, "decrypt", LONG, True),
+    "cbc_encrypt_many": cbc_encrypt_many,
     "update": update,
     "update-zero-copy": functools.partial(update, in_dma=True),
     "digest": digest,

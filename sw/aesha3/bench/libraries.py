@@ -39,9 +39,9 @@ class Library:
         return import_module(f"{self._package}.{name}")
 
     def aes(self, key: bytes, mode: str) -> Any:
-        """Return an ``"ECB"`` or ``"CTR"`` cipher. Its nonce is fixed: for measurement only."""
+        """Return a cipher in a mode such as ``"CTR"``. Its nonce is fixed: for measurement only."""
         aes = self.module("Cipher.AES")
-        nonce = {"nonce": b"aesha3"} if mode == "CTR" else {}
+        nonce = {"CBC": {"iv": bytes(16)}, "CTR": {"nonce": b"aesha3"}}.get(mode, {})
         return aes.new(key, getattr(aes, f"MODE_{mode}"), **nonce, **self._options)
 
     def hash(self, algorithm: str, data: bytes = b"") -> Any:
@@ -54,6 +54,10 @@ class Library:
     def hmac_many(self, algorithm: str, key: bytes, messages: list[bytes]) -> list[bytes]:
         hmac, digestmod = self.module("Hash.HMAC"), self._hash_module(algorithm)
         return [hmac.new(key, message, digestmod).digest() for message in messages]
+
+    def cbc_many(self, way: str, key: bytes, ivs: list[bytes], texts: list[bytes]) -> list[bytes]:
+        aes, each = self.module("Cipher.AES"), zip(ivs, texts, strict=True)
+        return [getattr(aes.new(key, aes.MODE_CBC, iv), way)(text) for iv, text in each]
 
     def ctr_many(
         self, keys: bytes | list[bytes], counters: list[bytes], messages: list[bytes]
@@ -93,6 +97,10 @@ class OnDevice(Library):
 
     def hmac_many(self, algorithm: str, key: bytes, messages: list[bytes]) -> list[bytes]:
         return self._device.hmac_many(_hashlib_name(algorithm), key, messages)
+
+    def cbc_many(self, way: str, key: bytes, ivs: list[bytes], texts: list[bytes]) -> list[bytes]:
+        call = self._device.cbc_encrypt_many if way == "encrypt" else self._device.cbc_decrypt_many
+        return call(key, ivs, texts)
 
     def ctr_many(
         self, keys: bytes | list[bytes], counters: list[bytes], messages: list[bytes]

@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 from aesha3.bench.workloads import (
+    CBC_MIXED,
+    CBC_PAGES,
+    CBC_SERIAL,
     CTR_KEY_EACH,
     CTR_ONE_KEY,
     HASH_BATCH,
@@ -19,9 +22,20 @@ BITS_PER_CYCLE: dict[str, dict[str, float]] = {
         "AES-256": 36.3,
         "SHA3-256": 45.1,
         "SHA3-512": 23.9,
+        CBC_SERIAL: 4.5,
+        CBC_PAGES: 50,
+        CBC_MIXED: 45,
         SEAL_LONG: 22,
     },
-    "zcu104": {"AES-128": 126, "AES-256": 90, "SHA3-256": 45.1, "SHA3-512": 23.9},
+    "zcu104": {
+        "AES-128": 126,
+        "AES-256": 90,
+        "SHA3-256": 45.1,
+        "SHA3-512": 23.9,
+        CBC_SERIAL: 4.5,
+        CBC_PAGES: 120,
+        CBC_MIXED: 110,
+    },
     "zcu104-multi": {
         "AES-128": 126,
         "AES-256": 90,

@@ -18,6 +18,9 @@ HASH_BATCH = f"SHA3-256 batch of {MESSAGE_BYTES} B"
 HMAC_BATCH = f"HMAC-SHA3-256 batch of {MESSAGE_BYTES} B"
 CTR_ONE_KEY = f"AES-128 CTR packets of {MESSAGE_BYTES} B, one key"
 CTR_KEY_EACH = f"AES-128 CTR packets of {MESSAGE_BYTES} B, a key each"
+CBC_SERIAL = "AES-128 CBC encrypt"
+CBC_PAGES = "AES-128 CBC encrypt batch of 4 KiB"
+CBC_MIXED = "AES-128 CBC encrypt batch of 16 B to 4 KiB"
 HASH_PAGES = "SHA3-256 batch of 4 KiB"
 HASH_MIXED = "SHA3-256 batch of 64 B to 64 KiB"
 SEAL_LONG = "AES-128 CtrHmac, one message"
@@ -49,7 +52,7 @@ class Workload:
     def runs_on(self, device: Device) -> bool:
         if not self.algorithm.startswith("AES"):
             return algorithms.by_name(self.algorithm.removeprefix("HMAC-")) in device.hashes
-        inverse = "ECB decrypt" in self.name
+        inverse = "ECB decrypt" in self.name or "CBC decrypt" in self.name
         return device.has_ecb_decryption if inverse else device.capabilities.aes_lanes > 0
 
 
@@ -66,6 +69,8 @@ def bulk(size: int) -> list[Workload]:
         (128, 192, 256), ("ECB", "CTR"), ("encrypt", "decrypt")
     ):
         add(f"AES-{bits}", f"{mode} {way}", partial(_cipher, key[: bits // 8], mode, way, data))
+    add("AES-128", "CBC decrypt", partial(_cipher, key[:16], "CBC", "decrypt", data))
+    add(CBC_SERIAL, "", partial(_cipher, key[:16], "CBC", "encrypt", data))
     for name in ("SHA3-224", "SHA3-256", "SHA3-384", "SHA3-512"):
         add(name, "", partial(_digest, name, data))
     for name in ("SHAKE128", "SHAKE256"):
@@ -104,11 +109,13 @@ def batches(count: int) -> list[Workload]:
 
 
 def long_batches(count: int) -> list[Workload]:
-    """Return the calls that each hash `count` messages of many blocks."""
+    """Return the calls that each take `count` messages of many blocks."""
     rng = random.Random(0)
     log_uniform = [round(2 ** rng.uniform(6, 16)) for _ in range(count)]
     lengths = {HASH_PAGES: [4096] * count, HASH_MIXED: log_uniform}
-    return [hashes(name, "SHA3-256", each) for name, each in lengths.items()]
+    uniform = [16 * rng.randint(1, 256) for _ in range(count)]
+    chained = [_chained(CBC_PAGES, [4096] * count), _chained(CBC_MIXED, uniform)]
+    return [hashes(name, "SHA3-256", each) for name, each in lengths.items()] + chained
 
 
 def sealing(algorithm: str, size: int, count: int) -> list[Workload]:
@@ -130,6 +137,13 @@ def hashes(name: str, algorithm: str, lengths: list[int]) -> Workload:
     messages = list(map(random.Random(0).randbytes, lengths))
     run = methodcaller("hash_many", algorithm, messages)
     return Workload(name, algorithm, sum(lengths), run, len(lengths), by_rate=True)
+
+
+def _chained(name: str, lengths: list[int]) -> Workload:
+    draw = random.Random(0).randbytes
+    ivs, messages = [draw(16) for _ in lengths], list(map(draw, lengths))
+    run = methodcaller("cbc_many", "encrypt", draw(16), ivs, messages)
+    return Workload(name, name, sum(lengths), run, len(lengths), by_rate=True)
 
 
 def _cipher(key: bytes, mode: str, way: str, data: bytes, library: Library) -> object:
