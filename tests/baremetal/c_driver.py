@@ -14,7 +14,8 @@ TIMEOUT_TICKS = 20_000
 
 Error = IntEnum(
     "Error",
-    "OK ARGUMENT STATE COUNTER IDENTITY VERSION TIMEOUT DMA REFUSED DISTURBED UNSUPPORTED",
+    "OK ARGUMENT STATE COUNTER IDENTITY VERSION TIMEOUT DMA REFUSED DISTURBED UNSUPPORTED "
+    "TAG LENGTH",
     start=0,
 )
 
@@ -39,8 +40,31 @@ class Config(ctypes.Structure):
     )
 
 
+class Message(ctypes.Structure):
+    _fields_ = tuple(
+        field
+        for name in ("key", "nonce", "aad")
+        for field in ((name, ctypes.c_char_p), (f"{name}_size", c_size_t))
+    )
+
+
+def gcm_message(key, nonce, aad=b""):
+    return ctypes.byref(Message(key, len(key), nonce, len(nonce), aad, len(aad)))
+
+
 class DriverError(Exception):
     pass
+
+
+def sizes(rng, count, step):
+    """Yield sizes at the edges of a block and of the driver's areas, and between."""
+    edges = [0, 1, step - 1, step, step + 1, 2 * step, 512, 2047, 2048, 2049, 4096]
+    for _ in range(count):
+        yield rng.choice([rng.choice(edges), rng.randrange(40), rng.randrange(5000)])
+
+
+def anywhere(rng):
+    return rng.choice([0, 0, 1, 16, 63, None])
 
 
 class Board:
@@ -110,9 +134,25 @@ class Board:
         self.call("ctr_init", context, key, len(key), block, counter_size)
         return context
 
-    def crypt(self, context, data, offset=0):
+    def cbc(self, key, iv):
+        context = self.new("cbc")
+        self.call("cbc_init", context, key, len(key), iv)
+        return context
+
+    def gcm(self, key, nonce):
+        context = self.new("gcm")
+        self.call("gcm_init", self.device, context, key, len(key), nonce, len(nonce))
+        return context
+
+    def crypt(self, context, data, offset=0, function="ctr_crypt"):
         source = self.place(data, offset)
-        return self._give("ctr_crypt", context, source, size=len(data), offset=offset)
+        return self._give(function, context, source, size=len(data), offset=offset)
+
+    def aad(self, context, data, offset=0):
+        self.call("gcm_aad", self.device, context, self.place(data, offset), len(data))
+
+    def tag(self, context, size=16):
+        return self._give("gcm_final", context, size=size, offset=1)
 
     def digest(self, name, message, size, offset=0):
         arguments = ALGORITHMS.index(name) + 1, self.place(message, offset), len(message)

@@ -4,6 +4,7 @@
 #include "aesha3_platform.h"
 
 const size_t device_size = sizeof(aesha3_device), ctr_size = sizeof(aesha3_ctr),
+             cbc_size = sizeof(aesha3_cbc), gcm_size = sizeof(aesha3_gcm),
              hash_size = sizeof(aesha3_hash);
 
 uint32_t (*hook_read)(uintptr_t);

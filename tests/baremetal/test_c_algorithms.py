@@ -5,41 +5,11 @@ import hashlib
 import random
 
 import pytest
-from c_driver import ALGORITHMS, Board, DriverError, Error
+from c_driver import ALGORITHMS, DriverError, Error, anywhere, sizes
 
 from reference import AES, digest, noise
 
 KEY = noise(16)
-SETUPS = {
-    "dma": {},
-    "window": {"dma": False},
-    "zcu104": {"profile": "zcu104"},
-    "smallest": {"length_bits": 10, "buffer_size": 1536},
-}
-
-
-@pytest.fixture(params=SETUPS)
-def board(request, library):
-    board = Board(library, **SETUPS[request.param]).open()
-    board.sim.stall(0.2, 0.2, longest=5)
-    yield board
-    assert board.buffer_is_wiped()
-
-
-@pytest.fixture
-def plain(library):
-    return Board(library).open()
-
-
-def sizes(rng, count, step):
-    """Yield sizes at the edges of a block and of the driver's areas, and between."""
-    edges = [0, 1, step - 1, step, step + 1, 2 * step, 512, 2047, 2048, 2049, 4096]
-    for _ in range(count):
-        yield rng.choice([rng.choice(edges), rng.randrange(40), rng.randrange(5000)])
-
-
-def anywhere(rng):
-    return rng.choice([0, 0, 1, 16, 63, None])
 
 
 @pytest.mark.parametrize("key_size", [16, 24, 32])

@@ -35,10 +35,11 @@ def run(tmp_path_factory):
 def test_it_passes_and_measures(run):
     status, output = run()
     assert (status, output.splitlines()[-1]) == (0, "PASSED")
-    assert output.count("  ok ") == 2 * 21
-    rows = re.findall(r"(?m)^  (\S+ ?\S*) +1048576 (\w+) +\S+ +(\S+) +(\S+)$", output)
-    assert len(rows) == 8
+    assert output.count("  ok ") == 2 * 27
+    rows = re.findall(r"(?m)^  (\S.*?) +1048576 (\w+) +\S+ +(\S+) +(\S+)$", output)
+    assert len(rows) == 12
     limits = {"AES-128": 51.2, "AES-256": 36.58, "SHA3-256": 45.34, "SHAKE128": 56}
+    assert len(re.findall(r"CBC enc +65536", output)) == 2
     for name, _, megabits, bits_a_cycle in rows:
         limit = limits[name.split()[0]]
         assert 0.99 * limit < float(bits_a_cycle) <= limit

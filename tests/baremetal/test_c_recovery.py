@@ -170,6 +170,8 @@ def test_aes_is_refused_by_an_ip_that_only_hashes(library):
         board.ecb("encrypt", KEY, bytes(16))
     with pytest.raises(DriverError, match="UNSUPPORTED"):
         board.crypt(board.ctr(KEY, bytes(16)), DATA)
+    with pytest.raises(DriverError, match="UNSUPPORTED"):
+        board.gcm(KEY, bytes(12))
     assert board.digest("sha3_256", DATA, 32) == digest("sha3_256", DATA)
 
 
@@ -183,3 +185,5 @@ def test_sha3_is_refused_by_an_ip_with_another_hash(library, profile):
     if profile == "groestl":
         with pytest.raises(DriverError, match="UNSUPPORTED"):
             board.ecb("decrypt", KEY, ciphertext)
+        with pytest.raises(DriverError, match="UNSUPPORTED"):
+            board.crypt(board.cbc(KEY, KEY), ciphertext, function="cbc_decrypt")

@@ -19,6 +19,26 @@ static aesha3_error ctr_256(aesha3_device *device, const void *input, void *outp
   return error ? error : aesha3_ctr_crypt(device, &ctr, input, output, size);
 }
 
+static aesha3_error cbc_encrypt(aesha3_device *device, const void *input, void *output,
+                                size_t size) {
+  aesha3_cbc cbc;
+  const aesha3_error error = aesha3_cbc_init(&cbc, zeros, 16, zeros);
+  return error ? error : aesha3_cbc_encrypt(device, &cbc, input, output, size);
+}
+
+static aesha3_error cbc_decrypt(aesha3_device *device, const void *input, void *output,
+                                size_t size) {
+  aesha3_cbc cbc;
+  const aesha3_error error = aesha3_cbc_init(&cbc, zeros, 16, zeros);
+  return error ? error : aesha3_cbc_decrypt(device, &cbc, input, output, size);
+}
+
+static aesha3_error gcm_128(aesha3_device *device, const void *input, void *output, size_t size) {
+  const aesha3_gcm_message message = {zeros, 16, zeros, 12, zeros, 16};
+  uint8_t tag[16];
+  return aesha3_gcm_seal(device, &message, input, output, size, tag, sizeof tag);
+}
+
 static aesha3_error sha3_256(aesha3_device *device, const void *input, void *output, size_t size) {
   return aesha3_digest(device, AESHA3_SHA3_256, input, size, output, 32);
 }
@@ -30,14 +50,18 @@ static aesha3_error shake128(aesha3_device *device, const void *input, void *out
 typedef struct {
   const char *name;
   aesha3_error (*call)(aesha3_device *device, const void *input, void *output, size_t size);
-  bool needs_aes;
+  bool (*is_built)(const aesha3_device *device);
+  size_t large_size;
 } workload;
 
 static const workload workloads[] = {
-    {"AES-128 ECB", ecb_128, true},
-    {"AES-256 CTR", ctr_256, true},
-    {"SHA3-256", sha3_256, false},
-    {"SHAKE128 output", shake128, false},
+    {"AES-128 ECB", ecb_128, aesha3_has_aes, APP_DATA_SIZE},
+    {"AES-256 CTR", ctr_256, aesha3_has_aes, APP_DATA_SIZE},
+    {"AES-128 CBC enc", cbc_encrypt, aesha3_has_aes, APP_DATA_SIZE / 16}, /* serial, so slow */
+    {"AES-128 CBC dec", cbc_decrypt, aesha3_has_aes, APP_DATA_SIZE},
+    {"AES-128 GCM", gcm_128, aesha3_has_gcm, APP_DATA_SIZE},
+    {"SHA3-256", sha3_256, aesha3_has_sha3, APP_DATA_SIZE},
+    {"SHAKE128 output", shake128, aesha3_has_sha3, APP_DATA_SIZE},
 };
 
 /* xil_printf has neither fractions nor, on every CPU, 64-bit numbers. */
@@ -74,10 +98,10 @@ static bool measure(aesha3_device *device, const workload *work, size_t size, si
 bool benchmark(aesha3_device *device) {
   xil_printf("                     bytes              us a call       Mbit/s bits a cycle\r\n");
   for (const workload *work = workloads; work < workloads + COUNT(workloads); ++work) {
-    if (work->needs_aes && !aesha3_has_aes(device)) continue;
+    if (!work->is_built(device)) continue;
     if (!measure(device, work, SMALL_SIZE, 0, SMALL_CALLS) ||
-        !measure(device, work, APP_DATA_SIZE, 0, 1) ||
-        !measure(device, work, APP_DATA_SIZE, 1, 1)) {
+        !measure(device, work, work->large_size, 0, 1) ||
+        !measure(device, work, work->large_size, 1, 1)) {
       return false;
     }
   }

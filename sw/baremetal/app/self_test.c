@@ -1,11 +1,15 @@
-/* Known answers from FIPS 197, SP 800-38A and NIST's SHA-3 examples, and one long message. */
+/* Known answers from FIPS 197, SP 800-38A, McGrew and Viega's GCM specification and NIST's SHA-3
+ * examples, and one long message. */
 
 #include <string.h>
 
 #include "app.h"
 #include "xil_printf.h"
 
-#define MAX_ANSWER 64
+#define MAX_ANSWER 76
+
+#define SP_800_38A_KEY "2b7e151628aed2a6abf7158809cf4f3c"
+#define SP_800_38A_TEXT "6bc1bee22e409f96e93d7e117393172aae2d8a571e03ac9c9eb76fac45af8e51"
 
 static const struct {
   const char *name;
@@ -15,6 +19,18 @@ static const struct {
     {"AES-128 ECB", 16, "69c4e0d86a7b0430d8cdb78070b4c55a"},
     {"AES-192 ECB", 24, "dda97ca4864cdfe06eaf70a0ec0d7191"},
     {"AES-256 ECB", 32, "8ea2b7ca516745bfeafc49904b496089"},
+};
+
+/* Test cases 4 and 5. */
+static const struct {
+  const char *name, *nonce, *ciphertext_and_tag;
+} gcm_cases[] = {
+    {"AES-128 GCM", "cafebabefacedbaddecaf888",
+     "42831ec2217774244b7221b784d0d49ce3aa212f2c02a4e035c17e2329aca12e21d514b25466"
+     "931c7d8f6a5aac84aa051ba30b396a0aac973d58e0915bc94fbc3221a5db94fae95ae7121a47"},
+    {"AES-128 GCM, short nonce", "cafebabefacedbad",
+     "61353b4c2806934a777ff51fa22a4755699b2a714fcdc6f83766e5f97b6c742373806900e49f"
+     "24b22b097544d4896b424989b5e1ebac0f07c23f45983612d2e79e3b0785561be14aaca2fccb"},
 };
 
 /* Of 200 bytes of A3. */
@@ -74,15 +90,54 @@ static bool test_ecb(aesha3_device *device, size_t index) {
 
 static bool test_ctr(aesha3_device *device) {
   uint8_t key[16], block[AESHA3_BLOCK_SIZE], text[32];
-  from_hex(key, "2b7e151628aed2a6abf7158809cf4f3c");
+  from_hex(key, SP_800_38A_KEY);
   from_hex(block, "f0f1f2f3f4f5f6f7f8f9fafbfcfdfeff");
-  from_hex(text, "6bc1bee22e409f96e93d7e117393172aae2d8a571e03ac9c9eb76fac45af8e51");
+  from_hex(text, SP_800_38A_TEXT);
   aesha3_ctr ctr;
   aesha3_error error = aesha3_ctr_init(&ctr, key, sizeof key, block, sizeof block);
   if (!error) error = aesha3_ctr_crypt(device, &ctr, text, text, 5);
   if (!error) error = aesha3_ctr_crypt(device, &ctr, text + 5, text + 5, sizeof text - 5);
   return check(device, "AES-128 CTR", "in pieces", error, text,
                "874d6191b620e3261bef6864990db6ce9806f66b7970fdff8617187bb9fffdff");
+}
+
+static bool test_cbc(aesha3_device *device) {
+  const char *ciphertext = "7649abac8119b246cee98e9b12e9197d5086cb9b507219ee95db113a917678b2";
+  uint8_t key[16], iv[AESHA3_BLOCK_SIZE], text[32];
+  from_hex(key, SP_800_38A_KEY);
+  from_hex(iv, "000102030405060708090a0b0c0d0e0f");
+  from_hex(text, SP_800_38A_TEXT);
+  aesha3_cbc cbc;
+  aesha3_error error = aesha3_cbc_init(&cbc, key, sizeof key, iv);
+  if (!error) error = aesha3_cbc_encrypt(device, &cbc, text, text, sizeof text);
+  const bool encrypts = check(device, "AES-128 CBC", "encrypting", error, text, ciphertext);
+  from_hex(text, ciphertext);
+  error = aesha3_cbc_init(&cbc, key, sizeof key, iv);
+  if (!error) error = aesha3_cbc_decrypt(device, &cbc, text, text, sizeof text);
+  return check(device, "AES-128 CBC", "decrypting", error, text, SP_800_38A_TEXT) && encrypts;
+}
+
+static bool test_gcm(aesha3_device *device, size_t index) {
+  const char *name = gcm_cases[index].name, *sealed = gcm_cases[index].ciphertext_and_tag;
+  const char *plaintext =
+      "d9313225f88406e5a55909c5aff5269a86a7a9531534f7da2e4c303d8a31"
+      "8a721c3c0c95956809532fcf0e2449a6b525b16aedf5aa0de657ba637b39";
+  uint8_t key[16], nonce[12], aad[20], text[MAX_ANSWER] = {0};
+  from_hex(key, "feffe9928665731c6d6a8f9467308308");
+  from_hex(aad, "feedfacedeadbeeffeedfacedeadbeefabaddad2");
+  const size_t nonce_size = from_hex(nonce, gcm_cases[index].nonce);
+  const size_t size = from_hex(text, plaintext);
+  aesha3_gcm gcm;
+  aesha3_error error = aesha3_gcm_init(device, &gcm, key, sizeof key, nonce, nonce_size);
+  if (!error) error = aesha3_gcm_aad(device, &gcm, aad, sizeof aad);
+  if (!error) error = aesha3_gcm_encrypt(device, &gcm, text, text, 5);
+  if (!error) error = aesha3_gcm_encrypt(device, &gcm, text + 5, text + 5, size - 5);
+  if (!error) error = aesha3_gcm_final(device, &gcm, text + size, 16);
+  const bool encrypts = check(device, name, "encrypting in pieces", error, text, sealed);
+  from_hex(text, sealed);
+  const aesha3_gcm_message message = {key, sizeof key, nonce, nonce_size, aad, sizeof aad};
+  error = aesha3_gcm_open(device, &message, text, text, size, text + size, 16);
+  return check(device, name, "opening", error, text, plaintext) && encrypts;
 }
 
 static bool test_hash(aesha3_device *device, size_t index) {
@@ -129,6 +184,10 @@ bool self_test(aesha3_device *device) {
   if (aesha3_has_aes(device)) {
     for (size_t i = 0; i < COUNT(ecb_cases); ++i) passed &= test_ecb(device, i);
     passed &= test_ctr(device);
+    passed &= test_cbc(device);
+  }
+  if (aesha3_has_gcm(device)) {
+    for (size_t i = 0; i < COUNT(gcm_cases); ++i) passed &= test_gcm(device, i);
   }
   for (size_t i = 0; i < COUNT(hash_cases); ++i) passed &= test_hash(device, i);
   passed &= test_long(device, 0, "aligned");

@@ -1,4 +1,4 @@
-/* The bare-metal driver of the aesha3 IP: AES-ECB, AES-CTR, SHA-3 and SHAKE. See docs/baremetal.md.
+/* The bare-metal driver of the aesha3 IP: AES, SHA-3 and SHAKE. See docs/baremetal.md.
  *
  * Calls block, and those on one device must not overlap. The device keeps nothing between calls,
  * so any number of contexts can take turns on it, and assignment copies one. A call that fails
@@ -21,6 +21,7 @@ extern "C" {
 #define AESHA3_BLOCK_SIZE 16
 #define AESHA3_ALIGNMENT 64 /* a whole cache line on both CPUs */
 #define AESHA3_MIN_BUFFER_SIZE 1536
+#define AESHA3_GCM_MAX_SIZE ((UINT64_C(1) << 36) - 32) /* of one message's text */
 
 typedef enum {
   AESHA3_OK,
@@ -33,7 +34,9 @@ typedef enum {
   AESHA3_ERROR_DMA,
   AESHA3_ERROR_REFUSED,
   AESHA3_ERROR_DISTURBED,
-  AESHA3_ERROR_UNSUPPORTED
+  AESHA3_ERROR_UNSUPPORTED,
+  AESHA3_ERROR_TAG,
+  AESHA3_ERROR_LENGTH
 } aesha3_error;
 
 const char *aesha3_error_text(aesha3_error error);
@@ -62,7 +65,7 @@ typedef struct {
   uintptr_t registers, dma;
   uint32_t timeout_ticks;
   uint32_t healthy_status;
-  bool needs_reset, has_aes, has_inverse, has_sha3;
+  bool needs_reset, has_aes, has_inverse, has_ghash, has_sha3;
   uint8_t *buffer;
   size_t area_size;
 
@@ -86,6 +89,9 @@ uint64_t aesha3_busy_cycles(const aesha3_device *device);
 
 /* Tells whether the IP was built with AES; false if closed. */
 bool aesha3_has_aes(const aesha3_device *device);
+
+/* Tells whether it was built with GCM too; false if closed. */
+bool aesha3_has_gcm(const aesha3_device *device);
 
 /* Tells whether its hash core is SHA-3, the only kind that this driver uses; false if closed. */
 bool aesha3_has_sha3(const aesha3_device *device);
@@ -113,6 +119,75 @@ AESHA3_CHECKED aesha3_error aesha3_ctr_init(aesha3_ctr *ctr, const void *key, si
 /* Encrypts or decrypts the next `size` bytes. Refuses to use a counter value twice. */
 AESHA3_CHECKED aesha3_error aesha3_ctr_crypt(aesha3_device *device, aesha3_ctr *ctr,
                                              const void *input, void *output, size_t size);
+
+typedef struct {
+  uint8_t key[32], iv[AESHA3_BLOCK_SIZE];
+  size_t key_size;
+} aesha3_cbc;
+
+/* The IV has 16 bytes. */
+AESHA3_CHECKED aesha3_error aesha3_cbc_init(aesha3_cbc *cbc, const void *key, size_t key_size,
+                                            const void *iv);
+
+/* Each takes the message's next whole blocks. Padding is the caller's. */
+AESHA3_CHECKED aesha3_error aesha3_cbc_encrypt(aesha3_device *device, aesha3_cbc *cbc,
+                                               const void *input, void *output, size_t size);
+AESHA3_CHECKED aesha3_error aesha3_cbc_decrypt(aesha3_device *device, aesha3_cbc *cbc,
+                                               const void *input, void *output, size_t size);
+
+/* AES-GCM. A nonce has at least one byte, is quickest with 12, and must never encrypt two messages
+ * under one key. A tag has 4 to 16 bytes: fix that size, and never take it from the sender. */
+
+/* The caller fills this in. `aad` is the associated data: authenticated, but not encrypted. */
+typedef struct {
+  const void *key;
+  size_t key_size;
+  const void *nonce;
+  size_t nonce_size;
+  const void *aad;
+  size_t aad_size;
+} aesha3_gcm_message;
+
+/* Encrypts a whole message and gives its tag. */
+AESHA3_CHECKED aesha3_error aesha3_gcm_seal(aesha3_device *device,
+                                            const aesha3_gcm_message *message, const void *input,
+                                            void *output, size_t size, void *tag, size_t tag_size);
+
+/* Decrypts a whole message and checks its tag, in constant time. An error leaves no plaintext:
+ * `output` is all zeros, or untouched if decryption had not begun. */
+AESHA3_CHECKED aesha3_error aesha3_gcm_open(aesha3_device *device,
+                                            const aesha3_gcm_message *message, const void *input,
+                                            void *output, size_t size, const void *tag,
+                                            size_t tag_size);
+
+typedef struct {
+  aesha3_ctr ctr;
+  uint64_t aad_size;
+  uint8_t hash[AESHA3_BLOCK_SIZE];
+  uint8_t block[AESHA3_BLOCK_SIZE]; /* what is not yet hashed, then zeros */
+  size_t held;
+  bool has_hash, decrypts;
+} aesha3_gcm;
+
+/* A message in pieces of any size: all its associated data, then its text in one direction. */
+AESHA3_CHECKED aesha3_error aesha3_gcm_init(aesha3_device *device, aesha3_gcm *gcm, const void *key,
+                                            size_t key_size, const void *nonce, size_t nonce_size);
+AESHA3_CHECKED aesha3_error aesha3_gcm_aad(aesha3_device *device, aesha3_gcm *gcm, const void *aad,
+                                           size_t size);
+AESHA3_CHECKED aesha3_error aesha3_gcm_encrypt(aesha3_device *device, aesha3_gcm *gcm,
+                                               const void *input, void *output, size_t size);
+
+/* Do not act on this plaintext until `aesha3_gcm_verify` succeeds. */
+AESHA3_CHECKED aesha3_error aesha3_gcm_decrypt(aesha3_device *device, aesha3_gcm *gcm,
+                                               const void *input, void *output, size_t size);
+
+/* Ends an encryption: gives the tag and wipes the context. */
+AESHA3_CHECKED aesha3_error aesha3_gcm_final(aesha3_device *device, aesha3_gcm *gcm, void *tag,
+                                             size_t tag_size);
+
+/* Ends a decryption: checks the tag in constant time and, right or wrong, wipes the context. */
+AESHA3_CHECKED aesha3_error aesha3_gcm_verify(aesha3_device *device, aesha3_gcm *gcm,
+                                              const void *tag, size_t tag_size);
 
 /* SHA-3 and SHAKE. */
 

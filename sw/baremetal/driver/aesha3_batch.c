@@ -47,6 +47,7 @@ static aesha3_error recover(aesha3_device *device) {
   const uint32_t core = GET(CAPABILITIES_HASH_CORE, capabilities);
   device->has_aes = GET(CAPABILITIES_AES_LANES, capabilities);
   device->has_inverse = core != CORE_GROESTL;
+  device->has_ghash = GET(CAPABILITIES_GHASH, capabilities);
   device->has_sha3 = core != CORE_BASE && core != CORE_GROESTL;
   TRY(device->link->reset(device));
   device->needs_reset = false;

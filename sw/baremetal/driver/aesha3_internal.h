@@ -82,6 +82,23 @@ void aesha3_batch_put(aesha3_device *device, const void *field, size_t size);
 /* Takes the same `results`. Wipes the buffer, and on an error resets the hardware. */
 aesha3_error aesha3_batch_end(aesha3_device *device, const aesha3_result *results, size_t count);
 
+/* aesha3_aes.c: what GCM shares with the other modes. */
+
+/* Starts a batch's only job. `header` has the mode's own fields, and `size` is the payload's. */
+void aesha3_put_keyed_header(aesha3_device *device, aesha3_header header, const void *key,
+                             size_t key_size, size_t size);
+
+/* Gives the counter block for byte `position` of the keystream. */
+void aesha3_ctr_block(const aesha3_ctr *ctr, uint64_t position, uint8_t block[AESHA3_BLOCK_SIZE]);
+
+/* Checks on a call's arguments. */
+
+static inline bool are_buffers(const void *input, const void *output, size_t size) {
+  const uintptr_t from = (uintptr_t)input, to = (uintptr_t)output;
+  const uintptr_t distance = from < to ? to - from : from - to;
+  return !size || (input && output && (!distance || distance >= size));
+}
+
 static inline aesha3_error check_open(const aesha3_device *device) {
   if (!device) return AESHA3_ERROR_ARGUMENT;
   return device->link ? AESHA3_OK : AESHA3_ERROR_STATE;

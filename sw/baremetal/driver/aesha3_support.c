@@ -8,7 +8,8 @@ const char *aesha3_error_text(aesha3_error error) {
   switch (error) {
     case AESHA3_OK: return "no error";
     case AESHA3_ERROR_ARGUMENT: return "a pointer, size or setting is not valid";
-    case AESHA3_ERROR_STATE: return "the device is closed, or the context is wiped or squeezing";
+    case AESHA3_ERROR_STATE:
+      return "the device is closed, or the context is wiped or past that step";
     case AESHA3_ERROR_COUNTER: return "the CTR counter would repeat";
     case AESHA3_ERROR_IDENTITY: return "the design at that address is not aesha3";
     case AESHA3_ERROR_VERSION: return "the bitstream and the driver are from different releases";
@@ -17,6 +18,8 @@ const char *aesha3_error_text(aesha3_error error) {
     case AESHA3_ERROR_REFUSED: return "the IP refused a job";
     case AESHA3_ERROR_DISTURBED: return "something else reset or used the IP during the call";
     case AESHA3_ERROR_UNSUPPORTED: return "the IP was built without that algorithm";
+    case AESHA3_ERROR_TAG: return "the tag is wrong: the message is not authentic";
+    case AESHA3_ERROR_LENGTH: return "the message is longer than GCM allows";
   }
   return "not an aesha3 error";
 }
