@@ -15,11 +15,11 @@ SHA3 = [f"Hash.SHA3_{bits}" for bits in (224, 256, 384, 512)]
 # that call us, and of those that run jobs. The counts are of pycryptodome 4.8.1.
 SUITES = {
     "Cipher.test_AES": (AES, 1575, 1567),
-    "Cipher.test_CBC": (AES, 1, 1),
+    "Cipher.test_CBC": (AES, 21, 12),
     "Cipher.test_CTR": (AES, 98, 84),
     "Cipher.test_message_too_long": (AES, 2, 2),
     "Util.test_Counter": (AES, 6, 0),
-    "Util.test_Padding": (["Util.Padding"], 1, 0),
+    "Util.test_Padding": (["Util.Padding"], 17, 0),
     "Hash.test_SHA3_224": (SHA3, 262, 260),
     "Hash.test_SHA3_256": (SHA3, 262, 260),
     "Hash.test_SHA3_384": (SHA3, 262, 260),

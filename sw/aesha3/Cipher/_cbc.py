@@ -89,8 +89,10 @@ class CbcMode:
         try:
             result = work.run(self._device.transport)
             self._chain, self._direction = work.ivs[size], direction
-        except BaseException:
+        except BaseException as error:
             self._chain = work.ivs[work.completed]
             self._direction = direction if work.exposed else earlier
+            # An interrupt may come after `run`, which then has not said so.
+            vars(error).update(completed=work.completed, consumed=work.exposed)
             raise
         return result
