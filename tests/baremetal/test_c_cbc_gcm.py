@@ -112,6 +112,17 @@ def test_gcm_through_the_counters_wrap(plain, blocks_before):
     check_gcm(plain, random.Random(blocks_before), KEY, nonce, [b"header"], DATA[:-3])
 
 
+@pytest.mark.parametrize("size", [2048, 4032, 4033, 5008])
+def test_aligned_gcm_output_bypasses_the_buffer_and_stays_within_its_size(plain, size):
+    output, tag = plain.place(b"\xee" * (size + 64)), plain.place(bytes(16))
+    plain.call("gcm_seal", plain.device, gcm_message(KEY, NONCE), DATA, output, size, tag, 16)
+    assert ctypes.addressof(output) in plain.flushed
+    assert (output.raw[:size], tag.raw) == sealed(KEY, NONCE, b"", DATA[:size])
+    assert output.raw[size:] == b"\xee" * 64
+    plain.call("gcm_open", plain.device, gcm_message(KEY, NONCE), output, output, size, tag, 16)
+    assert output.raw == DATA[:size] + b"\xee" * 64
+
+
 def test_associated_data_of_several_jobs(plain):
     aad, tag = noise(2**20 + 21), plain.place(bytes(16))
     plain.call("gcm_seal", plain.device, gcm_message(KEY, NONCE, aad), None, None, 0, tag, 16)

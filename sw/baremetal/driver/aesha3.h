@@ -74,7 +74,7 @@ typedef struct {
   size_t used[3], staged;
   unsigned staging;
   uint8_t *results;
-  size_t results_size, received;
+  size_t results_size, received, borrowed;
   bool sending;
 } aesha3_device;
 

@@ -37,7 +37,7 @@ void aesha3_put_keyed_header(aesha3_device *device, aesha3_header header, const 
 static aesha3_error run(aesha3_device *device, const cipher_job *job, const void *input,
                         void *output, size_t size) {
   const aesha3_result result = {output, size};
-  aesha3_batch_begin(device, &result, 1);
+  aesha3_batch_begin(device, &result, 1, 0);
   aesha3_put_keyed_header(device, job->header, job->key, job->key_size, size);
   if (job->block) aesha3_batch_put(device, job->block, AESHA3_BLOCK_SIZE);
   aesha3_batch_put(device, input, size);

@@ -87,19 +87,25 @@ aesha3_error aesha3_close(aesha3_device *device) {
   return error;
 }
 
-void aesha3_batch_begin(aesha3_device *device, const aesha3_result *results, size_t count) {
+void aesha3_batch_begin(aesha3_device *device, const aesha3_result *results, size_t count,
+                        size_t spare) {
   device->staged = 0;
+  device->borrowed = 0;
   device->results_size = 0;
   for (size_t i = 0; i < count; ++i) device->results_size += round_up(results[i].size, UNIT);
   const bool healthy = !device->needs_reset && aesha3_core_check(device) == AESHA3_OK;
   device->error = healthy ? AESHA3_OK : recover(device);
   if (device->error != AESHA3_OK) return;
 
-  /* Invalidating part of a cache line would lose what the caller keeps in the rest. */
-  if (count == 1 && results->size % AESHA3_ALIGNMENT == 0 &&
-      goes_direct(device, results->data, results->size)) {
+  /* Invalidating part of a cache line would lose what the caller keeps in the rest. A direct
+   * transfer puts the later fields after the first, so what is there waits in the results area. */
+  const size_t span = round_up(device->results_size, AESHA3_ALIGNMENT);
+  if (results->size % AESHA3_ALIGNMENT == 0 && span - results->size <= spare &&
+      goes_direct(device, results->data, span)) {
     device->results = results->data;
-    aesha3_platform_flush(results->data, results->size);
+    device->used[RESULTS_AREA] = device->borrowed = span - results->size;
+    memcpy(area(device, RESULTS_AREA), device->results + results->size, device->borrowed);
+    aesha3_platform_flush(results->data, span);
   } else {
     device->results = area(device, RESULTS_AREA);
     device->used[RESULTS_AREA] = device->results_size;
@@ -145,11 +151,14 @@ aesha3_error aesha3_batch_end(aesha3_device *device, const aesha3_result *result
     device->failure.status = read_register(device, AESHA3_REG_STATUS);
     if (device->dma) aesha3_dma_record_failure(device);
     recover(device); /* if this fails too, the next call tries again and says why */
-  } else if (device->results == area(device, RESULTS_AREA)) {
+  } else {
     const uint8_t *field = device->results;
     for (size_t i = 0; i < count; field += round_up(results[i++].size, UNIT)) {
-      memcpy(results[i].data, field, results[i].size);
+      if (field != results[i].data) memcpy(results[i].data, field, results[i].size);
     }
+  }
+  if (device->borrowed) {
+    memcpy(device->results + results->size, area(device, RESULTS_AREA), device->borrowed);
   }
   wipe_areas(device);
   return device->error;

@@ -8,6 +8,7 @@
 #include "aesha3_internal.h"
 
 #define JOB_AAD_LENGTH (1u << 20)
+#define MAX_LAST_SIZE 2048u              /* copying more would cost more than another batch */
 #define MAX_HASHED_SIZE (UINT64_MAX / 8) /* its bits are counted in 64 */
 #define DIRECT_NONCE_SIZE 12u
 #define COUNTER_SIZE 4u
@@ -17,6 +18,7 @@ typedef struct {
   const uint8_t *aad, *input;
   uint8_t *output;
   size_t aad_size, size;
+  size_t spare; /* how much of the output follows this part */
 } part;
 
 /* The keystream starts at J0, whose block masks the tag. */
@@ -42,7 +44,7 @@ static aesha3_error run_job(aesha3_device *device, aesha3_gcm *gcm, const part *
   aesha3_ctr_block(&gcm->ctr, gcm->ctr.position, block);
   gcm->ctr.position += next->size;
 
-  aesha3_batch_begin(device, results, count);
+  aesha3_batch_begin(device, results, count, next->spare);
   aesha3_put_keyed_header(device, header, gcm->ctr.key, gcm->ctr.key_size, next->size);
   aesha3_batch_put(device, block, sizeof block);
   if (gcm->has_hash) aesha3_batch_put(device, gcm->hash, sizeof gcm->hash);
@@ -68,12 +70,16 @@ static aesha3_error run(aesha3_device *device, aesha3_gcm *gcm, part rest, bool 
     TRY(run_job(device, gcm, &(part){.aad = rest.aad, .aad_size = JOB_AAD_LENGTH}, false));
     rest.aad += JOB_AAD_LENGTH;
   }
-  const size_t most = device->area_size - AESHA3_ALIGNMENT; /* room for the hash, still aligned */
-  while (rest.size > most) {
+  /* A job's hash follows its text. Each job but the last leaves a cache line for that, so aligned
+   * output needs no copy. */
+  while (rest.size > smaller(MAX_LAST_SIZE, device->area_size - AESHA3_ALIGNMENT)) {
+    const size_t lines = smaller(rest.size, device->area_size) / AESHA3_ALIGNMENT;
     part first = rest;
-    first.size = most;
+    first.size = (lines - 1) * AESHA3_ALIGNMENT;
+    first.spare = rest.size - first.size;
     TRY(run_job(device, gcm, &first, false));
-    rest = (part){NULL, rest.input + most, rest.output + most, 0, rest.size - most};
+    rest = (part){
+        .input = rest.input + first.size, .output = rest.output + first.size, .size = first.spare};
   }
   return run_job(device, gcm, &rest, ends);
 }
@@ -99,8 +105,9 @@ static aesha3_error feed(aesha3_device *device, aesha3_gcm *gcm, const uint8_t *
   if (!output) gcm->aad_size += size;
   if (head) TRY(hold(device, gcm, input, output, head));
   if (whole || (tail && gcm->held)) {
-    const part middle = output ? (part){NULL, input + head, output + head, 0, whole}
-                               : (part){.aad = input + head, .aad_size = whole};
+    const part middle = output
+                            ? (part){.input = input + head, .output = output + head, .size = whole}
+                            : (part){.aad = input + head, .aad_size = whole};
     TRY(run(device, gcm, middle, false));
   }
   if (!tail) return AESHA3_OK;
@@ -259,7 +266,7 @@ static aesha3_error run_message(aesha3_device *device, const aesha3_gcm_message 
   aesha3_gcm gcm;
   TRY(aesha3_gcm_init(device, &gcm, message->key, message->key_size, message->nonce,
                       message->nonce_size));
-  const part all = {message->aad, input, output, message->aad_size, size};
+  const part all = {message->aad, input, output, message->aad_size, size, 0};
   const aesha3_error error = finish(device, &gcm, all, tag);
   if (error != AESHA3_OK && tag.expected && size) aesha3_wipe(output, size);
   aesha3_wipe(&gcm, sizeof gcm);

@@ -58,7 +58,7 @@ static aesha3_error run(aesha3_device *device, aesha3_hash *hash, const uint8_t 
   const size_t count = (size_t)gives + saves;
   aesha3_start start = hash->has_state ? AESHA3_START_CONTEXT : AESHA3_START_FRESH;
 
-  aesha3_batch_begin(device, results, count);
+  aesha3_batch_begin(device, results, count, 0);
   if (!size) {
     data = hash->block;
     size = hash->held;

@@ -73,8 +73,10 @@ typedef struct {
   size_t size;
 } aesha3_result;
 
-/* `results` are where the fields of the batch's output go. Padded, they fit in `area_size`. */
-void aesha3_batch_begin(aesha3_device *device, const aesha3_result *results, size_t count);
+/* `results` are where the fields of the batch's output go. Padded, they fit in `area_size`.
+ * The batch may borrow `spare` bytes after the first field, which must be no input of its own. */
+void aesha3_batch_begin(aesha3_device *device, const aesha3_result *results, size_t count,
+                        size_t spare);
 
 /* Adds a header or a field, of any size, and pads it. */
 void aesha3_batch_put(aesha3_device *device, const void *field, size_t size);
