@@ -14,7 +14,18 @@ except ImportError:
     from Cryptodome.Cipher import AES
     from Cryptodome.Util import Counter
 
-__all__ = ["AES", "HASHES", "Counter", "cbc", "ctr", "ctr_hmac", "digest", "hash_module", "noise"]
+__all__ = [
+    "AES",
+    "HASHES",
+    "Counter",
+    "cbc",
+    "ctr",
+    "ctr_hmac",
+    "digest",
+    "gcm",
+    "hash_module",
+    "noise",
+]
 
 HASHES = {
     "sha3_224": "SHA3_224",
@@ -49,6 +60,11 @@ def ctr_then_message(key, nonce, data, aad):
 def ctr_hmac(enc_key, mac_key, *packet, name="sha3_256"):
     ciphertext, message = ctr_then_message(enc_key, *packet)
     return ciphertext + hmac.digest(mac_key, message, name)
+
+
+def gcm(key, nonce, data, aad=b"", mac_len=16):
+    """Return the ciphertext and the tag."""
+    return AES.new(key, AES.MODE_GCM, nonce, mac_len=mac_len).update(aad).encrypt_and_digest(data)
 
 
 def digest(name, message, length=None):

@@ -80,6 +80,11 @@ class Device:
                 lambda each: each.has_aes and algorithms.GROESTL256 not in each.hashes,
             )
 
+    def require_gcm(self) -> None:
+        """Raise `UnsupportedError` if the hardware lacks GHASH."""
+        if not self.transport.core.capabilities.ghash:
+            self._refuse("GCM", lambda each: each.has_ghash)
+
     def require_hash(self, algorithm: Algorithm) -> None:
         """Raise `UnsupportedError` if the hash core is of another kind."""
         if algorithm not in self.hashes:

@@ -1,5 +1,7 @@
 """The exceptions that are ours. Bad arguments raise what pycryptodome raises instead."""
 
+from collections.abc import Sequence
+
 
 class DeviceError(Exception):
     """The device could not be opened, or failed during a call."""
@@ -33,3 +35,13 @@ class UnsupportedError(Exception):
 
 class MessageTooLongError(ValueError, OverflowError):
     """The message would make a keystream repeat. pycryptodome 3 and 4 raise one parent each."""
+
+
+class AuthenticationError(ValueError):
+    """A tag was wrong: the message, its nonce or its `aad` has changed, or the key is another."""
+
+    failed: Sequence[int] = ()
+    """From `decrypt_many`: the indices of the packets that failed."""
+
+    plaintexts: Sequence[bytes | None] = ()
+    """From `decrypt_many`: each packet's plaintext, or None if it failed."""

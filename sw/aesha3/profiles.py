@@ -30,6 +30,10 @@ class Profile:
         return self.parameters["AES_LANES"] > 0
 
     @property
+    def has_ghash(self) -> bool:
+        return self.has_aes and self.parameters.get("GHASH", 1) > 0
+
+    @property
     def hash_core(self) -> int:
         return self.parameters.get("HASH_CORE", 0)
 

@@ -8,7 +8,7 @@ import pytest
 import aesha3
 import reference
 from aesha3 import algorithms, profiles
-from aesha3.aead import AuthenticationError, CtrHmac, _ctr_hmac
+from aesha3.aead import AuthenticationError, CtrHmac, _base, _ctr_hmac
 from aesha3.sim import SimBackend
 from ours import hash_module
 from reference import noise
@@ -163,9 +163,9 @@ def test_a_batch_names_its_bad_packets_and_keeps_the_good(aead):
 def test_a_bad_tag_leaves_no_plaintext(device, aead, monkeypatch, batch):
     secret, made = noise(300), []
     forged = flipped(aead.encrypt(NONCE, secret), 0)
-    for name in ("result_file", "Packets"):
-        make = getattr(_ctr_hmac, name)
-        monkeypatch.setattr(_ctr_hmac, name, lambda *a, m=make: made.append(m(*a)) or made[-1])
+    for module, name in ((_base, "result_file"), (_ctr_hmac, "Packets")):
+        make = getattr(module, name)
+        monkeypatch.setattr(module, name, lambda *a, m=make: made.append(m(*a)) or made[-1])
     with pytest.raises(AuthenticationError):
         aead.decrypt_many([NONCE], [forged]) if batch else aead.decrypt(NONCE, forged)
     (holder,) = made
@@ -208,8 +208,8 @@ def test_bad_arguments_send_nothing(device, aead, method, arguments, words):
 
 
 def test_a_message_that_would_wrap_the_counter_is_refused(aead, monkeypatch):
-    assert _ctr_hmac._LONGEST == 2**36 - 16
-    monkeypatch.setattr(_ctr_hmac, "_LONGEST", 48)
+    assert CtrHmac._longest == 2**36 - 16
+    monkeypatch.setattr(CtrHmac, "_longest", 48)
     sealed = aead.encrypt(NONCE, bytes(48))
     assert aead.decrypt_many([NONCE], [sealed]) == [bytes(48)]
     for one, many, data in [

@@ -17,7 +17,7 @@ MODES = [name for name in dir(reference.AES) if name.startswith("MODE_")]
 def test_every_mode_has_its_number_and_runs_or_is_refused(device, name):
     mode = getattr(AES, name)
     assert mode == getattr(reference.AES, name)
-    if name in ("MODE_ECB", "MODE_CBC", "MODE_CTR"):
+    if name in ("MODE_ECB", "MODE_CBC", "MODE_CTR", "MODE_GCM"):
         assert AES.new(bytes(16), mode, device=device).block_size == 16
     else:
         with pytest.raises(ValueError, match=f"{name} is not supported"):

@@ -24,7 +24,7 @@ def test_a_quick_run_measures_everything_and_judges_nothing(report, device, monk
     monkeypatch.setattr(compare, "measure", lambda device, sizes: sizes)
     result = report("bench", "--quick")
     rows = {row["work"]: row for row in result["rows"]}
-    assert len(rows) == 3 * 2 * 2 + 2 + 4 + 2 * 2 + 4 + 4 + 3
+    assert len(rows) == 3 + 3 * 2 * 2 + 2 + 4 + 2 * 2 + 4 + 4 + 3
     assert result["comparison"] == list(compare.QUICK_SIZES)
     assert sum(row["cycles"] for row in rows.values()) == device.cycles - before
     assert {row["met"] for row in rows.values()} == {None}

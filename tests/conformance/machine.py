@@ -160,6 +160,53 @@ class Ciphers(SameCalls):
             assert results[OURS] == results[THEIRS]
 
 
+class Gcm(Ciphers):
+    METHODS = (*Ciphers.METHODS, "update", "digest", "verify", "decrypt_and_verify")
+    new_ecb = new_cbc = new_ctr = None
+
+    @initialize(key=buffers(st.just(16)))
+    def start(self, key):
+        self.new_gcm(key, bytes(12), {})
+
+    @rule(
+        key=arguments.aes_keys,
+        nonce=buffers(st.just(12) | st.integers(0, 40), arguments.good_kinds),
+        options=some(mac_len=st.integers(3, 17)),
+    )
+    def new_gcm(self, key, nonce, options):
+        self.create(
+            lambda side: module(side, "Cipher.AES").new, key, AES.MODE_GCM, nonce, **options
+        )
+
+    @rule(
+        index=indices,
+        method=st.sampled_from(["update", "encrypt_and_digest"]),
+        data=buffers(arguments.sizes, arguments.good_kinds),
+    )
+    def with_data(self, index, method, data):
+        self.call(self.pick(index, method), method, data)
+
+    @rule(index=indices, method=st.sampled_from(["digest", "hexdigest"]))
+    def digest(self, index, method):
+        self.call(self.pick(index, method), method)
+
+    @rule(index=indices, last=st.none() | st.binary(max_size=40))
+    def verify(self, index, last):
+        """Offer the right tag, so that only the order of the calls can be at fault."""
+        if not (twins := self.pick(index, "verify")):
+            return
+        ahead = twins.replayed(twins.history)
+        outcome(ahead.decrypt, last or b"")
+        if last is None:
+            self.call(twins, "verify", ahead._compute_mac())
+        else:
+            self.call(twins, "decrypt_and_verify", last, ahead._compute_mac())
+
+    def teardown(self):
+        for twins in self.live:
+            self.call(twins, "digest")
+
+
 class Absorbers(SameCalls):
     """The calls that hashes and MACs share."""
 

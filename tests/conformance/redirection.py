@@ -9,7 +9,7 @@ import pytest
 
 from reference import HASHES
 
-AES_MODES = ("MODE_ECB", "MODE_CBC", "MODE_CTR")
+AES_MODES = ("MODE_ECB", "MODE_CBC", "MODE_CTR", "MODE_GCM")
 """The modes that are ours. The others stay with pycryptodome."""
 
 

@@ -13,7 +13,9 @@ import machine  # noqa: E402
 from hypothesis.stateful import run_state_machine_as_test  # noqa: E402
 
 
-@pytest.mark.parametrize("kind", [machine.Ciphers, machine.Hashes, machine.Macs, machine.Hashlib])
+@pytest.mark.parametrize(
+    "kind", [machine.Ciphers, machine.Gcm, machine.Hashes, machine.Macs, machine.Hashlib]
+)
 def test_same_calls(device, kind):
     tally, jobs = Counter(), device.counters().jobs
     settings = hypothesis.settings(max_examples=150, stateful_step_count=40)

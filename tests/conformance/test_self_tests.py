@@ -17,6 +17,7 @@ SUITES = {
     "Cipher.test_AES": (AES, 1575, 1567),
     "Cipher.test_CBC": (AES, 21, 12),
     "Cipher.test_CTR": (AES, 98, 84),
+    "Cipher.test_GCM": (AES, 1, 1),
     "Cipher.test_message_too_long": (AES, 2, 2),
     "Util.test_Counter": (AES, 6, 0),
     "Util.test_Padding": (["Util.Padding"], 17, 0),
@@ -35,6 +36,7 @@ SUITES = {
 INAPPLICABLE = {
     # It reads the size of pycryptodome's thread pool from a private attribute.
     "Cipher.test_CTR": {"TestCtrThreads::test_threads_all_cores"},
+    "Cipher.test_GCM": {"TestGcmThreads::test_threads_all_cores"},
 }
 
 SELECTIONS = {
@@ -42,7 +44,9 @@ SELECTIONS = {
     "Cipher.test_CBC": "not TestNistCbcVectors",
     # It puts 55 MB through pycryptodome's thread pool, which takes the simulator too long.
     "Cipher.test_CTR": "not test_long_random_chunks",
-    # The rest is about other ciphers and modes.
+    # tests/api/test_gcm.py has these vectors, and the long data takes the simulator too long.
+    "Cipher.test_GCM": "not (NISTTestVectors or Wycheproof or NoClmul or test_long_data)",
+    # The rest is about other ciphers and modes, or sets private attributes.
     "Cipher.test_message_too_long": "TestCTR",
 }
 

@@ -167,6 +167,29 @@ def ctr_hmac(device, rng, longest):
     assert aead.decrypt(nonces[0], expected[0], aads[0]) == items[0]
 
 
+def gcm(device, rng, longest):
+    ours, theirs = both("Cipher.AES")
+    arguments = key(rng), ours.MODE_GCM, rng.randbytes(rng.choice([12, 1 + size(rng, 30)]))
+    cipher, reference = ours.new(*arguments, device=device), theirs.new(*arguments)
+    aad, plain, secret = rng.randbytes(size(rng, longest)), b"", b""
+    cipher.update(aad)
+    for _ in range(rng.randint(0, 3)):
+        data = rng.randbytes(size(rng, longest))
+        plain, secret = plain + data, secret + cipher.encrypt(data)
+    assert (secret, cipher.digest()) == reference.update(aad).encrypt_and_digest(plain)
+    opener = ours.new(*arguments, device=device).update(aad)
+    assert opener.decrypt_and_verify(secret, cipher.digest()) == plain
+
+
+def gcm_many(device, rng, longest):
+    secret, items = key(rng), messages(rng, longest)
+    nonces, aads = [rng.randbytes(12) for _ in items], [rng.randbytes(size(rng, 30)) for _ in items]
+    aead = aesha3.aead.Gcm(secret, device=device)
+    expected = libraries.reference().gcm_many(secret, nonces, items, aads)
+    assert as_list_or_array(rng, lambda x: aead.encrypt_many(nonces, x, aads), items) == expected
+    assert aead.decrypt_many(nonces, expected, aads) == items
+
+
 def other_hash(device, rng, longest):
     """pycryptodome has neither Grøstl nor Keccak-f[400], so the tests' models check them."""
     items = [rng.randbytes(size(rng, 150)) for _ in range(rng.randint(1, 3))]
@@ -182,8 +205,11 @@ def calls(device):
     if not device.has_sha3:
         return [other_hash, cbc, cbc_many, ctr, ctr_many] + [ecb] * device.has_ecb_decryption
     hashes = [one_hash, shake, kmac, hash_many, hmac_many]
-    return hashes + [ecb, cbc, cbc_many, ctr, ctr_many, ctr_hmac] * bool(
-        device.capabilities.aes_lanes
+    with_ghash = [gcm, gcm_many] * device.capabilities.ghash
+    return (
+        hashes
+        + with_ghash
+        + [ecb, cbc, cbc_many, ctr, ctr_many, ctr_hmac] * bool(device.capabilities.aes_lanes)
     )
 
 

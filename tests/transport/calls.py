@@ -6,10 +6,11 @@ import threading
 
 import Crypto.Hash.KMAC128
 import numpy as np
+import pytest
 
 import reference
-from aesha3 import blocks, sponge
-from aesha3.aead import CtrHmac
+from aesha3 import blocks, gcm, sponge
+from aesha3.aead import CtrHmac, Gcm
 from aesha3.Cipher import AES
 from aesha3.driver import transport, user_memory
 from aesha3.Hash import HMAC, KMAC128, SHA3_256, SHAKE128
@@ -25,6 +26,8 @@ def shrink(monkeypatch):
     """Lower the driver's limits, so that a kilobyte takes the paths that megabytes do."""
     monkeypatch.setattr(transport, "_CAPACITY", 512)
     monkeypatch.setattr(blocks, "SMALL_PAYLOAD", 64)
+    monkeypatch.setattr(gcm, "SMALL_TEXT", 64)
+    monkeypatch.setattr(gcm, "_GATHER", 256)
     monkeypatch.setattr(sponge, "_GATHER", 256)
     monkeypatch.setattr(user_memory, "_SMALLEST", 256)
 
@@ -126,6 +129,35 @@ class Chained:
         assert self.call(KEY) == continued[completed:]
 
 
+class Sealing:
+    """GCM in place. A failure that exposed anything ends the message; any other changes nothing."""
+
+    def __init__(self, size, in_dma, dev):
+        self.data, self.cipher = noise(size), AES.new(KEY, AES.MODE_GCM, KEY[:12], device=dev)
+        self.expected, self.tag = reference.gcm(KEY, KEY[:12], self.data)
+        self.buffer = memoryview(dev.allocate(size) if in_dma else bytearray(size))
+        self.buffer[:] = self.data
+
+    def run(self):
+        return self.cipher.encrypt_and_digest(self.buffer, output=self.buffer)
+
+    def check_result(self, returned):
+        assert (self.buffer, returned[1]) == (self.expected, self.tag)
+
+    def check_failure(self, error, may_have_ended=False):
+        completed, consumed = (getattr(error, name, 0) for name in ("completed", "consumed"))
+        if may_have_ended and self.buffer == self.expected:
+            completed = consumed = len(self.data)
+        assert completed <= consumed
+        assert self.buffer[:completed] == self.expected[:completed]
+        assert self.buffer[consumed:] == self.data[consumed:]
+        if consumed:
+            with pytest.raises(TypeError):
+                self.cipher.encrypt(bytes(16))
+        else:
+            self.check_result(self.run())
+
+
 class Repeatable:
     """A call that exposes nothing when it fails, so that a second try gives the first's result."""
 
@@ -209,6 +241,12 @@ def decrypt_many(dev):
     return Repeatable(lambda: aead.decrypt_many(nonces, sealed), messages)
 
 
+def gcm_many(dev):
+    aead, nonces, messages = Gcm(KEY, device=dev), [bytes(12)] * 2, [noise(3), noise(40)]
+    sealed = [b"".join(reference.gcm(KEY, bytes(12), each)) for each in messages]
+    return Repeatable(lambda: aead.decrypt_many(nonces, sealed), messages)
+
+
 def ctr(*arguments):
     return lambda dev: Cipher(dev, AES.MODE_CTR, *arguments)
 
@@ -231,6 +269,10 @@ CALLS = {
     "cbc-encrypt": functools.partial(Chained, "encrypt", 528, False),
     "cbc-decrypt-zero-copy": functools.partial(Chained, "decrypt", LONG, True),
     "cbc_encrypt_many": cbc_encrypt_many,
+    "gcm-small": functools.partial(Sealing, 40, False),
+    "gcm-in-place": functools.partial(Sealing, 530, False),
+    "gcm-zero-copy": functools.partial(Sealing, 530, True),
+    "gcm_many": gcm_many,
     "update": update,
     "update-zero-copy": functools.partial(update, in_dma=True),
     "digest": digest,

@@ -28,6 +28,13 @@ def _shape(prefix_size: int, width: int, little_endian: bool) -> _Shape:
     return _Shape(bits, width, "little" if little_endian else "big", 256**width)
 
 
+def check_threads(threads: int) -> None:
+    if type(threads) is not int:
+        raise TypeError("'threads' must be an integer")
+    if threads < 0:
+        raise ValueError("'threads' must not be negative")
+
+
 class CtrMode:
     __slots__ = (
         "_device",
@@ -54,10 +61,7 @@ class CtrMode:
         counter: CounterParams | None = None,
         threads: int = 1,  # pycryptodome's; the device has no use for it
     ) -> None:
-        if type(threads) is not int:
-            raise TypeError("'threads' must be an integer")
-        if threads < 0:
-            raise ValueError("'threads' must not be negative")
+        check_threads(threads)
         self._device = device
         self._key_bits = key_bits
         self._key = key

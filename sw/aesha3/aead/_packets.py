@@ -8,12 +8,11 @@ lane. Results leave in order, so a closing waits a round, for its slot to drain.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-
 import numpy as np
 from numpy.typing import NDArray
 
 from aesha3 import bulk, jobs, scheduling
+from aesha3.aead._batch import WHOLE_UNIT, Batched, Fields, bounds_of, sizes, units
 from aesha3.aead._message import Message
 from aesha3.aead._suite import NONCE_SIZE, TRAILER_SIZE, Suite
 from aesha3.buffers import Bytes
@@ -21,25 +20,15 @@ from aesha3.driver.batch import Batch, Filler
 from aesha3.jobs import UNIT
 from aesha3.scheduling import Numbers
 
-_WHOLE_UNIT = np.dtype((np.void, UNIT))
 _PADDING = np.array([bytes(size) for size in range(UNIT)], dtype=object)
 _OPENING, _PIECE, _CLOSING = range(3)
 
 
-class Packets:
-    """Only the first `lengths` bytes of each item are its data."""
-
-    def __init__(
-        self,
-        suite: Suite,
-        encrypting: bool,
-        packets: tuple[Sequence[Bytes], Sequence[Bytes], Sequence[Bytes]],
-        lengths: Numbers,
-    ) -> None:
+class Packets(Batched):
+    def __init__(self, suite: Suite, encrypting: bool, fields: Fields, lengths: Numbers) -> None:
+        self._digest_units = jobs.padded(suite.algorithm.digest_size) // UNIT
+        super().__init__(encrypting, fields, lengths, self._digest_units)
         self._suite = suite
-        self._encrypting = encrypting
-        self._nonces, self._items, self._aads = packets
-        self._lengths = lengths
         self._leads = sizes(self._aads) + NONCE_SIZE
 
         slots = suite.device.capabilities.slots
@@ -48,53 +37,26 @@ class Packets:
         self._width = scheduling.cell_width(suite.algorithm.rate) if slots > 1 else 1 << 24
         self._pieces = -(-lengths // self._width)
 
-        self._digest_units = jobs.padded(suite.algorithm.digest_size) // UNIT
-        self._bounds = _bounds(_units(lengths) + self._digest_units)
-        self.output = np.empty(self._bounds[-1] * UNIT, np.uint8)
-        """Each packet's data after AES and then its inner digest, both padded."""
-
     def tags(self) -> list[bytes]:
-        """Fill `output`, and return each packet's tag."""
         suite, size = self._suite, self._suite.algorithm.digest_size
         ends = self._bounds[1:] - self._digest_units
-        oversize: list[int] = []
-        suite.device.transport.run(self._batches(oversize))
-        for index in oversize:
-            nonce, aad = bytes(self._nonces[index]), self._aads[index]
-            data = memoryview(self._items[index])[: self._lengths[index]]
-            message = Message(suite, self._encrypting, nonce, data, aad)
-            digest = message.inner_digest(self.output.data[self._bounds[index] * UNIT :])
+        costs = units(self._leads) + units(self._lengths) + 2 * self._pieces + 3
+        for index in self._run(suite.device.transport, costs):
+            nonce, data, aad, output = self._alone(index)
+            digest = Message(suite, self._encrypting, nonce, data, aad).inner_digest(output)
             self.output.data[ends[index] * UNIT :][:size] = digest
-        units = self.output.view(_WHOLE_UNIT)[ends[:, None] + np.arange(self._digest_units)]
-        inner = units.view(np.uint8)[:, :size]
+        digests = self.output.view(WHOLE_UNIT)[ends[:, None] + np.arange(self._digest_units)]
+        inner = digests.view(np.uint8)[:, :size]
         tags = bulk.digests(suite.device, suite.algorithm, suite.outer, inner, size, as_array=False)
         assert isinstance(tags, list)
         return tags
-
-    def results(self) -> Iterator[memoryview]:
-        """Yield each packet's data after AES."""
-        starts = self._bounds[:-1] * UNIT
-        spans = map(slice, starts.tolist(), (starts + self._lengths).tolist())
-        return map(self.output.data.__getitem__, spans)
-
-    def _batches(self, oversize: list[int]) -> Iterator[Batch]:
-        # A packet's results are never longer than its jobs.
-        bounds = _bounds(_units(self._leads) + _units(self._lengths) + 2 * self._pieces + 3)
-        room, start = self._suite.device.transport.capacity // UNIT, 0
-        while start < len(self._lengths):
-            stop = int(bounds.searchsorted(bounds[start] + room, "right")) - 1
-            if stop > start:
-                yield self._batch(slice(start, stop))
-            else:
-                oversize.append(start)
-            start = max(stop, start + 1)
 
     def _batch(self, span: slice) -> Batch:
         suite, leads, pieces = self._suite, self._leads[span], self._pieces[span]
         tape, lead_starts, data_starts = self._tape(span)
 
         # A row for each job, packet by packet. Sizes and places are in units.
-        firsts = _bounds(pieces + 2)
+        firsts = bounds_of(pieces + 2)
         openings, closings = firsts[:-1], firsts[1:] - 1
         packet = np.arange(len(pieces)).repeat((pieces + 2).astype(np.intp))
         step = np.arange(len(packet)) - firsts[packet] - 1
@@ -106,7 +68,7 @@ class Packets:
         source = data_starts[packet] + block - 2
         source[openings] = lead_starts - 1
         tapped = kind == _PIECE
-        size, result = _units(length) + 1 + tapped, _units(length) * tapped
+        size, result = units(length) + 1 + tapped, units(length) * tapped
         result[closings] = self._digest_units
         order, slot = self._schedule(pieces, packet, step, kind)
         place, result_place = _places(size, order), _places(result, order)
@@ -120,17 +82,17 @@ class Packets:
         counters = np.column_stack((nonces[packet[tapped]], block[tapped] + 1)).astype(">u4")
 
         def write(view: memoryview) -> None:
-            stream = np.frombuffer(view, _WHOLE_UNIT)
+            stream = np.frombuffer(view, WHOLE_UNIT)
             # What this puts in the place of a header, counter or trailer is then replaced.
             tape.take(_ranges(source[order], size[order]), out=stream, mode="clip")
-            stream[place] = headers.view(_WHOLE_UNIT)[:, 0]
-            stream[place[tapped] + 1] = counters.view(_WHOLE_UNIT)[:, 0]
+            stream[place] = headers.view(WHOLE_UNIT)[:, 0]
+            stream[place[tapped] + 1] = counters.view(WHOLE_UNIT)[:, 0]
             stream.view(">u8")[2 * place[closings] + 2] = 8 * (leads - NONCE_SIZE)
 
         def deliver(view: memoryview) -> None:
-            output = self.output.view(_WHOLE_UNIT)[self._bounds[span.start] :][: len(view) // UNIT]
+            output = self.output.view(WHOLE_UNIT)[self._bounds[span.start] :][: len(view) // UNIT]
             indices = _ranges(result_place, result)
-            np.frombuffer(view, _WHOLE_UNIT).take(indices, out=output, mode="clip")
+            np.frombuffer(view, WHOLE_UNIT).take(indices, out=output, mode="clip")
 
         context = jobs.header(suite.algorithm.absorbing | jobs.FROM_CONTEXT | jobs.KEEP)
         parts = suite.key_job, context, suite.inner, Filler(int(size.sum()) * UNIT, write)
@@ -144,8 +106,8 @@ class Packets:
         parts[::5], parts[1::5], parts[3::5] = self._aads[span], self._nonces[span], items
         parts[2::5] = _PADDING[-leads % UNIT].tolist()
         parts[4::5] = _PADDING[-lengths % UNIT].tolist()
-        starts = _bounds(_units(leads) + _units(lengths))[:-1]
-        return np.frombuffer(b"".join(parts), _WHOLE_UNIT), starts, starts + _units(leads)
+        starts = bounds_of(units(leads) + units(lengths))[:-1]
+        return np.frombuffer(b"".join(parts), WHOLE_UNIT), starts, starts + units(leads)
 
     def _schedule(
         self, pieces: Numbers, packet: Numbers, step: Numbers, kind: Numbers
@@ -153,7 +115,7 @@ class Packets:
         """Return the order in which the jobs go, and each one's slot."""
         if self._turns == 1:
             return np.arange(len(packet)), np.zeros_like(packet)
-        rounds = _bounds(np.maximum(pieces, 1))
+        rounds = bounds_of(np.maximum(pieces, 1))
         lane = rounds[:-1] * self._lanes // rounds[-1]
         first_round = rounds[:-1] - rounds[lane.searchsorted(lane)]
         when = first_round[packet] + np.maximum(step, kind == _CLOSING)
@@ -162,29 +124,16 @@ class Packets:
         return when.argsort(kind="stable"), slot[packet]
 
 
-def sizes(items: Sequence[Bytes]) -> Numbers:
-    return np.fromiter(map(len, items), np.int64, len(items))
-
-
-def _units(lengths: Numbers) -> Numbers:
-    return (lengths + (UNIT - 1)) // UNIT
-
-
-def _bounds(counts: Numbers) -> Numbers:
-    """Return where each run starts, and then where the last one ends."""
-    return np.concatenate(([0], counts.cumsum()))
-
-
 def _places(counts: Numbers, order: NDArray[np.intp]) -> Numbers:
     """Return where each run starts, if they stand in that order."""
     places = np.empty_like(counts)
-    places[order] = _bounds(counts[order])[:-1]
+    places[order] = bounds_of(counts[order])[:-1]
     return places
 
 
 def _ranges(starts: Numbers, counts: Numbers) -> NDArray[np.intp]:
     """Return the ranges with those starts and lengths, joined."""
-    bounds = _bounds(counts)
+    bounds = bounds_of(counts)
     indices = (starts - bounds[:-1]).astype(np.intp).repeat(counts.astype(np.intp))
     indices += np.arange(len(indices))
     return indices

@@ -10,6 +10,7 @@ from typing import Final
 
 import numpy as np
 
+from aesha3.aead import Gcm
 from aesha3.bench import libraries
 from aesha3.bench.idle import open_idle
 from aesha3.Cipher import AES
@@ -24,6 +25,8 @@ TARGETS: Final = {
     "ctr_list": 0.025,
     "hash_call": 0.8,
     "ctr_call": 0.6,
+    "gcm_list": 0.05,
+    "gcm_call": 0.5,
     "bulk_encrypt": 2.0,
     "bulk_hash": 1.0,
 }
@@ -31,6 +34,7 @@ TARGETS: Final = {
 Work = Callable[[], object]
 
 _MESSAGES = 10_000
+_PACKETS = 1000
 _BULK = 16 * 2**20
 _TURNS = 12
 
@@ -41,7 +45,7 @@ def measure(capabilities: Capabilities) -> dict[str, float]:
         return {
             name: _ratio(*pair)
             for name, pair in _pairs(device).items()
-            if capabilities.aes_lanes or "hash" in name
+            if (capabilities.ghash if "gcm" in name else capabilities.aes_lanes or "hash" in name)
         }
 
 
@@ -77,6 +81,11 @@ def _pairs(device: Device) -> dict[str, tuple[Work, Work]]:
             for key, counter, packet in zip(keys, counters, even, strict=True)
         ]
 
+    nonces = [counter[:12] for counter in counters]
+
+    def their_gcm(nonce: bytes, data: bytes) -> object:
+        return their_aes.new(key, AES.MODE_GCM, nonce).encrypt_and_digest(data)
+
     def copy() -> None:
         output[:] = bulk
 
@@ -92,6 +101,16 @@ def _pairs(device: Device) -> dict[str, tuple[Work, Work]]:
         "ctr_call": (
             lambda: AES.new(key, AES.MODE_CTR, nonce=nonce, device=device).encrypt(message),
             lambda: their_aes.new(key, AES.MODE_CTR, nonce=nonce).encrypt(message),
+        ),
+        "gcm_list": (
+            lambda: Gcm(key, device=device).encrypt_many(nonces[:_PACKETS], even[:_PACKETS]),
+            lambda: list(map(their_gcm, nonces[:_PACKETS], even)),
+        ),
+        "gcm_call": (
+            lambda: AES.new(key, AES.MODE_GCM, nonces[0], device=device).encrypt_and_digest(
+                message
+            ),
+            lambda: their_gcm(nonces[0], message),
         ),
         "bulk_encrypt": (
             lambda: AES.new(key, AES.MODE_CTR, nonce=nonce, device=device).encrypt(bulk, output),

@@ -9,7 +9,7 @@ from importlib.util import find_spec
 from typing import Any
 
 from aesha3 import Device
-from aesha3.aead import CtrHmac
+from aesha3.aead import CtrHmac, Gcm
 
 GROESTL = "Groestl256"
 
@@ -81,6 +81,15 @@ class Library:
         tags = self.hmac_many(algorithm, keys[1], messages)
         return list(map(b"".join, zip(ciphertexts, tags, strict=True)))
 
+    def gcm(self, key: bytes, nonce: bytes, data: bytes, aad: bytes = b"") -> bytes:
+        """Return the ciphertext and then the tag."""
+        aes = self.module("Cipher.AES")
+        cipher = aes.new(key, aes.MODE_GCM, nonce, **self._options)
+        return b"".join(cipher.update(aad).encrypt_and_digest(data))
+
+    def gcm_many(self, key: bytes, *packets: list[bytes]) -> list[bytes]:
+        return [self.gcm(key, *packet) for packet in zip(*packets, strict=True)]
+
     def _hash_module(self, algorithm: str) -> Any:
         return self.module(f"Hash.{algorithm.replace('-', '_')}")
 
@@ -114,6 +123,9 @@ class OnDevice(Library):
         if len(packets[0]) == 1:
             return list(map(aead.encrypt, *packets))
         return aead.encrypt_many(*packets)
+
+    def gcm_many(self, key: bytes, *packets: list[bytes]) -> list[bytes]:
+        return Gcm(key, device=self._device).encrypt_many(*packets)
 
 
 class WithGroestl(Library):

@@ -8,6 +8,8 @@ from aesha3.bench.workloads import (
     CBC_SERIAL,
     CTR_KEY_EACH,
     CTR_ONE_KEY,
+    GCM_LARGE,
+    GCM_LONG,
     HASH_BATCH,
     HASH_MIXED,
     HASH_PAGES,
@@ -25,6 +27,8 @@ BITS_PER_CYCLE: dict[str, dict[str, float]] = {
         CBC_SERIAL: 4.5,
         CBC_PAGES: 50,
         CBC_MIXED: 45,
+        GCM_LONG: 50,
+        GCM_LARGE: 40,
         SEAL_LONG: 22,
     },
     "zcu104": {
@@ -35,6 +39,8 @@ BITS_PER_CYCLE: dict[str, dict[str, float]] = {
         CBC_SERIAL: 4.5,
         CBC_PAGES: 120,
         CBC_MIXED: 110,
+        GCM_LONG: 120,
+        GCM_LARGE: 85,
     },
     "zcu104-multi": {
         "AES-128": 126,

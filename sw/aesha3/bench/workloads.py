@@ -23,6 +23,9 @@ CBC_PAGES = "AES-128 CBC encrypt batch of 4 KiB"
 CBC_MIXED = "AES-128 CBC encrypt batch of 16 B to 4 KiB"
 HASH_PAGES = "SHA3-256 batch of 4 KiB"
 HASH_MIXED = "SHA3-256 batch of 64 B to 64 KiB"
+GCM_LONG = "AES-128 GCM encrypt"
+GCM_LARGE = "AES-128 GCM packets of 1,536 B"
+GCM_SMALL = f"AES-128 GCM packets of {MESSAGE_BYTES} B"
 SEAL_LONG = "AES-128 CtrHmac, one message"
 SEAL_LARGE = "AES-128 CtrHmac packets of 1,536 B"
 SEAL_SMALL = "AES-128 CtrHmac packets of 40 B"
@@ -50,6 +53,8 @@ class Workload:
     """The result, if pycryptodome cannot give it."""
 
     def runs_on(self, device: Device) -> bool:
+        if "GCM" in self.name:
+            return device.capabilities.ghash
         if not self.algorithm.startswith("AES"):
             return algorithms.by_name(self.algorithm.removeprefix("HMAC-")) in device.hashes
         inverse = "ECB decrypt" in self.name or "CBC decrypt" in self.name
@@ -130,6 +135,24 @@ def sealing(algorithm: str, size: int, count: int) -> list[Workload]:
         return Workload(name, name, length * number, run, messages, by_rate=True)
 
     return [seal(SEAL_LONG, size, 1), seal(SEAL_LARGE, 1536, count), seal(SEAL_SMALL, 40, count)]
+
+
+def gcm(size: int, count: int) -> list[Workload]:
+    """Return GCM on one message of `size` bytes, and on `count` packets with 16 bytes of `aad`."""
+    rng = random.Random(0)
+    key = rng.randbytes(16)
+
+    def batch(name: str, length: int, by_rate: bool) -> Workload:
+        packets = ([rng.randbytes(each) for _ in range(count)] for each in (12, length, 16))
+        run = methodcaller("gcm_many", key, *packets)
+        return Workload(name, name, length * count, run, count, by_rate)
+
+    long = methodcaller("gcm", key, rng.randbytes(12), rng.randbytes(size))
+    return [
+        Workload(GCM_LONG, GCM_LONG, size, long),
+        batch(GCM_LARGE, 1536, by_rate=True),
+        batch(GCM_SMALL, MESSAGE_BYTES, by_rate=False),
+    ]
 
 
 def hashes(name: str, algorithm: str, lengths: list[int]) -> Workload:

@@ -1,0 +1,219 @@
+"""Galois/counter mode: its checks, the order of its calls, and what it lets out."""
+
+from __future__ import annotations
+
+import binascii
+import hmac
+import os
+from typing import Final, NoReturn, overload
+
+from aesha3 import gcm, jobs
+from aesha3.buffers import Bytes, Readable, Writable, readable, result_file, writable
+from aesha3.Cipher._ctr import check_threads
+from aesha3.device import Device
+from aesha3.errors import AuthenticationError, MessageTooLongError
+
+_FAILED: Final = "a call that failed part-way"
+_MAY_FOLLOW: Final = {
+    "update()": ("update()",),
+    "encrypt()": ("update()", "encrypt()"),
+    "decrypt()": ("update()", "decrypt()"),
+    "digest()": ("update()", "encrypt()", "digest()"),
+    "verify()": ("update()", "decrypt()", "verify()"),
+}
+
+
+class GcmMode:
+    __slots__ = ("_mac_len", "_message", "_state", "nonce")
+
+    block_size = 16
+
+    def __init__(
+        self,
+        device: Device,
+        key_bits: int,
+        key: bytes,
+        nonce: Readable | None = None,
+        *,
+        mac_len: int = 16,
+        threads: int = 1,  # these two are pycryptodome's; the device has no use for them
+        use_clmul: bool = True,
+    ) -> None:
+        device.require_gcm()
+        check_threads(threads)
+        self.nonce = os.urandom(16) if nonce is None else bytes(readable(nonce))
+        if not self.nonce:
+            raise ValueError("Nonce cannot be empty")
+        self._mac_len = gcm.checked_tag_size(mac_len, "mac_len")
+        self._message = gcm.Message(device, key_bits, key, self.nonce)
+        self._state = "update()", gcm.START
+        """The last call and the progress, which change together or not at all."""
+
+    def update(self, assoc_data: Readable) -> GcmMode:
+        """Authenticate more data that is not encrypted. All of it comes before the text."""
+        with self._message.device.state_lock:
+            progress, aad = self._before("update()"), readable(assoc_data)
+            if progress.aad_length + len(aad) > gcm.LONGEST_AAD:
+                raise MessageTooLongError(f"GCM takes at most {gcm.LONGEST_AAD:,} associated bytes")
+            self._state = "update()", self._message.absorb(progress, aad)
+            return self
+
+    @overload
+    def encrypt(self, plaintext: Readable, output: None = None) -> bytes: ...
+
+    @overload
+    def encrypt(self, plaintext: Readable, output: Writable) -> None: ...
+
+    def encrypt(self, plaintext: Readable, output: Writable | None = None) -> bytes | None:
+        """Encrypt the message's next bytes. With `output`, which may be the input, write there."""
+        with self._message.device.state_lock:
+            return self._apply("encrypt()", *self._checked("encrypt()", plaintext, output))
+
+    @overload
+    def decrypt(self, ciphertext: Readable, output: None = None) -> bytes: ...
+
+    @overload
+    def decrypt(self, ciphertext: Readable, output: Writable) -> None: ...
+
+    def decrypt(self, ciphertext: Readable, output: Writable | None = None) -> bytes | None:
+        """Decrypt the message's next bytes. Do not trust them until `verify` has passed."""
+        with self._message.device.state_lock:
+            return self._apply("decrypt()", *self._checked("decrypt()", ciphertext, output))
+
+    def digest(self) -> bytes:
+        return self._tag("digest()")
+
+    def hexdigest(self) -> str:
+        return self.digest().hex()
+
+    def verify(self, received_mac_tag: Readable) -> None:
+        """Raise `ValueError` unless this is the whole tag. The comparison takes constant time."""
+        given = readable(received_mac_tag)
+        if not hmac.compare_digest(self._tag("verify()"), given):
+            raise AuthenticationError("MAC check failed")
+
+    def hexverify(self, hex_mac_tag: str) -> None:
+        self.verify(binascii.unhexlify(hex_mac_tag))
+
+    @overload
+    def encrypt_and_digest(
+        self, plaintext: Readable, output: None = None
+    ) -> tuple[bytes, bytes]: ...
+
+    @overload
+    def encrypt_and_digest(self, plaintext: Readable, output: Writable) -> tuple[None, bytes]: ...
+
+    def encrypt_and_digest(
+        self, plaintext: Readable, output: Writable | None = None
+    ) -> tuple[bytes | None, bytes]:
+        """Encrypt the message's last bytes, and return them with the tag."""
+        with self._message.device.state_lock:
+            ciphertext = self._apply("digest()", *self._checked("encrypt()", plaintext, output))
+            return ciphertext, self._state[1].tag[: self._mac_len]
+
+    @overload
+    def decrypt_and_verify(
+        self, ciphertext: Readable, received_mac_tag: Readable, output: None = None
+    ) -> bytes: ...
+
+    @overload
+    def decrypt_and_verify(
+        self, ciphertext: Readable, received_mac_tag: Readable, output: Writable
+    ) -> None: ...
+
+    def decrypt_and_verify(
+        self, ciphertext: Readable, received_mac_tag: Readable, output: Writable | None = None
+    ) -> bytes | None:
+        """Decrypt the message's last bytes. A bad tag raises `ValueError`, and zeroes `output`."""
+        device = self._message.device
+        with device.state_lock:
+            data, target = self._checked("decrypt()", ciphertext, output)
+            try:
+                # A copy, as the tag may lie in the output.
+                return self._apply("verify()", data, target, bytes(readable(received_mac_tag)))
+            except (TypeError, AuthenticationError):
+                if target is not None:
+                    gcm.erase(device, target)
+                raise
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("a GCM cipher cannot be copied or pickled: its keystream would repeat")
+
+    def _before(self, call: str) -> gcm.Progress:
+        last, progress = self._state
+        if last not in _MAY_FOLLOW[call]:
+            raise TypeError(f"{call} cannot be called after {last}")
+        return progress
+
+    def _checked(
+        self, call: str, data: Readable, output: Writable | None
+    ) -> tuple[Bytes, memoryview | None]:
+        progress, data = self._before(call), readable(data)
+        if progress.length + len(data) > gcm.LONGEST_TEXT:
+            raise MessageTooLongError(f"a GCM message has at most {gcm.LONGEST_TEXT:,} bytes")
+        return data, None if output is None else writable(output, len(data))
+
+    def _tag(self, call: str) -> bytes:
+        with self._message.device.state_lock:
+            if not self._before(call).tag:
+                self._apply(call, b"", None)
+            return self._state[1].tag[: self._mac_len]
+
+    def _apply(
+        self, call: str, data: Bytes, target: memoryview | None, given: bytes | None = None
+    ) -> bytes | None:
+        """Pass the data through, and keep the result to ourselves if a `given` tag is wrong."""
+        progress, closing = self._state[1], call in ("digest()", "verify()")
+        opcode = jobs.GCM_ENCRYPT if call in ("encrypt()", "digest()") else jobs.GCM_DECRYPT
+        result = b""
+        if data or closing:
+            if len(progress.aad) + len(data) > gcm.SMALL_TEXT:
+                return self._stream(call, opcode, closing, data, target, given)
+            result, progress = self._message.exchange(opcode, progress, data, closing)
+        if self._differs(progress, given):
+            del result  # a traceback keeps its frames' variables
+            self._state = call, progress
+            raise AuthenticationError("MAC check failed")
+        # Each is the last step, so that an interrupt before it finds nothing changed.
+        if target is None:
+            self._state = call, progress
+            return result
+        self._state, target[:] = (call, progress), result
+        return None
+
+    def _stream(
+        self,
+        call: str,
+        opcode: int,
+        closing: bool,
+        data: Bytes,
+        target: memoryview | None,
+        given: bytes | None,
+    ) -> bytes | None:
+        earlier, file = self._state, result_file(len(data) if target is None else 0)
+        with file.getbuffer() as private:
+            output = private if target is None else target
+            work = gcm.Pass(self._message, opcode, earlier[1], data, output)
+            try:
+                # Keystream that the caller may have seen must never serve another plaintext, and
+                # no tag could cover a gap. So only a failure that exposed nothing can be undone.
+                self._state = _FAILED, gcm.START
+                progress = work.run(closing)
+                wrong = self._differs(progress, given)
+                if wrong:
+                    work.erase()
+                self._state = call, progress
+            except BaseException as error:
+                if given is not None or target is None:
+                    work.erase()
+                consumed = 0 if target is None else work.exposed
+                self._state = (_FAILED, gcm.START) if consumed else earlier
+                vars(error).update(completed=work.completed, consumed=consumed)
+                raise
+            del work  # its views would make `getvalue` copy
+        if wrong:
+            raise AuthenticationError("MAC check failed")
+        return file.getvalue() if target is None else None
+
+    def _differs(self, progress: gcm.Progress, given: bytes | None) -> bool:
+        return given is not None and not hmac.compare_digest(progress.tag[: self._mac_len], given)
