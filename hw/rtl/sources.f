@@ -6,6 +6,7 @@ hw/rtl/keccak/aesha3_keccak_pkg.sv
 hw/rtl/dsp/aesha3_dsp_pkg.sv
 hw/rtl/engines/aesha3_sponge_pkg.sv
 hw/rtl/groestl/aesha3_groestl_pkg.sv
+hw/rtl/ghash/aesha3_clmul_pkg.sv
 hw/rtl/common/aesha3_mux4.sv
 hw/rtl/common/aesha3_ram.sv
 hw/rtl/common/aesha3_fifo.sv
@@ -43,6 +44,7 @@ hw/rtl/groestl/aesha3_groestl.sv
 hw/rtl/groestl/aesha3_groestl_engine.sv
 hw/rtl/core/aesha3_unified_xor.sv
 hw/rtl/core/aesha3_core.sv
+hw/rtl/ghash/aesha3_clmul_groups.sv
 hw/rtl/ghash/aesha3_clmul.sv
 hw/rtl/ghash/aesha3_ghash_reduce.sv
 hw/rtl/ghash/aesha3_ghash.sv

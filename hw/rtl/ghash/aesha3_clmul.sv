@@ -2,7 +2,9 @@
 // hold the smallest products, so the post-adds lie between them and `product_o`.
 
 (* keep_hierarchy = "yes" *)
-module aesha3_clmul #(
+module aesha3_clmul
+  import aesha3_clmul_pkg::*;
+#(
     parameter int WIDTH = 128
 ) (
     input  logic               clk_i,
@@ -17,15 +19,20 @@ module aesha3_clmul #(
 
   typedef logic [2*WIDTH-2:0] product_t;
 
-  if (WIDTH <= 16) begin : g_schoolbook
-    function automatic product_t times(logic [WIDTH-1:0] a, logic [WIDTH-1:0] b);
-      times = '0;
-      for (int i = 0; i < WIDTH; i++) times ^= (product_t'(a) & {2 * WIDTH - 1{b[i]}}) << i;
+  if (WIDTH == LEAF_BITS) begin : g_leaf
+    columns_t groups[GROUPS];
+
+    aesha3_clmul_groups u_groups (.needed_i(multiply_i), .a_i, .b_i, .groups_o(groups));
+
+    function automatic columns_t column_sums();
+      column_sums = '0;
+      for (int i = 0; i < GROUPS; i++) column_sums ^= groups[i] & LAYOUT.group[i];
+      for (int i = 0; i < LOOSE_TERMS; i++) column_sums ^= term(b_i, a_i, i) & LAYOUT.loose[i];
     endfunction
 
     always_ff @(posedge clk_i) begin
       if (clear_i) product_o <= '0;
-      else if (multiply_i) product_o <= times(a_i, b_i);
+      else if (multiply_i) product_o <= column_sums();
     end
   end else begin : g_karatsuba
     logic [HALF-1:0] a_low, a_high, b_low, b_high;

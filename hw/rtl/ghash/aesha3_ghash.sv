@@ -65,7 +65,7 @@ module aesha3_ghash
     block_q <= '0;
     if (take && op_i != GHASH_FINISH) begin
       for (int i = 0; i < 16; i++) begin
-        if (in_i.bytes == '0 || in_i.bytes > 4'(i)) block_q[8*(15-i)+:8] <= in_i.data[8*i+:8];
+        if (in_i.bytes == '0 || int'(in_i.bytes) > i) block_q[8*(15-i)+:8] <= in_i.data[8*i+:8];
       end
     end
 
