@@ -129,6 +129,7 @@ NO_PATH = Proof(
     # The two ways that are meant to exist. `headers_only` and `window` are their proofs.
     edits=(
         edit("parser", "assign header = word_i;", ""),
+        edit("tap", "assign header = item.beat.data;", ""),  # the same headers, queued
         edit("top", ".window_data_i (window_out)", ".window_data_i ()"),
     ),
     secrets=("s_axis_tdata", "window_in"),
