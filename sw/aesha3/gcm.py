@@ -170,11 +170,6 @@ class Pass:
             self._copied(self._data[self.completed :], closing)
         return self._progress
 
-    def erase(self) -> None:
-        """Take back all that was written."""
-        erase(self._message.device, self._output[: self.exposed])
-        self.completed = 0
-
     def _copy_up_to(self, stop: int) -> None:
         if self.completed < stop:
             self._copied(self._data[self.completed : stop], closing=False)
@@ -206,12 +201,17 @@ class Pass:
         def deliver(results: memoryview) -> None:
             self._progress = _after(before, text, bytes(results[cut:]), closing=False)
 
-        try:
-            self.exposed = stop
-            self._transport.run([Batch(pieces, into.size, deliver, into)])
-        finally:
+        def hide_context() -> None:
             self._output[stop - UNIT : stop] = bytes(UNIT)
             into.memory.flush(into.offset + cut, UNIT)
+
+        self.exposed = stop
+        try:
+            self._transport.run([Batch(pieces, into.size, deliver, into)])
+            hide_context()
+        except BaseException:  # unlike a `finally`, this covers an interrupt of the line above
+            hide_context()
+            raise
         self.completed = stop - UNIT
         self._copied(last, closing=False)
 

@@ -17,7 +17,7 @@ SUITES = {
     "Cipher.test_AES": (AES, 1575, 1567),
     "Cipher.test_CBC": (AES, 21, 12),
     "Cipher.test_CTR": (AES, 98, 84),
-    "Cipher.test_GCM": (AES, 1, 1),
+    "Cipher.test_GCM": (AES, 41, 34),
     "Cipher.test_message_too_long": (AES, 2, 2),
     "Util.test_Counter": (AES, 6, 0),
     "Util.test_Padding": (["Util.Padding"], 17, 0),

@@ -137,6 +137,13 @@ class Sealing:
         self.expected, self.tag = reference.gcm(KEY, KEY[:12], self.data)
         self.buffer = memoryview(dev.allocate(size) if in_dma else bytearray(size))
         self.buffer[:] = self.data
+        self.contexts = self.borrowing(dev) if in_dma else []
+
+    def borrowing(self, dev):
+        """Return the context that passes through the output, which no failure may leave there."""
+        twin = AES.new(KEY, AES.MODE_GCM, KEY[:12], device=dev)
+        twin.encrypt(self.data[: (len(self.data) & -64) - 16])
+        return [twin._state[1].context]
 
     def run(self):
         return self.cipher.encrypt_and_digest(self.buffer, output=self.buffer)
@@ -151,6 +158,8 @@ class Sealing:
         assert completed <= consumed
         assert self.buffer[:completed] == self.expected[:completed]
         assert self.buffer[consumed:] == self.data[consumed:]
+        for context in self.contexts:
+            assert context not in bytes(self.buffer)
         if consumed:
             with pytest.raises(TypeError):
                 self.cipher.encrypt(bytes(16))

@@ -191,29 +191,30 @@ class GcmMode:
         given: bytes | None,
     ) -> bytes | None:
         earlier, file = self._state, result_file(len(data) if target is None else 0)
-        with file.getbuffer() as private:
-            output = private if target is None else target
-            work = gcm.Pass(self._message, opcode, earlier[1], data, output)
-            try:
-                # Keystream that the caller may have seen must never serve another plaintext, and
-                # no tag could cover a gap. So only a failure that exposed nothing can be undone.
-                self._state = _FAILED, gcm.START
-                progress = work.run(closing)
-                wrong = self._differs(progress, given)
-                if wrong:
-                    work.erase()
-                self._state = call, progress
-            except BaseException as error:
-                if given is not None or target is None:
-                    work.erase()
-                consumed = 0 if target is None else work.exposed
+        output = file.getbuffer() if target is None else target
+        work = gcm.Pass(self._message, opcode, earlier[1], data, output)
+        try:
+            # Keystream that the caller may have seen must never serve another plaintext, and no
+            # tag could cover a gap. So only a failure that exposed nothing can be undone.
+            self._state = _FAILED, gcm.START
+            progress = work.run(closing)
+            self._state = call, progress
+            if self._differs(progress, given):
+                raise AuthenticationError("MAC check failed")
+            if target is not None:
+                return None
+            output.release()  # or `getvalue` would copy
+            return file.getvalue()
+        except BaseException as error:
+            completed, consumed = (0, 0) if target is None else (work.completed, work.exposed)
+            if given is not None:
+                written = file.getbuffer() if target is None else target[:consumed]
+                gcm.erase(self._message.device, written)
+                completed = 0
+            if not isinstance(error, AuthenticationError):
                 self._state = (_FAILED, gcm.START) if consumed else earlier
-                vars(error).update(completed=work.completed, consumed=consumed)
-                raise
-            del work  # its views would make `getvalue` copy
-        if wrong:
-            raise AuthenticationError("MAC check failed")
-        return file.getvalue() if target is None else None
+                vars(error).update(completed=completed, consumed=consumed)
+            raise
 
     def _differs(self, progress: gcm.Progress, given: bytes | None) -> bool:
         return given is not None and not hmac.compare_digest(progress.tag[: self._mac_len], given)

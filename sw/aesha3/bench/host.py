@@ -25,8 +25,8 @@ TARGETS: Final = {
     "ctr_list": 0.025,
     "hash_call": 0.8,
     "ctr_call": 0.6,
-    "gcm_list": 0.05,
-    "gcm_call": 0.5,
+    "gcm_list": 0.03,
+    "gcm_call": 0.4,
     "bulk_encrypt": 2.0,
     "bulk_hash": 1.0,
 }

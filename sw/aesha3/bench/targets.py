@@ -28,7 +28,7 @@ BITS_PER_CYCLE: dict[str, dict[str, float]] = {
         CBC_PAGES: 50,
         CBC_MIXED: 45,
         GCM_LONG: 50,
-        GCM_LARGE: 40,
+        GCM_LARGE: 48,
         SEAL_LONG: 22,
     },
     "zcu104": {
@@ -40,7 +40,7 @@ BITS_PER_CYCLE: dict[str, dict[str, float]] = {
         CBC_PAGES: 120,
         CBC_MIXED: 110,
         GCM_LONG: 120,
-        GCM_LARGE: 85,
+        GCM_LARGE: 115,
     },
     "zcu104-multi": {
         "AES-128": 126,
