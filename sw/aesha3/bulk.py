@@ -11,7 +11,8 @@ import numpy as np
 from aesha3 import algorithms, blocks, chaining, jobs, keying, many, scheduling
 from aesha3.algorithms import Algorithm
 from aesha3.buffers import Bytes, Readable, readable
-from aesha3.many import Rows, Template
+from aesha3.packing import Template
+from aesha3.rows import Rows, checked
 from aesha3.sponge import Sponge
 
 if TYPE_CHECKING:
@@ -26,7 +27,7 @@ def hash_many(device: Device, name: str, messages: Items, length: int | None) ->
     algorithm = algorithms.by_name(name)
     device.require_hash(algorithm)
     size = _output_size(algorithm, length)
-    items = many.checked(messages)
+    items = checked(messages)
     if size == 0:
         count = len(items)
         return np.empty((count, 0), np.uint8) if isinstance(items, np.ndarray) else [b""] * count
@@ -35,7 +36,7 @@ def hash_many(device: Device, name: str, messages: Items, length: int | None) ->
 
 def hmac_many(device: Device, name: str, key: Readable, messages: Items) -> list[bytes] | Rows:
     algorithm = algorithms.by_name(name)
-    items, size = many.checked(messages), algorithm.digest_size
+    items, size = checked(messages), algorithm.digest_size
     inner, outer = hmac_contexts(device, algorithm, key)
     hashed = digests(device, algorithm, inner, items, size, as_array=True)
     return digests(device, algorithm, outer, hashed, size, isinstance(items, np.ndarray))
@@ -57,7 +58,7 @@ def ctr_many(
     device: Device, keys: Readable | Items, counters: Items, messages: Items
 ) -> list[bytes] | Rows:
     device.require_aes()
-    items = many.checked(messages)
+    items = checked(messages)
     counter_rows = _rows(one_each(counters, items, "counter"), (jobs.UNIT,), "counter")
     if (key := _single(keys)) is not None:
         key_bits, field = blocks.key_field(key)
@@ -112,7 +113,7 @@ def cbc_decrypt_many(
 
 
 def _cbc_items(ivs: Items, messages: Items) -> tuple[Rows, Sequence[Bytes] | Rows]:
-    items = many.checked(messages)
+    items = checked(messages)
     sample: Any = items[:1] if isinstance(items, np.ndarray) else items
     if ragged := {size for size in set(map(len, sample)) if size % jobs.UNIT}:
         index = next(index for index, item in enumerate(sample) if len(item) in ragged)
@@ -179,7 +180,7 @@ def _single(keys: Any) -> bytes | None:
 
 
 def one_each(values: Any, messages: Sequence[Bytes] | Rows, what: str) -> Sequence[Bytes] | Rows:
-    items = many.checked(values, what)
+    items = checked(values, what)
     if len(items) != len(messages):
         raise ValueError(f"there are {len(items)} {what}s for {len(messages)} messages")
     return items

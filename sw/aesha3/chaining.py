@@ -12,7 +12,7 @@ from aesha3 import blocks, jobs
 from aesha3.buffers import Bytes
 from aesha3.driver.batch import Batch, Filler, Region
 from aesha3.driver.transport import Transport
-from aesha3.many import Rows
+from aesha3.rows import Rows
 
 ENCRYPT_ONE = jobs.CBC_ENCRYPT | 1 << jobs.CHAINS_SHIFT
 """The header's bits for one message by itself."""

@@ -18,8 +18,8 @@ from aesha3.driver.core import Capabilities, Counters
 from aesha3.driver.transport import Transport
 from aesha3.driver.user_memory import DeviceBuffer
 from aesha3.errors import UnsupportedError
-from aesha3.many import Rows
 from aesha3.profiles import Profile
+from aesha3.rows import Rows
 
 _open_devices: weakref.WeakSet[Device] = weakref.WeakSet()
 _transports: dict[Backend, tuple[Transport, int]] = {}

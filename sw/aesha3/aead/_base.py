@@ -10,13 +10,12 @@ from typing import ClassVar, Final, overload
 
 import numpy as np
 
-from aesha3 import many
 from aesha3.aead._batch import Batched, Fields, sizes
 from aesha3.aead._suite import NONCE_SIZE
 from aesha3.buffers import Bytes, Readable, readable, result_file
 from aesha3.bulk import Items, one_each
 from aesha3.errors import AuthenticationError, MessageTooLongError
-from aesha3.many import Rows
+from aesha3.rows import Rows, checked
 from aesha3.scheduling import Numbers
 
 _FAILURES_SHOWN = 8
@@ -69,7 +68,7 @@ class Aead(ABC):
         self, nonces: Items, messages: Items, aads: Items | None = None
     ) -> list[bytes] | Rows:
         """Encrypt each message. A list gives a list, and a 2-D uint8 array gives an array."""
-        items = many.checked(messages)
+        items = checked(messages)
         packets = self._packets(True, nonces, _listed(items), aads)
         tags = packets.tags()
         sealed = list(map(b"".join, zip(packets.results(), tags, strict=True)))
@@ -87,7 +86,7 @@ class Aead(ABC):
         self, nonces: Items, sealed: Items, aads: Items | None = None
     ) -> list[bytes] | Rows:
         """Decrypt each packet. If any fails, the `AuthenticationError` carries the good ones."""
-        items = many.checked(sealed)
+        items = checked(sealed)
         listed = _listed(items)
         packets = self._packets(False, nonces, listed, aads)
         given = map(operator.itemgetter(slice(-self.tag_size, None)), listed)
