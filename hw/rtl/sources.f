@@ -7,6 +7,7 @@ hw/rtl/dsp/aesha3_dsp_pkg.sv
 hw/rtl/engines/aesha3_sponge_pkg.sv
 hw/rtl/groestl/aesha3_groestl_pkg.sv
 hw/rtl/ghash/aesha3_clmul_pkg.sv
+hw/rtl/ghash/aesha3_ghash_pkg.sv
 hw/rtl/common/aesha3_mux4.sv
 hw/rtl/common/aesha3_ram.sv
 hw/rtl/common/aesha3_fifo.sv

@@ -20,19 +20,13 @@ module aesha3_clmul
   typedef logic [2*WIDTH-2:0] product_t;
 
   if (WIDTH == LEAF_BITS) begin : g_leaf
-    columns_t groups[GROUPS];
+    groups_t groups;
 
     aesha3_clmul_groups u_groups (.needed_i(multiply_i), .a_i, .b_i, .groups_o(groups));
 
-    function automatic columns_t column_sums();
-      column_sums = '0;
-      for (int i = 0; i < GROUPS; i++) column_sums ^= groups[i] & LAYOUT.group[i];
-      for (int i = 0; i < LOOSE_TERMS; i++) column_sums ^= term(b_i, a_i, i) & LAYOUT.loose[i];
-    endfunction
-
     always_ff @(posedge clk_i) begin
       if (clear_i) product_o <= '0;
-      else if (multiply_i) product_o <= column_sums();
+      else if (multiply_i) product_o <= product_t'(sum_columns(a_i, b_i, groups));
     end
   end else begin : g_karatsuba
     logic [HALF-1:0] a_low, a_high, b_low, b_high;
@@ -46,7 +40,7 @@ module aesha3_clmul
     aesha3_clmul #(HALF) u_both (.a_i(a_low ^ a_high), .b_i(b_low ^ b_high), .product_o(both), .*);
 
     assign middle = both ^ low ^ high;
-    assign product_o = {high, 1'b0, low} ^ product_t'(middle) << HALF;
+    assign product_o = {high, 1'b0, low} ^ {HALF'(0), middle, HALF'(0)};
   end
 
 endmodule

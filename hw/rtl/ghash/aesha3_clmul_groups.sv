@@ -8,17 +8,12 @@ module aesha3_clmul_groups
     input  logic     needed_i,
     input  operand_t a_i,
     input  operand_t b_i,
-    output columns_t groups_o[GROUPS]
+    output groups_t  groups_o
 );
 
   always_comb begin
-    for (int i = 0; i < GROUPS; i++) groups_o[i] = 'x;
-    if (needed_i) begin
-      for (int i = 0; i < GROUPS; i++) begin
-        groups_o[i] = LAYOUT.group[i]
-            & (term(a_i, b_i, 3 * i) ^ term(a_i, b_i, 3 * i + 1) ^ term(a_i, b_i, 3 * i + 2));
-      end
-    end
+    if (needed_i) sum_groups(a_i, b_i, groups_o);
+    else groups_o = 'x;
   end
 
 endmodule

@@ -5,37 +5,58 @@
 package aesha3_clmul_pkg;
 
   localparam int LEAF_BITS = 16;
+  localparam int COLUMNS = 2 * LEAF_BITS;  // the top one is empty
   localparam int GROUPS = 6;
   localparam int LOOSE_TERMS = 3;
 
   typedef logic [LEAF_BITS-1:0] operand_t;
-  typedef logic [2*LEAF_BITS-2:0] columns_t;
+  typedef logic [COLUMNS-1:0] columns_t;
+  typedef columns_t [GROUPS-1:0] groups_t;
 
   // Which columns have each group, and each loose term.
   typedef struct packed {
-    columns_t [GROUPS-1:0]      group;
+    groups_t                    group;
     columns_t [LOOSE_TERMS-1:0] loose;
   } layout_t;
 
   function automatic layout_t lay_out();
-    for (int column = 0; column < $bits(columns_t); column++) begin
-      int terms = column < LEAF_BITS ? column + 1 : $bits(columns_t) - column;
+    layout_t layout;
+    for (int column = 0; column < COLUMNS; column++) begin
+      int terms = column < LEAF_BITS ? column + 1 : COLUMNS - 1 - column;
       int groups = (2 * terms - 2) / 5;  // each takes six inputs off the last LUT, and adds one
-      for (int i = 0; i < GROUPS; i++) lay_out.group[i][column] = i < groups;
-      for (int i = 0; i < LOOSE_TERMS; i++) lay_out.loose[i][column] = i < terms - 3 * groups;
+      for (int i = 0; i < GROUPS; i++) layout.group[i][column] = i < groups;
+      for (int i = 0; i < LOOSE_TERMS; i++) layout.loose[i][column] = i < terms - 3 * groups;
     end
+    return layout;
   endfunction
 
   localparam layout_t LAYOUT = lay_out();
 
+  // `a` times bit `i` of `b`, which is zero outside it.
   function automatic columns_t row(operand_t a, operand_t b, int i);
-    return (columns_t'(a) & {$bits(columns_t) {b[i%LEAF_BITS]}}) << i;
+    return (columns_t'(a) & {COLUMNS{1'(b >> i)}}) << i;
   endfunction
 
   // Term `i` of every column that has one. With `a` and `b` swapped, it counts from the other end.
   function automatic columns_t term(operand_t a, operand_t b, int i);
     localparam columns_t LOW = (1 << LEAF_BITS) - 1;
-    return i < LEAF_BITS ? row(a, b, i) & LOW | row(a, b, LEAF_BITS - 1 - i) & ~LOW : '0;
+    return row(a, b, i) & LOW | row(a, b, LEAF_BITS - 1 - i) & ~LOW;
+  endfunction
+
+  // The two levels of LUTs. The simulator compiles each once, not once for each of the 27 leaves.
+  function automatic void sum_groups(operand_t a, operand_t b, output groups_t groups);
+    /* verilator no_inline_task */
+    for (int i = 0; i < GROUPS; i++) begin
+      groups[i] = term(a, b, 3 * i) ^ term(a, b, 3 * i + 1) ^ term(a, b, 3 * i + 2);
+    end
+    groups &= LAYOUT.group;
+  endfunction
+
+  function automatic columns_t sum_columns(operand_t a, operand_t b, groups_t groups);
+    /* verilator no_inline_task */
+    sum_columns = '0;
+    for (int i = 0; i < GROUPS; i++) sum_columns ^= groups[i] & LAYOUT.group[i];
+    for (int i = 0; i < LOOSE_TERMS; i++) sum_columns ^= term(b, a, i) & LAYOUT.loose[i];
   endfunction
 
 endpackage

@@ -9,6 +9,7 @@
 
 module aesha3_ghash
   import aesha3_pkg::*;
+  import aesha3_ghash_pkg::*;
 #(
     parameter bit FULL_RATE = 1'b1  // a block every cycle, or else every second cycle
 ) (
@@ -24,18 +25,13 @@ module aesha3_ghash
     output word_t     digest_o
 );
 
-  // Between a word and a field element, whose top bit is the coefficient of x^0.
-  function automatic word_t swap_bytes(word_t word);
-    for (int i = 0; i < 16; i++) swap_bytes[8*i+:8] = word[8*(15-i)+:8];
-  endfunction
-
   logic take, absorbs, finishes;
   logic key_q, load_q, absorb_q;  // what to do with `block_q`
   logic [2:0] finish_q;  // the last block, its product, the merge
   logic fresh_q;  // no block yet: the sum is Y and the product is zero
   logic merge, multiply, add, keep_sum;
-  word_t block_q, subkey_q, factor, sum_q, sum_d;
-  logic [254:0] product;
+  element_t block_q, subkey_q, factor, sum_q, sum_d;
+  unreduced_t product;
 
   assign take = in_valid_i && in_ready_o;
   assign absorbs = take && (op_i == GHASH_ABSORB || op_i == GHASH_LAST);
@@ -76,24 +72,9 @@ module aesha3_ghash
   end
 
   if (FULL_RATE) begin : g_full_rate
-    // Squaring is linear, so H^2 needs no multiplier: it spreads the bits out, and reduces.
-    function automatic logic [254:0] spread(word_t element);
-      spread = '0;
-      for (int i = 0; i < 128; i++) spread[2*i] = element[i];
-    endfunction
-
-    logic [254:0] spread_q;
-    word_t square;
-
-    aesha3_ghash_reduce u_square (
-        .product_i(spread_q),
-        .addend_i ('0),
-        .sum_o    (square)
-    );
-
     always_ff @(posedge clk_i) begin
-      if (key_q || wipe_i) spread_q <= spread(block_q);
-      if (absorb_q || finish_q[0] || wipe_i) factor <= finish_q[0] ? subkey_q : square;
+      if (finish_q[0] || wipe_i) factor <= subkey_q;
+      else if (absorb_q && fresh_q) factor <= square(subkey_q);
     end
 
     assign multiply = (absorb_q || finish_q[1]) && !fresh_q;
