@@ -178,7 +178,19 @@ PROOFS = [
     *sweep(SOFT_RESET, "AES_LANES", 4, 10),
     replace(SOFT_RESET, name="soft_reset-ring", parameters={"HASH_CORE": 5}, quick=False),
     replace(SOFT_RESET, name="soft_reset-base", parameters={"HASH_CORE": 9}, quick=False),
-    replace(SOFT_RESET, name="soft_reset-groestl", parameters={"HASH_CORE": 10}, quick=False),
+    replace(
+        SOFT_RESET,
+        name="soft_reset-groestl",
+        parameters={"HASH_CORE": 10},
+        bugs={
+            "a job goes on": edit(
+                "groestl_engine",
+                "    if (wipe_i) begin\n      step_q <= OPEN;",
+                "    if (wipe_i) begin",
+            )
+        },
+        quick=False,
+    ),
     *sweep(SLOTS, "CORE", 5, 1, 2, 3, 4),
     FIFO,
     *sweep(PACKER, "BYTES", 8, 16, 2),

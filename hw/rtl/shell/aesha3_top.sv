@@ -293,7 +293,8 @@ module aesha3_top
     );
 
     // A packet's ciphertext leaves after the last packet's digest, but the hash needs it sooner.
-    if (HASH_CORE == CORE_GROESTL) begin : g_ahead
+    // On the shared core the lanes and the hash take turns anyway.
+    if (!is_shared(AES_LANES, SHARED_XOR, HASH_CORE)) begin : g_ahead
       aesha3_fifo #(
           .WIDTH($bits(beat_t))
       ) u_ciphered (
