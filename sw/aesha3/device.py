@@ -9,17 +9,18 @@ from collections.abc import Callable, Iterable
 from types import TracebackType
 from typing import NoReturn, overload
 
-from aesha3 import algorithms, bulk, profiles
+from aesha3 import algorithms, profiles
 from aesha3.algorithms import Algorithm
 from aesha3.backend import Backend
 from aesha3.buffers import Readable
-from aesha3.bulk import Items
 from aesha3.driver.core import Capabilities, Counters
 from aesha3.driver.transport import Transport
 from aesha3.driver.user_memory import DeviceBuffer
 from aesha3.errors import UnsupportedError
 from aesha3.profiles import Profile
-from aesha3.rows import Rows
+from aesha3.work import bulk
+from aesha3.work.bulk import Items
+from aesha3.work.rows import Rows
 
 _open_devices: weakref.WeakSet[Device] = weakref.WeakSet()
 _transports: dict[Backend, tuple[Transport, int]] = {}

@@ -11,7 +11,7 @@ from aesha3 import algorithms
 from aesha3.buffers import Readable
 from aesha3.device import Device
 from aesha3.opening import default_device
-from aesha3.sponge import Sponge
+from aesha3.work.sponge import Sponge
 
 __all__ = [
     "algorithms_available",

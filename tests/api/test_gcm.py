@@ -12,11 +12,11 @@ import pytest
 
 import aesha3
 import reference
-from aesha3 import gcm
 from aesha3.aead import AuthenticationError, Gcm
 from aesha3.bench.idle import open_idle
 from aesha3.Cipher import AES
 from aesha3.driver import user_memory
+from aesha3.work import gcm
 from reference import noise
 
 KEY, NONCE = noise(16, 1), noise(12, 2)

@@ -11,8 +11,9 @@ from pyslang.syntax import SyntaxNode, SyntaxTree
 RTL = ("hw/rtl/*/*.sv",)
 DRIVER = (
     *(f"sw/aesha3/{folder}/*.py" for folder in ("driver", "Cipher", "Hash", "Util")),
-    *(f"sw/aesha3/{name}.py" for name in ("blocks", "buffers", "bulk", "device", "hashlib")),
-    *(f"sw/aesha3/{name}.py" for name in ("jobs", "keying", "many", "sponge")),
+    *(f"sw/aesha3/{name}.py" for name in ("buffers", "device", "hashlib", "jobs")),
+    *(f"sw/aesha3/work/{name}.py" for name in ("blocks", "bulk", "keying", "sponge")),
+    *(f"sw/aesha3/work/{name}.py" for name in ("many", "packing", "rows", "unpacking")),
 )
 
 _SWITCH_PACKAGE = r"""package mutant_switch;

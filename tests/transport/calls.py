@@ -9,11 +9,11 @@ import numpy as np
 import pytest
 
 import reference
-from aesha3 import blocks, gcm, sponge
 from aesha3.aead import CtrHmac, Gcm
 from aesha3.Cipher import AES
 from aesha3.driver import transport, user_memory
 from aesha3.Hash import HMAC, KMAC128, SHA3_256, SHAKE128
+from aesha3.work import blocks, gcm, sponge
 
 KEY = bytes(range(100, 116))
 LONG = 1104

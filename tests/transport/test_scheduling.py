@@ -7,8 +7,8 @@ import tracemalloc
 import numpy as np
 import pytest
 
-from aesha3 import scheduling
 from aesha3.bench.idle import open_idle
+from aesha3.work import scheduling
 from reference import HASHES, digest, noise
 
 CELL = scheduling.cell_width(136)

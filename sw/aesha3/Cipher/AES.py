@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import Any, Final, Literal, overload
 
-from aesha3 import blocks
 from aesha3.buffers import Readable, readable
 from aesha3.Cipher._cbc import CbcMode
 from aesha3.Cipher._ctr import CtrMode
@@ -13,6 +12,7 @@ from aesha3.Cipher._gcm import GcmMode
 from aesha3.device import Device
 from aesha3.opening import default_device
 from aesha3.Util.Counter import CounterParams
+from aesha3.work import blocks
 
 MODE_ECB: Final = 1
 MODE_CBC: Final = 2

@@ -5,9 +5,10 @@ from __future__ import annotations
 import os
 from typing import overload
 
-from aesha3 import blocks, chaining, jobs
+from aesha3 import jobs
 from aesha3.buffers import Readable, Writable, readable, writable
 from aesha3.device import Device
+from aesha3.work import blocks, chaining
 
 _BITS = {"encrypt": chaining.ENCRYPT_ONE, "decrypt": jobs.CBC_DECRYPT}
 

@@ -6,11 +6,12 @@ import functools
 import os
 from typing import Any, Literal, NamedTuple, NoReturn, overload
 
-from aesha3 import blocks, jobs
+from aesha3 import jobs
 from aesha3.buffers import Readable, Writable, readable, writable
 from aesha3.device import Device
 from aesha3.errors import MessageTooLongError
 from aesha3.Util.Counter import CounterParams
+from aesha3.work import blocks
 
 
 class _Shape(NamedTuple):

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from typing import overload
 
-from aesha3 import blocks, jobs
+from aesha3 import jobs
 from aesha3.buffers import Readable, Writable, readable, writable
 from aesha3.device import Device
+from aesha3.work import blocks
 
 
 class EcbMode:

@@ -7,11 +7,12 @@ import hmac
 import os
 from typing import Final, NoReturn, overload
 
-from aesha3 import gcm, jobs
+from aesha3 import jobs
 from aesha3.buffers import Bytes, Readable, Writable, readable, result_file, writable
 from aesha3.Cipher._ctr import check_threads
 from aesha3.device import Device
 from aesha3.errors import AuthenticationError, MessageTooLongError
+from aesha3.work import gcm
 
 _FAILED: Final = "a call that failed part-way"
 _MAY_FOLLOW: Final = {

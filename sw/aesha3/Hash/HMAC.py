@@ -6,9 +6,9 @@ from aesha3 import algorithms
 from aesha3.buffers import Readable
 from aesha3.device import Device
 from aesha3.Hash._mac import Mac
-from aesha3.keying import hmac_blocks
 from aesha3.opening import default_device
-from aesha3.sponge import Sponge
+from aesha3.work.keying import hmac_blocks
+from aesha3.work.sponge import Sponge
 
 _BY_MODULE = {
     "SHA3_224": (algorithms.SHA3_224, "2.16.840.1.101.3.4.2.13"),

@@ -8,7 +8,7 @@ from aesha3.algorithms import Algorithm
 from aesha3.buffers import Readable
 from aesha3.device import Device
 from aesha3.opening import default_device
-from aesha3.sponge import Sponge
+from aesha3.work.sponge import Sponge
 
 Self = TypeVar("Self", bound="FixedHash")
 

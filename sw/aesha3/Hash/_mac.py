@@ -8,7 +8,7 @@ from abc import ABC, abstractmethod
 from typing import TypeVar
 
 from aesha3.buffers import Readable, readable
-from aesha3.sponge import Sponge
+from aesha3.work.sponge import Sponge
 
 Self = TypeVar("Self", bound="Mac")
 

@@ -7,9 +7,9 @@ from typing import ClassVar, TypeVar
 from aesha3.algorithms import Algorithm
 from aesha3.buffers import Readable, readable
 from aesha3.device import Device
-from aesha3.keying import prefix_blocks
 from aesha3.opening import default_device
-from aesha3.sponge import Sponge, Squeezer
+from aesha3.work.keying import prefix_blocks
+from aesha3.work.sponge import Sponge, Squeezer
 
 Self = TypeVar("Self", bound="Xof")
 Plain = TypeVar("Plain", bound="Shake")

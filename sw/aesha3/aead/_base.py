@@ -13,10 +13,10 @@ import numpy as np
 from aesha3.aead._batch import Batched, Fields, sizes
 from aesha3.aead._suite import NONCE_SIZE
 from aesha3.buffers import Bytes, Readable, readable, result_file
-from aesha3.bulk import Items, one_each
 from aesha3.errors import AuthenticationError, MessageTooLongError
-from aesha3.rows import Rows, checked
-from aesha3.scheduling import Numbers
+from aesha3.work.bulk import Items, one_each
+from aesha3.work.rows import Rows, checked
+from aesha3.work.scheduling import Numbers
 
 _FAILURES_SHOWN = 8
 

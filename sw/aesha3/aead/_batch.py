@@ -11,7 +11,7 @@ from aesha3.buffers import Bytes
 from aesha3.driver.batch import Batch
 from aesha3.driver.transport import Transport
 from aesha3.jobs import UNIT
-from aesha3.scheduling import Numbers
+from aesha3.work.scheduling import Numbers
 
 WHOLE_UNIT = np.dtype((np.void, UNIT))
 

@@ -14,7 +14,7 @@ from aesha3.buffers import Bytes, Readable, readable
 from aesha3.device import Device
 from aesha3.Hash.HMAC import named_by
 from aesha3.opening import default_device
-from aesha3.scheduling import Numbers
+from aesha3.work.scheduling import Numbers
 
 _SHORTEST_MAC_KEY = 16
 

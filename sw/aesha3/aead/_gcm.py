@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from aesha3 import blocks, gcm, jobs
+from aesha3 import jobs
 from aesha3.aead._base import Aead
 from aesha3.aead._batch import WHOLE_UNIT, Batched, Fields, bounds_of, sizes, units
 from aesha3.buffers import Bytes, Readable, readable
@@ -14,7 +14,8 @@ from aesha3.device import Device
 from aesha3.driver.batch import Batch, Filler
 from aesha3.jobs import UNIT
 from aesha3.opening import default_device
-from aesha3.scheduling import Numbers
+from aesha3.work import blocks, gcm
+from aesha3.work.scheduling import Numbers
 
 _GAPS = np.array([bytes(size) for size in range(5 * UNIT)], dtype=object)
 _FRAME = 4

@@ -15,7 +15,7 @@ from aesha3.aead._suite import CONTINUING, CTR, NONCE_SIZE, TRAILER_SIZE, Suite
 from aesha3.buffers import Bytes
 from aesha3.driver.batch import Batch
 from aesha3.jobs import CONTEXT_SIZE, UNIT
-from aesha3.sponge import Sponge
+from aesha3.work.sponge import Sponge
 
 
 class Message:

@@ -11,14 +11,15 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
-from aesha3 import bulk, jobs, scheduling
+from aesha3 import jobs
 from aesha3.aead._batch import WHOLE_UNIT, Batched, Fields, bounds_of, sizes, units
 from aesha3.aead._message import Message
 from aesha3.aead._suite import NONCE_SIZE, TRAILER_SIZE, Suite
 from aesha3.buffers import Bytes
 from aesha3.driver.batch import Batch, Filler
 from aesha3.jobs import UNIT
-from aesha3.scheduling import Numbers
+from aesha3.work import bulk, scheduling
+from aesha3.work.scheduling import Numbers
 
 _PADDING = np.array([bytes(size) for size in range(UNIT)], dtype=object)
 _OPENING, _PIECE, _CLOSING = range(3)

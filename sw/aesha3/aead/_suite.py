@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from typing import Final
 
-from aesha3 import blocks, bulk, jobs, layout
+from aesha3 import jobs, layout
 from aesha3.algorithms import Algorithm
 from aesha3.device import Device
+from aesha3.work import blocks, bulk
 
 NONCE_SIZE: Final = 12
 TRAILER_SIZE: Final = 8

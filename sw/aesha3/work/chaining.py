@@ -8,11 +8,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from aesha3 import blocks, jobs
+from aesha3 import jobs
 from aesha3.buffers import Bytes
 from aesha3.driver.batch import Batch, Filler, Region
 from aesha3.driver.transport import Transport
-from aesha3.rows import Rows
+from aesha3.work import blocks
+from aesha3.work.rows import Rows
 
 ENCRYPT_ONE = jobs.CBC_ENCRYPT | 1 << jobs.CHAINS_SHIFT
 """The header's bits for one message by itself."""

@@ -9,7 +9,7 @@ import numpy as np
 
 from aesha3 import jobs
 from aesha3.buffers import Bytes
-from aesha3.rows import Lengths, Rows, column, opaque, row_items
+from aesha3.work.rows import Lengths, Rows, column, opaque, row_items
 
 # Above this mean length, copying each message by itself beats joining them first.
 _LONG = 1024

@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from aesha3 import algorithms, blocks, chaining, jobs, keying, many, scheduling
+from aesha3 import algorithms, jobs
 from aesha3.algorithms import Algorithm
 from aesha3.buffers import Bytes, Readable, readable
-from aesha3.packing import Template
-from aesha3.rows import Rows, checked
-from aesha3.sponge import Sponge
+from aesha3.work import blocks, chaining, keying, many, scheduling
+from aesha3.work.packing import Template
+from aesha3.work.rows import Rows, checked
+from aesha3.work.sponge import Sponge
 
 if TYPE_CHECKING:
     from aesha3.device import Device

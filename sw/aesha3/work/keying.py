@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from aesha3.algorithms import Algorithm
 from aesha3.buffers import Readable, readable
-from aesha3.sponge import Sponge
+from aesha3.work.sponge import Sponge
 
 if TYPE_CHECKING:
     from aesha3.device import Device

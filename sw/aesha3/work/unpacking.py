@@ -7,8 +7,8 @@ import copy
 import numpy as np
 
 from aesha3 import jobs
-from aesha3.rows import Lengths, Rows, column, row_items
-from aesha3.scheduling import Numbers
+from aesha3.work.rows import Lengths, Rows, column, row_items
+from aesha3.work.scheduling import Numbers
 
 
 class Results:

@@ -14,11 +14,11 @@ from aesha3 import jobs
 from aesha3.buffers import Bytes
 from aesha3.driver.batch import Batch, Filler
 from aesha3.driver.transport import SMALL, Transport
-from aesha3.interleaving import Grid, Interleaver
-from aesha3.packing import Template, pack_even, pack_ragged
-from aesha3.rows import Lengths, Rows
-from aesha3.scheduling import LANES, Numbers, Plan
-from aesha3.unpacking import Results
+from aesha3.work.interleaving import Grid, Interleaver
+from aesha3.work.packing import Template, pack_even, pack_ragged
+from aesha3.work.rows import Lengths, Rows
+from aesha3.work.scheduling import LANES, Numbers, Plan
+from aesha3.work.unpacking import Results
 
 _Slab = tuple[int, int, Any]
 

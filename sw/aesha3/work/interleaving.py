@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from aesha3 import jobs, layout
 from aesha3.driver.batch import Filler
-from aesha3.scheduling import LANES, Numbers, Pieces, Plan, Run, Window
+from aesha3.work.scheduling import LANES, Numbers, Pieces, Plan, Run, Window
 
 _GAPS = np.array([bytes(size) for size in range(2 * jobs.UNIT)], dtype=object)
 _HEADER = np.dtype((np.void, jobs.UNIT))
