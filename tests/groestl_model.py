@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from aes_field import multiply, substitute
+
 RATE, DIGEST_BYTES = 64, 32
 INITIAL = (256).to_bytes(64, "big") + bytes(136)
 """The context of a message that has not begun."""
@@ -9,23 +11,8 @@ INITIAL = (256).to_bytes(64, "big") + bytes(136)
 _SHIFTS = {"P": range(8), "Q": (1, 3, 5, 7, 0, 2, 4, 6)}
 _FIRST_ROW = (2, 2, 3, 4, 5, 3, 5, 7)
 
-
-def _multiply(a, b):
-    product = 0
-    for bit in range(8):
-        product ^= a * (b >> bit & 1)
-        a = a << 1 ^ 0x11B * (a >> 7)
-    return product
-
-
-def _substitute(byte):
-    inverse = next((n for n in range(256) if _multiply(byte, n) == 1), 0)
-    spread = inverse ^ inverse << 1 ^ inverse << 2 ^ inverse << 3 ^ inverse << 4
-    return (spread ^ spread >> 8 ^ 0x63) & 0xFF
-
-
-_SBOX = np.array([_substitute(byte) for byte in range(256)], np.uint8)
-_TIMES = np.array([[_multiply(byte, n) for byte in range(256)] for n in range(8)], np.uint8)
+_SBOX = np.array([substitute(byte) for byte in range(256)], np.uint8)
+_TIMES = np.array([[multiply(byte, n) for byte in range(256)] for n in range(8)], np.uint8)
 _MATRIX = np.array([np.roll(_FIRST_ROW, row) for row in range(8)])
 _EIGHT = np.arange(8, dtype=np.uint8)
 

@@ -6,6 +6,8 @@ from operator import xor
 
 import numpy as np
 
+from aes_field import multiply, substitute
+
 
 class Marked(random.Random):
     """For `batches.Batch`: `shape` fixes the jobs' kinds and sizes, and `secret` their bytes."""
@@ -31,19 +33,6 @@ def traces(*secrets):
     return words(*whole, *(secret[::-1] for secret in whole)) - {0}
 
 
-def _times(a, b):
-    product = 0
-    for bit in range(8):
-        product ^= a * (b >> bit & 1)
-        a = a << 1 ^ 0x11B * (a >> 7)
-    return product
-
-
-def _substitute(byte):
-    inverse = next((other for other in range(256) if _times(byte, other) == 1), 0)
-    return reduce(xor, (inverse * 0x101 >> shift & 0xFF for shift in range(4, 9)), 0x63)
-
-
 def round_keys(key):
     """Return the columns that follow the key itself in its expansion (FIPS 197, 5.2)."""
     size, constant = len(key) // 4, 1
@@ -51,10 +40,10 @@ def round_keys(key):
     for i in range(size, 4 * size + 28):
         column = columns[-1]
         if i % size == 0:
-            first, *rest = map(_substitute, column[1:] + column[:1])
-            column, constant = [first ^ constant, *rest], _times(constant, 2)
+            first, *rest = map(substitute, column[1:] + column[:1])
+            column, constant = [first ^ constant, *rest], multiply(constant, 2)
         elif size == 8 and i % size == 4:
-            column = map(_substitute, column)
+            column = map(substitute, column)
         columns.append(bytes(map(xor, columns[-size], column)))
     return columns[size:]
 
@@ -62,6 +51,6 @@ def round_keys(key):
 def inverse_round_keys(key):
     """Return those columns of the equivalent inverse cipher (5.3.5) that `round_keys` lacks."""
     return [
-        bytes(reduce(xor, map(_times, (2 * column)[row:], (14, 11, 13, 9))) for row in range(4))
+        bytes(reduce(xor, map(multiply, (2 * column)[row:], (14, 11, 13, 9))) for row in range(4))
         for column in round_keys(key)[:-4]
     ]

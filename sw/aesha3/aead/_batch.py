@@ -13,8 +13,6 @@ from aesha3.driver.transport import Transport
 from aesha3.jobs import UNIT
 from aesha3.work.scheduling import Numbers
 
-WHOLE_UNIT = np.dtype((np.void, UNIT))
-
 Fields = tuple[Sequence[Bytes], Sequence[Bytes], Sequence[Bytes]]
 """The packets' nonces, items and associated data."""
 

@@ -8,13 +8,14 @@ import numpy as np
 
 from aesha3 import jobs
 from aesha3.aead._base import Aead
-from aesha3.aead._batch import WHOLE_UNIT, Batched, Fields, bounds_of, sizes, units
+from aesha3.aead._batch import Batched, Fields, bounds_of, sizes, units
 from aesha3.buffers import Bytes, Readable, readable
 from aesha3.device import Device
 from aesha3.driver.batch import Batch, Filler
 from aesha3.jobs import UNIT
 from aesha3.opening import default_device
 from aesha3.work import blocks, gcm
+from aesha3.work.rows import WHOLE_UNIT
 from aesha3.work.scheduling import Numbers
 
 _GAPS = np.array([bytes(size) for size in range(5 * UNIT)], dtype=object)

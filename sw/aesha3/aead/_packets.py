@@ -12,13 +12,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from aesha3 import jobs
-from aesha3.aead._batch import WHOLE_UNIT, Batched, Fields, bounds_of, sizes, units
+from aesha3.aead._batch import Batched, Fields, bounds_of, sizes, units
 from aesha3.aead._message import Message
 from aesha3.aead._suite import NONCE_SIZE, TRAILER_SIZE, Suite
 from aesha3.buffers import Bytes
 from aesha3.driver.batch import Batch, Filler
 from aesha3.jobs import UNIT
 from aesha3.work import bulk, scheduling
+from aesha3.work.rows import WHOLE_UNIT
 from aesha3.work.scheduling import Numbers
 
 _PADDING = np.array([bytes(size) for size in range(UNIT)], dtype=object)

@@ -13,7 +13,7 @@ from aesha3.buffers import Bytes
 from aesha3.driver.batch import Batch, Filler, Region
 from aesha3.driver.transport import Transport
 from aesha3.work import blocks
-from aesha3.work.rows import Rows
+from aesha3.work.rows import WHOLE_UNIT, Rows
 
 ENCRYPT_ONE = jobs.CBC_ENCRYPT | 1 << jobs.CHAINS_SHIFT
 """The header's bits for one message by itself."""
@@ -21,7 +21,6 @@ ENCRYPT_ONE = jobs.CBC_ENCRYPT | 1 << jobs.CHAINS_SHIFT
 _MOST_CHAINS = 32
 # Above this mean count of blocks, a strided copy of each message beats an index for each block.
 _LONG = 64
-_BLOCK = np.dtype((np.void, jobs.UNIT))
 
 _Blocks = NDArray[np.void]
 _Numbers = NDArray[np.intp]
@@ -92,10 +91,10 @@ def _encrypt_in_place(
     """Go in waves, each with as much of every unfinished message as one job can hold."""
     if not len(joined):
         return
-    text, left = joined.view(_BLOCK), lengths // jobs.UNIT
+    text, left = joined.view(WHOLE_UNIT), lengths // jobs.UNIT
     order = (-left).argsort(kind="stable")[: np.count_nonzero(left)]
     starts, left = (left.cumsum() - left)[order], left[order]
-    chained = np.ascontiguousarray(ivs).view(_BLOCK)[order, 0]
+    chained = np.ascontiguousarray(ivs).view(WHOLE_UNIT)[order, 0]
     room = transport.capacity // jobs.UNIT
     while len(left):
         widest = min(_MOST_CHAINS, len(left), room // 4)
@@ -156,13 +155,13 @@ def _batch(
 
     def write(view: memoryview) -> None:
         # The filling is whatever this call left in the buffer, and its result is dropped.
-        units = np.frombuffer(view, _BLOCK)
-        units[header_at], units[iv_at] = np.frombuffer(b"".join(headers), _BLOCK), ivs
+        units = np.frombuffer(view, WHOLE_UNIT)
+        units[header_at], units[iv_at] = np.frombuffer(b"".join(headers), WHOLE_UNIT), ivs
         for source, target in zip(in_text, _places(iv_at + strides, strides, counts), strict=True):
             units[target] = text[source]
 
     def deliver(view: memoryview) -> None:
-        units = np.frombuffer(view, _BLOCK)
+        units = np.frombuffer(view, WHOLE_UNIT)
         for target, source in zip(in_text, _places(result_at, strides, counts), strict=True):
             text[target] = units[source]
 

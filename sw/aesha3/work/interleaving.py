@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 
 from aesha3 import jobs, layout
 from aesha3.driver.batch import Filler
+from aesha3.work.rows import WHOLE_UNIT
 from aesha3.work.scheduling import LANES, Numbers, Pieces, Plan, Run, Window
 
 _GAPS = np.array([bytes(size) for size in range(2 * jobs.UNIT)], dtype=object)
-_HEADER = np.dtype((np.void, jobs.UNIT))
 _START = layout.HEADER_START.put(layout.HEADER_START.largest)
 _DOMAIN = jobs.domain(layout.HEADER_DOMAIN.largest)
 _LOW = 2**64 - 1
@@ -61,7 +61,9 @@ class Interleaver:
         cells[:, 1][window.closing] = self._bits >> 64
         cells[:, 0][window.idle] ^= jobs.FROM_SLOT
         cells[-1, 0] |= jobs.LAST * window.final
-        return cells.view(_HEADER)[:, 0], self._words(opening, window.openings).view(_HEADER)[:, 0]
+        return cells.view(WHOLE_UNIT)[:, 0], self._words(opening, window.openings).view(WHOLE_UNIT)[
+            :, 0
+        ]
 
     def _words(self, bits: int, pieces: Pieces) -> Numbers:
         words = np.zeros((len(pieces.length), 2), "<i8")
@@ -82,7 +84,7 @@ class Interleaver:
         for lane, start in enumerate(run.sources):
             # Unnamed, so that each read is freed, and its warm pages reused, before the next.
             grid[lane] = np.frombuffer(self._read(start, start + size), cell)
-        headers = np.frombuffer(view, _HEADER)
+        headers = np.frombuffer(view, WHOLE_UNIT)
         headers[:: pitch // jobs.UNIT] = cells
         headers[units] = openings
 

@@ -16,7 +16,7 @@ from aesha3.driver.batch import Batch, Filler
 from aesha3.driver.transport import SMALL, Transport
 from aesha3.work.interleaving import Grid, Interleaver
 from aesha3.work.packing import Template, pack_even, pack_ragged
-from aesha3.work.rows import Lengths, Rows
+from aesha3.work.rows import Rows
 from aesha3.work.scheduling import LANES, Numbers, Plan
 from aesha3.work.unpacking import Results
 
@@ -147,7 +147,7 @@ def _interleaved(
     template: Template,
     messages: list[Any],
     indices: Numbers,
-    lengths: Lengths,
+    lengths: Numbers,
     capacity: int,
     results: Results,
 ) -> Batch:

@@ -9,7 +9,8 @@ import numpy as np
 
 from aesha3 import jobs
 from aesha3.buffers import Bytes
-from aesha3.work.rows import Lengths, Rows, column, opaque, row_items
+from aesha3.work.rows import Rows, column, opaque, row_items
+from aesha3.work.scheduling import Numbers
 
 # Above this mean length, copying each message by itself beats joining them first.
 _LONG = 1024
@@ -68,7 +69,7 @@ def pack_even(
 
 
 def pack_ragged(
-    template: Template, messages: Sequence[Bytes], span: slice, lengths: Lengths, view: memoryview
+    template: Template, messages: Sequence[Bytes], span: slice, lengths: Numbers, view: memoryview
 ) -> None:
     lead, count = template.lead, len(messages)
     gaps = (-lengths & jobs.UNIT - 1) + lead

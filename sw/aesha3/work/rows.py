@@ -11,9 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from aesha3.buffers import Bytes, Readable, readable
+from aesha3.jobs import UNIT
 
 Rows = NDArray[np.uint8]
-Lengths = NDArray[np.int64]
+
+WHOLE_UNIT = np.dtype((np.void, UNIT))
 
 
 def checked(messages: Iterable[Readable] | Rows, what: str = "message") -> Sequence[Bytes] | Rows:

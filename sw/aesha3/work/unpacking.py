@@ -7,7 +7,7 @@ import copy
 import numpy as np
 
 from aesha3 import jobs
-from aesha3.work.rows import Lengths, Rows, column, row_items
+from aesha3.work.rows import Rows, column, row_items
 from aesha3.work.scheduling import Numbers
 
 
@@ -32,7 +32,7 @@ class Results:
         else:
             self.finished[index] = np.frombuffer(result, np.uint8)
 
-    def unpack(self, span: slice, lengths: int | Lengths, view: memoryview) -> None:
+    def unpack(self, span: slice, lengths: int | Numbers, view: memoryview) -> None:
         sizes = lengths if self._size is None else self._size
         if isinstance(sizes, np.ndarray):
             room = sizes + (jobs.UNIT - 1) & -jobs.UNIT
