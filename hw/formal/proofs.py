@@ -183,11 +183,7 @@ PROOFS = [
         name="soft_reset-groestl",
         parameters={"HASH_CORE": 10},
         bugs={
-            "a job goes on": edit(
-                "groestl_engine",
-                "    if (wipe_i) begin\n      step_q <= OPEN;",
-                "    if (wipe_i) begin",
-            )
+            "a result stays": edit("groestl", "      result_valid_o <= 1'b0;\n    end", "    end")
         },
         quick=False,
     ),
