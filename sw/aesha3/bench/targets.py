@@ -63,8 +63,8 @@ CYCLES_EACH: dict[str, dict[str, float]] = {
 """At most, on 5,000 messages of 64 bytes."""
 
 AREA: dict[str, dict[str, dict[str, float]]] = {
-    "pynq-z2": {"core": {"lut": 6100, "bram36": 16}, "ip": {"lut": 14500, "arrival_ps": 3200}},
-    "zcu104": {"core": {"lut": 8900, "bram36": 40}, "ip": {"arrival_ps": 3200}},
+    "pynq-z2": {"core": {"lut": 6100, "bram36": 16}, "ip": {"lut": 14_500, "arrival_ps": 3200}},
+    "zcu104": {"core": {"lut": 8900, "bram36": 40}, "ip": {"lut": 20_500, "arrival_ps": 3200}},
     "zcu104-multi": {"ip": {"arrival_ps": 3200}},
     "base": {"core": {"lut": 2000, "bram36": 4}, "ip": {"arrival_ps": 3200}},
     "groestl": {"core": {"lut": 8400}},
