@@ -20,11 +20,18 @@ module aesha3_fifo
 
   logic [WIPE_ADDRESS_BITS-1:0] write_address_q, read_address_q;
   logic [WIDTH-1:0] oldest;
+  logic [WIPE_ADDRESS_BITS:0] flips;
   logic push, fetch;
 
   assign in_ready_o = !queued_o[WIPE_ADDRESS_BITS];
   assign push = in_valid_i && in_ready_o;
   assign fetch = queued_o != '0 && (!out_valid_o || out_ready_i);
+
+  // Counts up or down with no carry chain, because `push` comes late.
+  for (genvar i = 0; i <= WIPE_ADDRESS_BITS; i++) begin : g_flip
+    localparam logic [WIPE_ADDRESS_BITS:0] BELOW = $bits(flips)'(2 ** i - 1);
+    assign flips[i] = (queued_o & BELOW) == (push ? BELOW : '0);
+  end
 
   aesha3_ram #(
       .WIDTH(WIDTH)
@@ -44,7 +51,7 @@ module aesha3_fifo
       read_address_q <= read_address_q + 1'b1;
       out_data_o <= oldest;
     end
-    if (push != fetch) queued_o <= push ? queued_o + 1'b1 : queued_o - 1'b1;
+    if (push != fetch) queued_o <= queued_o ^ flips;
     out_valid_o <= fetch || (out_valid_o && !out_ready_i);
 
     if (wipe_i.active) begin
