@@ -21,12 +21,16 @@ module aesha3_clmul
 
   if (WIDTH == LEAF_BITS) begin : g_leaf
     groups_t groups;
+    logic changes;
 
-    aesha3_clmul_groups u_groups (.needed_i(multiply_i), .a_i, .b_i, .groups_o(groups));
+    // A clear multiplies too, or the simulator would keep its last partial sums through a wipe.
+    assign changes = multiply_i || clear_i;
+
+    aesha3_clmul_groups u_groups (.needed_i(changes), .a_i, .b_i, .groups_o(groups));
 
     always_ff @(posedge clk_i) begin
+      if (changes) product_o <= product_t'(sum_columns(a_i, b_i, groups));
       if (clear_i) product_o <= '0;
-      else if (multiply_i) product_o <= product_t'(sum_columns(a_i, b_i, groups));
     end
   end else begin : g_karatsuba
     logic [HALF-1:0] a_low, a_high, b_low, b_high;
