@@ -146,11 +146,11 @@ async def every_output_beat_may_stall(dut):
 async def full_queues_lose_nothing(dut):
     ip = await Harness.start(dut)
     tiny_jobs = Batch(random).ecb(16)
-    for _ in range(120):
+    for _ in range(160):
         tiny_jobs.ecb(16, key_bytes=0)
     for batches in (
-        [Batch(random).ctr(2500)],
-        [Batch(random).sponge(0, output=1500).ecb(1600, decrypt=True)],
+        [Batch(random).ctr(3200)],
+        [Batch(random).sponge(0, output=1500).ecb(2304, decrypt=True)],
         [tiny_jobs],
         [Batch(random).sponge(0, finish=Finish.KEEP) for _ in range(130)],
     ):

@@ -115,6 +115,8 @@ def test_every_bad_header_after_a_good_batch(rig, rng):
             assert rig.check(rig.batch().ctr(20).sponge(9).finished()[0]) == Fault.NONE
             # Keccak-f[400] finds a fault in SHA-3's rate before it comes to the later ones.
             sooner = Fault.VALUE if rig.batch().usual_rate == 18 and fault > Fault.VALUE else fault
+            if header[0] & 15 == layout.Opcode.GCM_ENCRYPT and not rig.core.capabilities.ghash:
+                sooner = Fault.OPCODE
             assert rig.check(header + rng.randbytes(64)) in (fault, sooner)
 
 

@@ -7,6 +7,7 @@ through a plain CTR job, and the next call sends it again.
 from __future__ import annotations
 
 import operator
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Final, NamedTuple
 
 import numpy as np
@@ -201,13 +202,17 @@ class Pass:
         def deliver(results: memoryview) -> None:
             self._progress = _after(before, text, bytes(results[cut:]), closing=False)
 
-        def hide_context() -> None:
-            self._output[stop - UNIT : stop] = bytes(UNIT)
-            into.memory.flush(into.offset + cut, UNIT)
+        def batches() -> Iterator[Batch]:
+            self.exposed = stop  # only now, since the transport may refuse the call
+            yield Batch(pieces, into.size, deliver, into)
 
-        self.exposed = stop
+        def hide_context() -> None:
+            if self.exposed == stop:
+                self._output[stop - UNIT : stop] = bytes(UNIT)
+                into.memory.flush(into.offset + cut, UNIT)
+
         try:
-            self._transport.run([Batch(pieces, into.size, deliver, into)])
+            self._transport.run(batches())
             hide_context()
         except BaseException:  # unlike a `finally`, this covers an interrupt of the line above
             hide_context()
