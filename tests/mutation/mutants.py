@@ -10,10 +10,11 @@ from pyslang.syntax import SyntaxNode, SyntaxTree
 
 RTL = ("hw/rtl/*/*.sv",)
 DRIVER = (
-    *(f"sw/aesha3/{folder}/*.py" for folder in ("driver", "Cipher", "Hash", "Util")),
+    *(
+        f"sw/aesha3/{folder}/*.py"
+        for folder in ("driver", "work", "aead", "Cipher", "Hash", "Util")
+    ),
     *(f"sw/aesha3/{name}.py" for name in ("buffers", "device", "hashlib", "jobs")),
-    *(f"sw/aesha3/work/{name}.py" for name in ("blocks", "bulk", "keying", "sponge")),
-    *(f"sw/aesha3/work/{name}.py" for name in ("many", "packing", "rows", "unpacking")),
 )
 
 _SWITCH_PACKAGE = r"""package mutant_switch;

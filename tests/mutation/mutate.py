@@ -3,7 +3,7 @@
 import argparse
 import json
 import os
-import runpy
+import re
 import shutil
 import subprocess
 import sys
@@ -12,18 +12,37 @@ from pathlib import Path
 
 import mutants
 
-from aesha3 import profiles
-
 ROOT = Path(__file__).resolve().parents[2]
 EXPLANATIONS = Path(__file__).with_name("survivors.txt")
+LEDGER = "tests/mutation/ledger.json"
 SOURCES = {"rtl": mutants.RTL, "driver": mutants.DRIVER}
-SUITES = {
-    "rtl": (
-        *("stress/test_fuzz_jobs.py", "secrets/test_wipe.py", "sim/test_cycles.py"),
-        *("sim/test_latency.py", "transport/test_links.py", "rtl/test_rtl.py::test_packaged_top"),
-        "transport/test_sending_during_a_wipe.py",
-    ),
-    "driver": ("transport", "api"),
+
+_FUZZER = "stress/test_fuzz_jobs.py"
+_WIPE = ("secrets/test_wipe.py", "transport/test_sending_during_a_wipe.py")
+# Planted, a design with GHASH fails the comparison of whole states even with every mutant off.
+_MARKS = "secrets/test_wipe.py::test_marked_secrets_are_found_before_a_reset_and_not_after"
+_TIMING = ("sim/test_cycles.py", "sim/test_latency.py", "sim/test_waiting.py")
+_LINKS = "transport/test_links.py"
+# For each part and profile in turn: the files whose living mutants it tries, and on which suites.
+PASSES = {
+    "rtl": {
+        "pynq-z2": (
+            "^(?!.*(groestl|dsp|folded|keccak_ring|keccak_round|slot_scheduler))",
+            (_FUZZER, *_TIMING, _MARKS, _LINKS),
+        ),
+        "groestl": ("groestl|/shell/|/core/", ("stress/test_groestl_jobs.py", *_WIPE)),
+        "zcu104-multi": (
+            "^(?!.*(groestl|dsp|folded))",
+            (_FUZZER, *_TIMING, _MARKS, "transport/test_scheduling.py"),
+        ),
+        "keccak-folded": ("folded", (_LINKS, *_WIPE)),
+        "keccak-dsp-compact": ("/dsp/(?!.*dsp_round)", (_LINKS, *_WIPE)),
+        "keccak-dsp": ("dsp_round", (_LINKS, *_WIPE)),
+    },
+    "driver": {
+        "pynq-z2": ("", ("transport", "api")),
+        "zcu104-multi": ("", ("transport/test_scheduling.py", "api/test_aead.py")),
+    },
 }
 
 
@@ -32,8 +51,7 @@ def parse_arguments():
     parser.add_argument("--rtl", type=int, default=120, help="how many mutants of the RTL")
     parser.add_argument("--driver", type=int, default=80, help="how many mutants of the driver")
     parser.add_argument("--seed", type=int, default=1)
-    usual = runpy.run_path(str(ROOT / "tests/built_profiles.py"))["NAMES"]
-    parser.add_argument("--profiles", nargs="+", default=usual, metavar="NAME")
+    parser.add_argument("--profiles", nargs="+", choices=PASSES["rtl"], help="only their passes")
     parser.add_argument("--only", nargs="+", metavar="MUTANT", help="these in place of a sample")
     parser.add_argument(
         "--suites", nargs="+", help="paths under tests/, in place of the usual ones"
@@ -44,24 +62,32 @@ def parse_arguments():
     return parser.parse_args()
 
 
-def find_killers(snapshot, chosen, suites, arguments):
-    """Return, for each mutant, the test that killed it in any profile, or None."""
-    mutants.plant(snapshot, chosen)
-    ledger = snapshot / "tests/mutation/ledger.json"
-    ledger.write_text(
-        json.dumps([{"file": each.file, "about": str(each), "killer": None} for each in chosen])
-    )
+def try_on(snapshot, profile, files, suites, seconds):
+    """Try the mutants of `files` that the snapshot's ledger still has alive."""
+    ledger = json.loads((snapshot / LEDGER).read_text())
+    if all(entry["killer"] or not re.search(files, entry["file"]) for entry in ledger):
+        return
     folders = [str(snapshot / name) for name in ("sw", "tests/mutation")]
     environment = {"AESHA3_TEST_DATA": str(ROOT / "../shared/data"), **os.environ}
     environment |= {"AESHA3_MUTANT": "0", "PYTHONPATH": os.pathsep.join(folders)}
-    for profile in arguments.profiles:
-        others = " or ".join(name for name in [*profiles.names(), "odd-"] if name not in profile)
-        pytest = [sys.executable, "-m", "pytest", "-p", "trials", "-qq", "--tb=line"]
-        pytest += ["--profile", profile, "-k", f"not ({others})", "--seconds", arguments.seconds]
-        pytest += [f"--basetemp={snapshot / 'tmp'}", *(f"tests/{suite}" for suite in suites)]
-        if subprocess.run(pytest, cwd=snapshot, env=environment, check=False).returncode:
-            sys.exit("the mutants could not be tried")
-    return [entry["killer"] for entry in json.loads(ledger.read_text())]
+    environment |= {"AESHA3_TEST_PROFILES": "all"}
+    pytest = [sys.executable, "-m", "pytest", "-p", "trials", "-qq", "--tb=line"]
+    pytest += ["--profile", profile, f"--files={files}", "--seconds", seconds]
+    pytest += [f"--basetemp={snapshot / 'tmp'}", *(f"tests/{suite}" for suite in suites)]
+    if subprocess.run(pytest, cwd=snapshot, env=environment, check=False).returncode:
+        sys.exit("the mutants could not be tried")
+
+
+def find_killers(snapshot, chosen, passes, arguments):
+    """Return, for each mutant, the test that killed it in any pass, or None."""
+    mutants.plant(snapshot, chosen)
+    (snapshot / LEDGER).write_text(
+        json.dumps([{"file": each.file, "about": str(each), "killer": None} for each in chosen])
+    )
+    for profile, (files, suites) in passes.items():
+        if profile in (arguments.profiles or passes):
+            try_on(snapshot, profile, files, arguments.suites or suites, arguments.seconds)
+    return [entry["killer"] for entry in json.loads((snapshot / LEDGER).read_text())]
 
 
 def complaints(killers, known, explained):
@@ -91,7 +117,7 @@ def main():
                 chosen = [mutant for mutant in population if mutant.name in arguments.only]
             if not chosen:
                 continue
-            found = find_killers(snapshot, chosen, arguments.suites or SUITES[part], arguments)
+            found = find_killers(snapshot, chosen, PASSES[part], arguments)
         killers |= zip(chosen, found, strict=True)
         killed = sum(map(bool, found))
         totals.append(f"{part}: {killed} of {len(found)} killed, drawn from {len(population)}")

@@ -5,6 +5,7 @@ import functools
 import itertools
 import json
 import os
+import re
 import resource
 import signal
 import time
@@ -17,6 +18,8 @@ import mutant_switch
 import pytest
 from _pytest.runner import runtestprotocol
 
+from aesha3 import profiles
+
 LEDGER = Path(__file__).with_name("ledger.json")
 """Each mutant's file, description and, once there is one, killer."""
 
@@ -25,6 +28,14 @@ MEMORY_BYTES = 4 << 30
 
 def pytest_addoption(parser):
     parser.addoption("--seconds", type=float)
+    parser.addoption("--files")
+
+
+def pytest_collection_modifyitems(config, items):
+    """Leave out the cases that name another design, since each would need a build."""
+    names = sorted([*profiles.names(), "odd"], key=len, reverse=True)
+    designs, ours = re.compile(rf"\b(?:{'|'.join(names)})\b"), {config.option.profile}
+    items[:] = [item for item in items if set(designs.findall(item.name)) <= ours]
 
 
 def pytest_sessionstart():
@@ -91,7 +102,7 @@ def pytest_runtestloop(session):
 
     ledger, kills = json.loads(LEDGER.read_text()), defaultdict(Counter)
     for number, entry in enumerate(ledger, 1):
-        if entry["killer"]:
+        if entry["killer"] or not re.search(session.config.option.files, entry["file"]):
             continue
         language = Path(entry["file"]).suffix
         tests = [t for t in session.items if language == ".sv" or t.nodeid in reached[number]]
@@ -107,5 +118,5 @@ def pytest_runtestloop(session):
             entry["killer"] = test.nodeid
             verdict = f"{failure if failure in {'timed out', 'crashed'} else 'failed'} {test.name}"
         say(f"{entry['about']}\n    {verdict} ({time.monotonic() - start:.1f} s)")
-    LEDGER.write_text(json.dumps(ledger))
+        LEDGER.write_text(json.dumps(ledger))
     return True
