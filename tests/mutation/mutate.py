@@ -21,27 +21,33 @@ _FUZZER = "stress/test_fuzz_jobs.py"
 _WIPE = ("secrets/test_wipe.py", "transport/test_sending_during_a_wipe.py")
 # Planted, a design with GHASH fails the comparison of whole states even with every mutant off.
 _MARKS = "secrets/test_wipe.py::test_marked_secrets_are_found_before_a_reset_and_not_after"
-_TIMING = ("sim/test_cycles.py", "sim/test_latency.py", "sim/test_waiting.py")
+_WAITING = "sim/test_waiting.py"
+_GHASH = [f"rtl/test_rtl.py::test_unit[ghash_{rate}_rate]" for rate in ("half", "full")]
 _LINKS = "transport/test_links.py"
 # For each part and profile in turn: the files whose living mutants it tries, and on which suites.
 PASSES = {
     "rtl": {
         "pynq-z2": (
             "^(?!.*(groestl|dsp|folded|keccak_ring|keccak_round|slot_scheduler))",
-            (_FUZZER, *_TIMING, _MARKS, _LINKS),
+            (_FUZZER, "sim/test_cycles.py", "sim/test_latency.py", _WAITING, _MARKS, *_GHASH),
         ),
         "groestl": ("groestl|/shell/|/core/", ("stress/test_groestl_jobs.py", *_WIPE)),
-        "zcu104-multi": (
-            "^(?!.*(groestl|dsp|folded))",
-            (_FUZZER, *_TIMING, _MARKS, "transport/test_scheduling.py"),
-        ),
+        "zcu104-multi": ("^(?!.*(groestl|dsp|folded))", (_FUZZER, _WAITING)),
+        "base": ("sponge", (_FUZZER, _WAITING, *_WIPE)),
         "keccak-folded": ("folded", (_LINKS, *_WIPE)),
-        "keccak-dsp-compact": ("/dsp/(?!.*dsp_round)", (_LINKS, *_WIPE)),
-        "keccak-dsp": ("dsp_round", (_LINKS, *_WIPE)),
+        "keccak-dsp-compact": ("/dsp/(?!.*dsp_round)", (_LINKS, _WAITING, *_WIPE)),
+        "keccak-dsp": ("dsp_round|dsp_bank", (_LINKS, *_WIPE)),
     },
     "driver": {
         "pynq-z2": ("", ("transport", "api")),
-        "zcu104-multi": ("", ("transport/test_scheduling.py", "api/test_aead.py")),
+        "zcu104-multi": (
+            "",
+            (
+                "transport/test_scheduling.py",
+                "transport/test_limits_and_shares.py",
+                "api/test_aead.py",
+            ),
+        ),
     },
 }
 

@@ -12,7 +12,26 @@ from batches import Batch
 def packets(batch, number, length):
     for _ in range(number):
         batch.sponge(12, finish=Finish.KEEP).ctr(length, tap=Tap.RESULT).sponge(8, start=Start.SLOT)
-    return batch
+
+
+def gcm_packets(batch, number):
+    for index in range(number):
+        batch.gcm(16, 0 if index else 16)
+
+
+def slots_by_turns(batch, number):
+    for index in range(number):
+        batch.sponge(0, slot=index % 8)
+
+
+def restarts(batch, number):
+    for _ in range(number):
+        batch.sponge(0, start=Start.CONTEXT, output=1)
+
+
+def saves(batch, number):
+    for _ in range(number):
+        batch.sponge(0, start=Start.CONTEXT, finish=Finish.SAVE, output=136)
 
 
 def run(device, batch):
@@ -23,13 +42,24 @@ def run(device, batch):
 
 
 @pytest.mark.parametrize(
-    ("profile", "cycles"), [("pynq-z2", (640, 2149)), ("zcu104-multi", (431, 1172))]
+    ("profile", "add", "shape", "cycles"),
+    [
+        ("pynq-z2", packets, (8, 100), 640),
+        # These fill the tap's queue, which makes shared lanes work in bursts.
+        ("pynq-z2", packets, (3, 3000), 3292),
+        ("pynq-z2", packets, (1, 6000), 2149),
+        ("pynq-z2", gcm_packets, (6,), 111),
+        ("zcu104-multi", packets, (8, 100), 431),
+        ("zcu104-multi", packets, (1, 6000), 1172),
+        ("zcu104-multi", slots_by_turns, (32,), 259),
+        ("base", restarts, (3,), 206),
+        ("keccak-dsp-compact", saves, (3,), 632),
+    ],
 )
-def test_cycles_of_tapped_packets(profile, cycles):
-    """The long packet fills the tap's queue, which makes shared lanes work in bursts."""
+def test_exact_cycles(profile, add, shape, cycles):
     with aesha3.open(profile, backend="sim") as device:
-        batches = (packets(Batch(random.Random(0)), *shape) for shape in [(8, 100), (1, 6000)])
-        assert tuple(run(device, batch) for batch in batches) == cycles
+        add(batch := Batch(random.Random(0), device.capabilities), *shape)
+        assert run(device, batch) == cycles
 
 
 def test_an_idle_device_counts_nothing():

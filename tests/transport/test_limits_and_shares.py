@@ -3,7 +3,10 @@
 import numpy as np
 import pytest
 
-from aesha3 import MessageTooLongError, aead
+import reference
+from aesha3 import DeviceError, MessageTooLongError, aead
+from aesha3.Cipher import AES
+from aesha3.driver.transport import SMALL
 from aesha3.work import scheduling
 
 
@@ -27,3 +30,45 @@ def test_an_array_of_bare_tags_decrypts_to_empty_rows(dev):
 )
 def test_each_lane_ends_at_the_message_nearest_its_share(sizes, lanes, firsts):
     assert scheduling._share(np.cumsum([0, *sizes]), lanes) == firsts
+
+
+def test_a_failed_gcm_call_with_no_output_buffer_has_done_nothing(dev, monkeypatch):
+    def fail(_batches):
+        raise DeviceError("planted")
+
+    cipher = AES.new(bytes(16), AES.MODE_GCM, nonce=bytes(12), device=dev)
+    monkeypatch.setattr(dev.transport, "run", fail)
+    with pytest.raises(DeviceError) as caught:
+        cipher.encrypt(bytes(2 * SMALL))
+    assert (caught.value.completed, caught.value.consumed) == (0, 0)
+
+
+def test_associated_data_too_long_for_a_small_call(dev):
+    aad, nonce = reference.noise(100_000), bytes(12)
+    theirs = reference.AES.new(bytes(16), AES.MODE_GCM, nonce=nonce).update(aad)
+    assert aead.Gcm(bytes(16), device=dev).encrypt(nonce, b"", aad) == theirs.digest()
+
+
+def busy_cycles(device, call):
+    before = device.counters().busy
+    call()
+    return device.counters().busy - before
+
+
+@pytest.mark.parametrize("profile", ["zcu104-multi"])
+def test_cycles_of_packets_that_share_a_ring(simulated, profile):
+    dev = simulated(profile)
+    suite = aead.CtrHmac(bytes(16), b"\1" * 32, device=dev)
+    messages = [bytes(size) for size in [3000, 0, 64, 64, 1500, 64, 64, 64, 64, 3000, 64, 700]]
+    nonces = [index.to_bytes(12, "big") for index in range(len(messages))]
+    assert busy_cycles(dev, lambda: suite.encrypt_many(nonces, messages)) == 1432
+
+
+@pytest.mark.parametrize("profile", ["zcu104-multi"])
+def test_messages_of_exactly_one_cell_are_not_interleaved(simulated, profile):
+    dev, width = simulated(profile), scheduling.cell_width(136)
+    messages = [reference.noise(width)] * 33
+    before = dev.counters().jobs
+    digests = dev.hash_many("sha3_256", messages)
+    assert digests == [reference.digest("sha3_256", message) for message in messages]
+    assert dev.counters().jobs - before == 33
