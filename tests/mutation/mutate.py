@@ -19,7 +19,7 @@ SOURCES = {"rtl": mutants.RTL, "driver": mutants.DRIVER}
 
 _FUZZER = "stress/test_fuzz_jobs.py"
 _WIPE = ("secrets/test_wipe.py", "transport/test_sending_during_a_wipe.py")
-# Planted, a design with GHASH fails the comparison of whole states even with every mutant off.
+# Planted, a design with AES lanes fails the comparison of whole states with every mutant off.
 _MARKS = "secrets/test_wipe.py::test_marked_secrets_are_found_before_a_reset_and_not_after"
 _WAITING = "sim/test_waiting.py"
 _GHASH = [f"rtl/test_rtl.py::test_unit[ghash_{rate}_rate]" for rate in ("half", "full")]
@@ -33,7 +33,7 @@ PASSES = {
         ),
         "groestl": ("groestl|/shell/|/core/", ("stress/test_groestl_jobs.py", *_WIPE)),
         "zcu104-multi": ("^(?!.*(groestl|dsp|folded))", (_FUZZER, _WAITING)),
-        "base": ("sponge", (_FUZZER, _WAITING, *_WIPE)),
+        "base": ("sponge", (_FUZZER, _WAITING, _MARKS)),
         "keccak-folded": ("folded", (_LINKS, *_WIPE)),
         "keccak-dsp-compact": ("/dsp/(?!.*dsp_round)", (_LINKS, _WAITING, *_WIPE)),
         "keccak-dsp": ("dsp_round|dsp_bank", (_LINKS, *_WIPE)),
