@@ -401,7 +401,7 @@ def test_the_next_chunk_is_prepared_while_one_is_in_the_device(board, monkeypatc
     monkeypatch.setattr(simulated_board.Block, "__setitem__", note_start)
     for buffer in dev.transport._inputs:
         monkeypatch.setattr(buffer.memory, "_flush", note_ready)
-    SHA3_256.new(noise(2**20), device=dev)
+    SHA3_256.new(noise(4 * dev.transport.capacity), device=dev)
     assert len(overlapped) >= 3
     assert all(overlapped)
 
