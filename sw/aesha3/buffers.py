@@ -47,6 +47,12 @@ def address(view: memoryview) -> int:
     return pointer
 
 
+def safe_from(output: memoryview, data: Bytes) -> memoryview:
+    """Return the data, copied if early results in `output` would land on what is still unread."""
+    view = memoryview(data)
+    return memoryview(bytes(view)) if 0 < address(output) - address(view) < len(view) else view
+
+
 def result_file(size: int) -> io.BytesIO:
     """Return a file to write a result into. Its `getvalue` then hands over the same memory."""
     return io.BytesIO(bytes(size))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 
 from aesha3 import jobs
-from aesha3.buffers import address, result_file
+from aesha3.buffers import result_file, safe_from
 from aesha3.driver.batch import Batch, Region
 from aesha3.driver.transport import SMALL, Transport
 
@@ -32,10 +32,7 @@ class Pass:
     ) -> None:
         self._lead = lead
         self._position = position
-        self._data = memoryview(data)
-        if output is not None and 0 < address(output) - address(self._data) < len(data):
-            # Early results would land on data that is still to be read.
-            self._data = memoryview(bytes(data))
+        self._data = memoryview(data) if output is None else safe_from(output, data)
         self._output = output
         self._file = result_file(len(data) if output is None else 0)
         self.completed = 0

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Final, NamedTuple
 import numpy as np
 
 from aesha3 import jobs, layout
-from aesha3.buffers import Bytes, address
+from aesha3.buffers import Bytes, safe_from
 from aesha3.driver.batch import Batch, Region
 from aesha3.driver.transport import SMALL
 from aesha3.jobs import UNIT
@@ -142,10 +142,7 @@ class Pass:
         self._transport = message.device.transport
         self._opcode = opcode
         self._progress = progress
-        self._data = memoryview(data)
-        if 0 < address(output) - address(self._data) < len(data):
-            # Early results would land on data that is still to be read.
-            self._data = memoryview(bytes(data))
+        self._data = safe_from(output, data)
         self._output = output
         self.completed = 0
         """How much of `output` is right, even if `run` fails."""
