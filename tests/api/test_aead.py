@@ -9,7 +9,6 @@ import aesha3
 import reference
 from aesha3 import algorithms, profiles
 from aesha3.aead import AuthenticationError, CtrHmac, _base, _ctr_hmac
-from aesha3.sim import SimBackend
 from ours import hash_module
 from reference import noise
 
@@ -242,6 +241,8 @@ def test_a_child_of_fork_is_refused(aead):
 def simulated(device):
     if device.backend.name != "sim":
         pytest.skip("it needs the simulator")
+    from aesha3.sim import SimBackend  # a board lacks what this imports
+
     return lambda name, **options: aesha3.Device(SimBackend(profiles.load(name), **options))
 
 
