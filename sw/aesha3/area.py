@@ -8,7 +8,6 @@ from __future__ import annotations
 import json
 import re
 import shutil
-import sys
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -81,7 +80,7 @@ def synthesise(
 
     def run_in(folder: Path) -> None:
         yosys = tools.find("yosys")
-        print(f"aesha3: synthesising {top}, once for this design", file=sys.stderr)
+        cache.announce(f"synthesising {top}, once for this design")
         for file in design:  # copies, because a script cannot name every path
             shutil.copyfile(file, folder / file.name)
         (folder / "area.ys").write_text(script)

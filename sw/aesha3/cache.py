@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import hashlib
+import json
 import os
 import shutil
+import sys
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from aesha3.errors import ToolError
@@ -15,6 +18,8 @@ try:
     import platformdirs
 except ImportError as error:
     raise ToolError(f"{error.name} is missing; install aesha3 with its sim extra") from None
+
+_MARK = ".complete"  # holds the size of each file
 
 
 def folder(name: str) -> Path:
@@ -37,20 +42,43 @@ def key(files: Iterable[Path], *settings: object) -> str:
 def entry(kind: str, name: str, fill: Callable[[Path], None]) -> Path:
     """Return the folder ``kind/name``, first calling `fill` on it, empty, if it is not complete.
 
-    One process fills while the others wait. What an interrupted `fill` left is discarded.
+    One process fills while the others wait. What an interrupted `fill` left is discarded, and so
+    is an entry with a file that has since been lost or cut off, as by a power cut or a full disk.
     """
     path = folder(kind) / name
     # Filled in place and then marked, not renamed, as an installed tool records its own path.
-    complete = path / ".complete"
-    if complete.exists():
+    if _is_whole(path):
         return path
     try:
         with filelock.FileLock(path.with_name(f"{name}.lock")):
-            if not complete.exists():
+            if not _is_whole(path):
                 shutil.rmtree(path, ignore_errors=True)
                 path.mkdir()
                 fill(path)
-                complete.touch()
+                (path / _MARK).write_text(json.dumps(_sizes(path)))
     except OSError as error:
         raise ToolError(f"cannot make {path}: {error}") from None
     return path
+
+
+def announce(work: str) -> None:
+    """Say that slow work starts, if there is anywhere to say it."""
+    if sys.stderr:  # or print would write among the program's results
+        with suppress(OSError, ValueError):
+            print(f"aesha3: {work}", file=sys.stderr)
+
+
+def _sizes(path: Path) -> dict[str, int]:
+    return {
+        str(file.relative_to(path)): file.lstat().st_size
+        for file in path.rglob("*")
+        if file.is_file() and file.suffix != ".pyc"  # Python rewrites those
+    }
+
+
+def _is_whole(path: Path) -> bool:
+    try:
+        sizes = json.loads((path / _MARK).read_bytes())
+        return all((path / name).lstat().st_size >= size for name, size in sizes.items())
+    except (OSError, ValueError):
+        return False

@@ -7,7 +7,6 @@ import os
 import re
 import shutil
 import subprocess
-import sys
 import tempfile
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -104,7 +103,7 @@ def _install(name: Name, prefix: Path) -> None:
     what = f"{name} {VERSIONS[name]}"
     if re.search(r"\s", str(prefix)):  # Verilator's makefiles cannot name such a path
         raise ToolError(f"cannot install {what} in {prefix}: set AESHA3_CACHE to have no spaces")
-    print(f"aesha3: installing {what} from conda-forge into {prefix}, once", file=sys.stderr)
+    cache.announce(f"installing {what} from conda-forge into {prefix}, once")
     spec = f"{_PACKAGES.get(name, name)}=={VERSIONS[name]}"
     try:
         # In a thread, because a notebook's own thread already runs an event loop.

@@ -1,5 +1,6 @@
 """The cache, and the simulators that are compiled into it."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -77,3 +78,31 @@ def test_an_unusable_cache_names_the_setting(tmp_path, monkeypatch):
     monkeypatch.setenv("AESHA3_CACHE", str(tmp_path / "file"))
     with pytest.raises(ToolError, match="set AESHA3_CACHE"):
         cache.folder("sim")
+
+
+@pytest.mark.parametrize("name", ["bin/tool", ".complete"])
+@pytest.mark.parametrize("kept", [None, 0, 5], ids=["lost", "empty", "cut"])
+def test_a_damaged_entry_is_made_afresh(tmp_path, monkeypatch, name, kept):
+    fills = []
+
+    def fill(path):
+        fills.append(path)
+        (path / "bin").mkdir()
+        (path / "bin/tool").write_text("all of the tool")
+        (path / "dangling").symlink_to("nowhere")
+
+    monkeypatch.setenv("AESHA3_CACHE", str(tmp_path))
+    path = cache.entry("kind", "name", fill)
+    if kept is None:
+        (path / name).unlink()
+    else:
+        os.truncate(path / name, kept)
+    assert [cache.entry("kind", "name", fill) for _ in range(2)] == fills == [path, path]
+    assert (path / "bin/tool").read_text() == "all of the tool"
+
+
+def test_a_cut_off_simulator_is_compiled_again_even_with_no_stderr(source):
+    os.truncate(build.library({}, [source]), 20_000)
+    command = ["sh", "-c", '"$@" 2>&-', "sh", sys.executable, "-c", OPEN_SIMULATOR, source]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert (done.returncode, done.stdout) == (0, f"{1 << 20}\n")

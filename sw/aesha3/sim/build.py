@@ -50,7 +50,7 @@ def library(
 
     def compile_into(folder: Path) -> None:
         verilator = tools.find("verilator")
-        print("aesha3: compiling the simulator, once for this design", file=sys.stderr)
+        cache.announce("compiling the simulator, once for this design")
         work = folder / "work"
         work.mkdir()
         for file in harness:
