@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import argparse
-import os
 import sys
 from collections.abc import Sequence
+from importlib import metadata
 
 from aesha3.bench.libraries import MismatchError
-from aesha3.cli import area, bench, demo, family, info, report
+from aesha3.cli import area, bench, demo, family, info, report, streams
 from aesha3.cli import hash as hash_command
 from aesha3.errors import DeviceError, UnsupportedError
 
@@ -28,15 +28,20 @@ _INTERRUPTED, _PIPE_CLOSED = 130, 141
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command and return its exit status."""
-    args = _parser().parse_args(argv)
+    with streams.standard():
+        return _run(argv)
+
+
+def _run(argv: Sequence[str] | None) -> int:
     try:
-        status: int = COMMANDS[args.command].run(args)
-        sys.stdout.flush()
+        try:
+            args = _parser().parse_args(argv)
+            status: int = COMMANDS[args.command].run(args)
+        finally:
+            sys.stdout.flush()  # argparse hides a failure to write its help
     except KeyboardInterrupt:
         return _INTERRUPTED
     except BrokenPipeError:
-        # Python flushes again as it exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return _PIPE_CLOSED
     except (
         DeviceError,
@@ -57,10 +62,19 @@ def _cause(error: Exception) -> str:
     return str(error)
 
 
+class _Version(argparse.Action):
+    """Looks the version up only when asked, since a checkout that is not installed has none."""
+
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        print(parser.prog, metadata.version("aesha3"))
+        parser.exit()
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="aesha3", description="AES and SHA-3 on a Zynq board, or on its RTL in a simulator."
     )
+    parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     for name, module in COMMANDS.items():
         module.add_arguments(commands.add_parser(name, help=module.HELP, description=module.HELP))

@@ -12,7 +12,7 @@ from typing import BinaryIO
 import aesha3
 from aesha3 import published, sources
 from aesha3.bench import roundtrip
-from aesha3.cli import options, output
+from aesha3.cli import options, output, streams
 
 HELP = "encrypt, decrypt and hash a file on the device, and check every byte"
 
@@ -27,7 +27,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     path = args.file or max(sources.rtl_files(), key=lambda file: file.stat().st_size)
-    with path.open("rb") as file, aesha3.open(args.profile) as device:
+    with streams.reader(str(path)) as file, aesha3.open(args.profile) as device:
         trip = roundtrip.measure(device, _chunks(file))
     if args.json:
         output.print_json({**output.identity(device), "file": str(path), **asdict(trip)})

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import errno
 import itertools
 import os
 import sys
@@ -14,6 +13,7 @@ from typing import BinaryIO
 
 from aesha3 import Device
 from aesha3.algorithms import Algorithm
+from aesha3.cli import streams
 from aesha3.work.sponge import Sponge
 
 CHUNK_BYTES = 2**20
@@ -35,10 +35,8 @@ def opened(name: str) -> Iterator[BinaryIO]:
     """Open a file, or standard input for ``-``."""
     try:
         if name != "-":
-            with open(name, "rb") as file:  # noqa: PTH123, since Path makes "" and "a/" other names
+            with streams.reader(name) as file:
                 yield file
-        elif sys.stdin is None:
-            raise OSError(errno.EBADF, os.strerror(errno.EBADF))
         else:
             yield sys.stdin.buffer
     except OSError as error:
