@@ -20,6 +20,7 @@ pytestmark = pytest.mark.usefixtures("lent_device", "folder")
 NAMES = ["a", "x y", " lead", "*star", "b\\c", "n\nl", "é", os.fsdecode(b"\xff"), "p) = q"]
 MISSING = ["no", "no such", "no\nx", "it's", "it's $x", os.fsdecode(b"\xffz"), "", "a:b", "#", "\t"]
 A = hashlib.sha3_256(b"a").hexdigest()
+SHAKE = hashlib.shake_128(b"a").hexdigest(32)
 
 
 @pytest.fixture
@@ -172,6 +173,45 @@ def test_a_list_that_cannot_be_used_names_the_cause(run, text, cause):
     status, out, err = run("-c", "-a", "sha3_256", stdin=text)
     assert (status, out, err.count("\n")) == (1, "", 1)
     assert re.search(f"line 1: .*{cause}", err)
+
+
+@pytest.mark.parametrize("flags", ["", "--quiet", "--status", "--ignore-missing", "-w"])
+@pytest.mark.parametrize(
+    "line",
+    [
+        *(f"{digest}  a" for digest in (A[1:], A[:-2], A[:2], A + "0", A + A)),
+        f"{A[1:]} a",
+        f"\\{A[1:]} *b\\\\c",
+        f"SHA3-256 (a) = {A[1:]}",
+        *(f"SHAKE128 (a) = {SHAKE[:digits]}" for digits in (2, 30, 63)),
+    ],
+)
+def test_a_digest_of_the_wrong_length_fails_the_check(run, line, flags):
+    status, _, err = run("-c", *flags.split(), stdin=f"{A}  a\n{line}\n{A}  a\n".encode())
+    assert status == 1
+    assert ("line 2: its digest has" in err) == (flags != "--status")
+
+
+def test_a_signatures_armour_and_prose_are_only_warnings(run):
+    text = (
+        f"-----BEGIN PGP SIGNED MESSAGE-----\nHash: SHA512\n\n2024 release\na list\n{A}  a\n"
+        "-----BEGIN PGP SIGNATURE-----\n\niQIzBAEBCgAdFiEE\n=AbCd\n-----END PGP SIGNATURE-----\n"
+    )
+    warning = "aesha3: WARNING: 8 lines are improperly formatted\n"
+    assert run("-c", stdin=text.encode()) == (0, "a: OK\n", warning)
+
+
+def test_a_short_shake_line_needs_its_length_given(run):
+    short, least = (f"SHAKE128 (a) = {SHAKE[:digits]}\n".encode() for digits in (16, 32))
+    assert run("-c", stdin=least) == (0, "a: OK\n", "")
+    for flags in [], ["-a", "shake128"]:
+        status, out, err = run("-c", *flags, stdin=short)
+        assert (status, out, "give -l 64" in err) == (1, "", True)
+        assert run("-c", *flags, "-l", "64", stdin=short) == (0, "a: OK\n", "")
+    mixed = short + least + f"{A}  a\n".encode()
+    assert run("-c", "-l", "64", stdin=mixed) == (0, "a: OK\n" * 3, "")
+    assert run("-c", "-l", "72", stdin=mixed)[0] == 1
+    assert run("-c", "-a", "shake128", "-l", "64", stdin=short + least)[0] == 1
 
 
 @pytest.mark.parametrize("flag", ["--strict", "--ignore-missing"])

@@ -13,9 +13,12 @@ from aesha3 import algorithms
 from aesha3.algorithms import Algorithm
 
 MAX_BITS = 2**16
+MIN_BITS = 128
+"""A line cannot choose a shorter SHAKE digest for itself, as other files would match it."""
+_WORD_DIGITS = 16  # prose starts with shorter runs of them: "a", "add", "2024"
 _MAX_LINE = 2**16  # room for the longest digest and the longest path, escaped
 
-_PLAIN = re.compile(r"(?P<digest>[0-9a-fA-F]+)[ \t][ *]?(?P<name>.+)")
+_PLAIN = re.compile(r"(?P<digest>[0-9a-fA-F]+)[ \t](?P<mark>[ *]?)(?P<name>.+)")
 _TAGGED = re.compile(r"(?P<tag>[\w-]+) ?\((?P<name>.+)\)[ \t]*=[ \t]*(?P<digest>[0-9a-fA-F]+)\s*")
 _ESCAPES = {"\\": r"\\", "\n": r"\n", "\r": r"\r"}
 _UNESCAPES = {escape: character for character, escape in _ESCAPES.items()}
@@ -32,6 +35,12 @@ class Malformed(NamedTuple):
     number: int
     cause: str
     """Empty where the line is nothing like a checksum."""
+    wrong_length: bool = False
+    """It has a digest and a name, so a file that was meant to be checked has not been."""
+
+
+class _LengthError(ValueError):
+    pass
 
 
 def tag(algorithm: Algorithm) -> str:
@@ -76,7 +85,7 @@ def read(
                 try:
                     yield _parse(text, asked, bits, stdin)
                 except ValueError as error:
-                    yield Malformed(number, str(error))
+                    yield Malformed(number, str(error), isinstance(error, _LengthError))
     finally:
         if not file.closed:
             lines.detach()  # or it would close standard input
@@ -101,21 +110,34 @@ def _parse(text: str, asked: Algorithm | None, bits: int | None, stdin: bool) ->
     body = text.removeprefix("\\")
     if match := _PLAIN.fullmatch(body):
         algorithm = asked or algorithms.SHA3_256
+        if not match["mark"] and len(match["digest"]) < min(
+            _WORD_DIGITS, 2 * digest_size(algorithm, bits)
+        ):
+            raise ValueError
     elif match := _TAGGED.fullmatch(body):
         algorithm = algorithms.by_name(match["tag"], algorithms.FIPS_202)
         if asked not in (None, algorithm):
             raise ValueError(f"it is tagged {tag(algorithm)}; leave out -a")
-        bits = bits or min(4 * len(match["digest"]), MAX_BITS)
+        if not algorithm.digest_size and not (asked and bits):
+            bits = _own_length(4 * len(match["digest"]), bits or MIN_BITS)
     else:
         raise ValueError
     found, wanted = 4 * len(match["digest"]), 8 * digest_size(algorithm, bits)
     if found != wanted:
-        raise ValueError(f"its digest has {found} bits, not {wanted}; see -a and --length")
+        raise _LengthError(f"its digest has {found} bits, not {wanted}; see -a and --length")
     name = match["name"] if body == text else re.sub(r"\\.?", _unescaped, match["name"])
     if stdin and name == "-":
         raise ValueError("it names standard input, which is the list itself")
     name = os.fsdecode(name.encode("utf-8", "surrogateescape"))
     return Entry(name, algorithm, bytes.fromhex(match["digest"]))
+
+
+def _own_length(bits: int, least: int) -> int:
+    if bits % 8 or bits > MAX_BITS:
+        raise _LengthError(f"its digest has {bits} bits, not a multiple of 8 up to {MAX_BITS}")
+    if bits < least:
+        raise _LengthError(f"its digest has only {bits} bits; give -l {bits} to accept that")
+    return bits
 
 
 def _escaped(name: str) -> str:

@@ -24,6 +24,7 @@ _REPORTS = {
 }
 _WARNINGS = {
     "malformed": ("line is", "lines are", "improperly formatted"),
+    "wrong_length": ("line was", "lines were", "NOT checked, for a digest of the wrong length"),
     "unreadable": ("listed file", "listed files", "could not be read"),
     "mismatched": ("computed checksum", "computed checksums", "did NOT match"),
 }
@@ -74,7 +75,7 @@ def _refuse_conflicts(args: Namespace, asked: Algorithm | None) -> None:
     ):
         raise ValueError(f"the {flag} option is meaningful only when verifying checksums")
     if args.length is not None:
-        if asked is None or asked.digest_size:
+        if asked.digest_size if asked else not args.check:
             raise ValueError("--length needs -a shake_128 or -a shake_256")
         if args.length % 8 or not 0 < args.length <= checksums.MAX_BITS:
             raise ValueError(f"--length is in bits: a multiple of 8, up to {checksums.MAX_BITS}")
@@ -105,16 +106,18 @@ class _Command:
     def check_list(self, name: str) -> bool:
         label = quoted("standard input" if name == "-" else name)
         counts = self._counts = Counter()
-        hint = ""
+        hint = wrong_length = ""
         try:
             for item in self._items(name):
                 if isinstance(item, Entry):
                     counts["entries"] += 1
                     self._check_file(item)
                     continue
-                counts["malformed"] += 1
+                counts["wrong_length" if item.wrong_length else "malformed"] += 1
                 cause = item.cause and f": {item.cause}"
                 hint = hint or (cause and f"; line {item.number}{cause}")
+                if item.wrong_length and not wrong_length:
+                    wrong_length = f"line {item.number}{cause}"
                 if self._args.report == "--warn":
                     kind = f"{checksums.tag(self._algorithm)} checksum line"
                     self._complain(f"{label}: {item.number}: improperly formatted {kind}{cause}")
@@ -126,8 +129,12 @@ class _Command:
             return False
         self.hasher.flush()
         if self._args.report != "--status":
+            if wrong_length:
+                self._complain(f"{label}: {wrong_length}")
             self._summarise(label)
-        failed = counts["unreadable"] or counts["mismatched"] or not counts["matched"]
+        failed = (
+            wrong_length or counts["unreadable"] or counts["mismatched"] or not counts["matched"]
+        )
         return not (failed or (self._args.strict and counts["malformed"]))
 
     def _items(self, name: str) -> Iterator[Entry | Malformed]:
