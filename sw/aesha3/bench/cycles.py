@@ -47,9 +47,12 @@ def measure(device: Device, *, quick: bool = False, clock_mhz: float | None = No
 
 def checked(device: Device, workload: workloads.Workload) -> Meter:
     """Return what a workload took, if its result is pycryptodome's or the known one."""
-    expected = workload.answer or workload.run(libraries.WithGroestl(device))
     meter = Meter(device)
-    libraries.check(workload.name, meter.call(workload.run, libraries.OnDevice(device)), expected)
+    result = meter.call(workload.run, libraries.OnDevice(device))
+    if workload.answer:
+        libraries.check(workload.name, workloads.fingerprint(result), workload.answer)
+    else:
+        libraries.check(workload.name, result, workload.run(libraries.reference()))
     return meter
 
 

@@ -128,19 +128,6 @@ class OnDevice(Library):
         return Gcm(key, device=self._device).encrypt_many(*packets)
 
 
-class WithGroestl(Library):
-    """pycryptodome, which has no Grøstl, with the device's plain HMAC in a second pass."""
-
-    def __init__(self, device: Device) -> None:
-        super().__init__(reference()._package)
-        self._device = device
-
-    def hmac_many(self, algorithm: str, key: bytes, messages: list[bytes]) -> list[bytes]:
-        if algorithm == GROESTL:
-            return self._device.hmac_many("groestl_256", key, messages)
-        return super().hmac_many(algorithm, key, messages)
-
-
 def _hashlib_name(algorithm: str) -> str:
     return algorithm.lower().replace("-", "_")
 

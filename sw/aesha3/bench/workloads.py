@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import itertools
 import random
 from collections.abc import Callable
@@ -11,7 +12,7 @@ from operator import methodcaller
 from typing import Any
 
 from aesha3 import Device, algorithms
-from aesha3.bench.libraries import Library
+from aesha3.bench.libraries import GROESTL, Library
 
 MESSAGE_BYTES = 64
 HASH_BATCH = f"SHA3-256 batch of {MESSAGE_BYTES} B"
@@ -36,6 +37,16 @@ _ANSWERS = {
     "Keccak-r144c256": "b107181b1919b7eefe656e2f7dcf39aa6e00ea59d51989b8164bec9d06434e09",
 }
 
+# Fingerprints of `sealing` with Grøstl, by length and count, from tests/groestl_model.py.
+_SEALED_WITH_GROESTL = {
+    (2**16, 1): "2c9b6ef492a5d7f1b820ed816f8a16dc9a205026ad486d7d052e7aee7adcf05d",
+    (1536, 62): "5b683161af730633c35208888a603d7fc71faa23a62e39f4b8089d397ed3147c",
+    (40, 62): "2579b7167e35e37cd41fd92a106affc519f06decd7100d346be1f106350dfb58",
+    (2**20, 1): "1147b7528e46ab8fae8551ed9bbcc4189e0a1aaacdc42f45efee94ed0ec9077d",
+    (1536, 1000): "82a6c2021ee5c4c183ff8a1c59ce59e6bd9802acae6197d97e28c95fd02e191e",
+    (40, 1000): "6b87cfa1e5a1cf66bb7fc7426f6a8b44b064e54d751c3ca439db194a4da0042f",
+}
+
 
 @dataclass(frozen=True)
 class Workload:
@@ -49,8 +60,8 @@ class Workload:
     """How many, if it is a batch."""
     by_rate: bool = False
     """Whether a batch is measured in bits a cycle, rather than in cycles a message."""
-    answer: object = None
-    """The result, if pycryptodome cannot give it."""
+    answer: str | None = None
+    """The result's `fingerprint`, if pycryptodome cannot give it."""
 
     def runs_on(self, device: Device) -> bool:
         if "GCM" in self.name:
@@ -59,6 +70,11 @@ class Workload:
             return algorithms.by_name(self.algorithm.removeprefix("HMAC-")) in device.hashes
         inverse = "ECB decrypt" in self.name or "CBC decrypt" in self.name
         return device.has_ecb_decryption if inverse else device.capabilities.aes_lanes > 0
+
+
+def fingerprint(results: Any) -> str:
+    """Return a short stand-in for a list of byte strings."""
+    return hashlib.sha256(b" ".join(each.hex().encode() for each in results)).hexdigest()
 
 
 def bulk(size: int) -> list[Workload]:
@@ -88,11 +104,9 @@ def other_hashes() -> list[Workload]:
     """Return one long message for each hash that pycryptodome lacks."""
     data = b"a" * 10**6
     return [
-        Workload(
-            name, name, len(data), methodcaller("hash_many", name, [data], 32), answer=[digest]
-        )
+        Workload(name, name, len(data), methodcaller("hash_many", name, [data], 32), answer=known)
         for name, answer in _ANSWERS.items()
-        for digest in [bytes.fromhex(answer)]
+        for known in [fingerprint([bytes.fromhex(answer)])]
     ]
 
 
@@ -132,7 +146,8 @@ def sealing(algorithm: str, size: int, count: int) -> list[Workload]:
         packets = ([rng.randbytes(each) for _ in range(number)] for each in (12, length, 0))
         run = methodcaller("encrypt_many", algorithm, keys, *packets)
         messages = None if name == SEAL_LONG else number
-        return Workload(name, name, length * number, run, messages, by_rate=True)
+        answer = _SEALED_WITH_GROESTL[length, number] if algorithm == GROESTL else None
+        return Workload(name, name, length * number, run, messages, by_rate=True, answer=answer)
 
     return [seal(SEAL_LONG, size, 1), seal(SEAL_LARGE, 1536, count), seal(SEAL_SMALL, 40, count)]
 
