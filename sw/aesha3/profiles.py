@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import configparser
+import math
 import os
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from aesha3 import algorithms
@@ -11,6 +14,17 @@ from aesha3.sources import ROOT
 
 DEFAULT = "pynq-z2"
 FOLDER = ROOT / "overlays"
+
+_LEGAL: dict[str, Sequence[int]] = {
+    "STREAM_BITS": (32, 64, 128),
+    "AES_LANES": range(11),
+    "SHARED_XOR": (0, 1),
+    "HASH_CORE": range(11),
+    "GHASH": (0, 1),
+}
+_DEFAULTS = {"STREAM_BITS": 64, "AES_LANES": 4}  # the top level's
+_GROESTL_LANES = 4
+_RESOURCES = ("bram36", "dsp")
 
 
 @dataclass(frozen=True)
@@ -24,6 +38,15 @@ class Profile:
     """Parameters of the packaged top level."""
     resources: dict[str, float] = field(default_factory=dict)
     """What the IP must take for a Vivado build to pass: ``bram36``, and ``dsp`` if given."""
+
+    def __post_init__(self) -> None:
+        for name, value in self.parameters.items():
+            _check_parameter(name, value)
+        lanes = (_DEFAULTS | self.parameters)["AES_LANES"]
+        if self.hash_core == algorithms.CORE_GROESTL and lanes != _GROESTL_LANES:
+            raise ValueError(
+                f"AES_LANES must be {_GROESTL_LANES} with HASH_CORE {self.hash_core}, not {lanes}"
+            )
 
     @property
     def has_aes(self) -> bool:
@@ -54,11 +77,59 @@ def chosen(name: str | None, default: str = DEFAULT) -> Profile:
 def load(name: str) -> Profile:
     if name not in names():
         raise ValueError(f"unknown profile {name!r}; the profiles are {', '.join(names())}")
+    path = FOLDER / f"{name}.ini"
+    try:
+        return _parse(name, path.read_text("utf-8-sig"))
+    except UnicodeError:
+        cause = "it is not UTF-8; save it as that"
+    except OSError as error:
+        cause = str(error.strerror)
+    except (configparser.Error, ValueError) as error:
+        cause = " ".join(str(error).split())
+    raise ValueError(f"{path}: {cause}")
+
+
+def usable(on_mistake: Callable[[ValueError], object] = lambda _: None) -> Iterator[Profile]:
+    """Yield every profile that loads, so that a mistake in one file spoils no other."""
+    for name in names():
+        try:
+            yield load(name)
+        except ValueError as error:  # noqa: PERF203
+            on_mistake(error)
+
+
+def _parse(name: str, text: str) -> Profile:
+    # configparser would join an indented line to the one before, and heed a section's case.
+    lines = [line.strip() for line in text.splitlines()]
     file = configparser.ConfigParser(interpolation=None)
-    file.read(FOLDER / f"{name}.ini", encoding="utf-8-sig")
-    about = file["profile"]
-    parameters = {key.upper(): int(value) for key, value in file["parameters"].items()}
-    resources = {key: float(value) for key, value in file["resources"].items()}
-    return Profile(
-        name, about["description"], about["board"], float(about["clock_mhz"]), parameters, resources
+    file.read_file((line.lower() if line[:1] == "[" else line for line in lines), f"{name}.ini")
+    description, board, clock = (
+        file.get("profile", key) for key in ("description", "board", "clock_mhz")
     )
+    if not (clock_mhz := _number("clock_mhz", clock)):
+        raise ValueError("clock_mhz must be above 0")
+    parameters = dict(_DEFAULTS)
+    for key, value in file.items("parameters"):
+        if not value.removeprefix("+").isdecimal():
+            _check_parameter(key.upper(), value)
+        parameters[key.upper()] = int(value)
+    resources = {key: _number(key, value) for key, value in file.items("resources")}
+    if unknown := resources.keys() - _RESOURCES:
+        raise ValueError(f"unknown resource {min(unknown)}; there are {', '.join(_RESOURCES)}")
+    return Profile(name, description, board.lower(), clock_mhz, parameters, resources)
+
+
+def _number(key: str, text: str) -> float:
+    with suppress(ValueError):
+        if 0 <= float(text) < math.inf:
+            return float(text)
+    raise ValueError(f"{key} must be a number such as 16 or 62.5, not {text!r}")
+
+
+def _check_parameter(name: str, value: object) -> None:
+    if name not in _LEGAL:
+        raise ValueError(f"unknown parameter {name}; there are {', '.join(_LEGAL)}")
+    if value not in _LEGAL[name]:
+        *most, last = legal = _LEGAL[name]
+        words = f"{most[0]} to" if isinstance(legal, range) else f"{', '.join(map(str, most))} or"
+        raise ValueError(f"{name} must be {words} {last}, not {value!r}")
