@@ -68,12 +68,15 @@ def test_the_command_reports_each_design(command, monkeypatch, unshared, words):
         return area.Area(luts[top, tuple(sorted(parameters.items()))], 1, 16, 0, 3000, 0, "log")
 
     monkeypatch.setattr(area, "synthesise", synthesise)
-    result = json.loads(command("area", "--profile", "pynq-z2", "--json")[1])
+    status, out, err = command("area", "--profile", "pynq-z2", "--json")
+    assert (status, err) == (1, "aesha3: missed the target for Core: LUTs\n")
+    result = json.loads(out)
     assert result["core"].keys() >= {"lut", "ff", "bram36", "dsp", "arrival_ps"}
     assert (result["core"]["lut"], result["ip"]["lut"]) == (6500, 8000)
     assert result["sharing_saves_lut"] == unshared - 6500
 
-    text = command("area", "--profile", "pynq-z2")[1]
+    status, text, _ = command("area", "--profile", "pynq-z2")
+    assert status == 1
     assert words in text
     assert [line.split()[:2] for line in text.splitlines() if "MISSED" in line] == [
         ["Core:", "LUTs"]
@@ -86,3 +89,9 @@ def test_a_profile_that_shares_nothing_has_no_unshared_run(command, report, monk
     result = report("area", "--profile", profile)
     assert ("unshared" in result, result["sharing_saves_lut"]) == (False, None)
     assert "shares no logic" in command("area", "--profile", profile)[1]
+
+
+@pytest.mark.parametrize(("arrival", "status"), [(3200, 0), (3201, 1)])
+def test_a_target_is_met_at_its_limit(command, monkeypatch, arrival, status):
+    monkeypatch.setattr(area, "synthesise", lambda *_: area.Area(1, 1, 0, 0, arrival, 0, "log"))
+    assert command("area", "--profile", "pynq-z2")[0] == status

@@ -1,3 +1,5 @@
+import math
+
 import pytest
 
 from aesha3.bench import compare, cycles, host, libraries, offloads, targets, workloads
@@ -7,7 +9,9 @@ pytestmark = pytest.mark.usefixtures("lent_device")
 
 @pytest.fixture
 def small(monkeypatch):
-    """Shrinks a full run's data."""
+    """Shrinks a full run's data, to sizes at which no target holds."""
+    monkeypatch.setattr(targets, "BITS_PER_CYCLE", {})
+    monkeypatch.setattr(targets, "CYCLES_EACH", {})
     bulk, batches = workloads.bulk(1024), workloads.batches(10)
     monkeypatch.setattr(workloads, "bulk", lambda size: bulk)
     monkeypatch.setattr(workloads, "batches", lambda count: batches)
@@ -43,6 +47,28 @@ def test_rates_are_floors_and_cycles_ceilings(device, monkeypatch, target, fast,
     monkeypatch.setitem(targets.CYCLES_EACH, device.profile.name, {workloads.CTR_ONE_KEY: target})
     verdicts = {row.unit: row.met for row in cycles.measure(device) if row.target}
     assert verdicts == {cycles.BITS_PER_CYCLE: fast, cycles.CYCLES_EACH: brief}
+
+
+@pytest.mark.usefixtures("small")
+@pytest.mark.parametrize("form", [[], ["--json"]])
+def test_a_missed_target_fails(command, device, monkeypatch, form):
+    monkeypatch.setattr(compare, "measure", pytest.fail)
+    monkeypatch.setitem(targets.BITS_PER_CYCLE, device.profile.name, {"SHA3-256": 1000})
+    status, out, err = command("bench", "--cycles", *form)
+    assert (status, err) == (1, "aesha3: missed the target for SHA3-256\n")
+    assert "SHA3-512" in out
+
+
+def test_every_target_names_a_workload():
+    todo = workloads.bulk(16) + workloads.batches(1) + workloads.long_batches(1)
+    todo += workloads.other_hashes() + workloads.gcm(16, 1) + workloads.sealing("SHA3-256", 16, 1)
+    for table, each_message in (targets.BITS_PER_CYCLE, False), (targets.CYCLES_EACH, True):
+        keys = {
+            work.name if work.messages else work.algorithm
+            for work in todo
+            if bool(work.messages and not work.by_rate) == each_message
+        }
+        assert set().union(*table.values()) <= keys
 
 
 @pytest.mark.usefixtures("small")
@@ -85,6 +111,7 @@ def test_the_host_cost_is_one_object_of_ratios(report, monkeypatch):
     monkeypatch.setattr(host, "_MESSAGES", 100)
     monkeypatch.setattr(host, "_BULK", 2**16)
     monkeypatch.setattr(host, "_TURNS", 1)
+    monkeypatch.setattr(host, "TARGETS", dict.fromkeys(host.TARGETS, math.inf))
     ratios = report("bench", "--host")
     assert list(ratios) == list(host.TARGETS)
     assert min(ratios.values()) > 0
@@ -93,8 +120,9 @@ def test_the_host_cost_is_one_object_of_ratios(report, monkeypatch):
 def test_a_host_cost_over_its_target_is_marked(command, monkeypatch):
     monkeypatch.setattr(host, "measure", lambda _: host.TARGETS | {"ctr_list": 0.026})
     status, out, _ = command("bench", "--host")
-    assert (status, out.count("met")) == (0, len(host.TARGETS) - 1)
+    assert (status, out.count("met")) == (1, len(host.TARGETS) - 1)
     assert [line.split()[0] for line in out.splitlines() if "MISSED" in line] == ["ctr_list"]
+    assert command("bench", "--host", "--json")[0] == 1
 
 
 def test_host_refuses_options_that_it_would_ignore(command):

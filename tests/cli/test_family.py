@@ -1,8 +1,9 @@
 import dataclasses
+import json
 
 import pytest
 
-from aesha3 import profiles
+from aesha3 import algorithms, profiles
 from aesha3.bench import family, targets
 
 MEMBERS = {
@@ -28,9 +29,21 @@ def test_every_hash_only_profile_has_limits():
     assert set(names) <= targets.BLOCK_CYCLES.keys() & {*targets.AREA, *targets.BELOW}
 
 
+def test_family_or_a_profile_with_rate_targets_covers_every_limit():
+    """CI runs `family`, and `bench` and `area` on the profiles that have rate targets."""
+    assert targets.CYCLES_EACH.keys() <= targets.BITS_PER_CYCLE.keys() <= set(profiles.names())
+    for name in targets.AREA.keys() - targets.BITS_PER_CYCLE.keys():
+        assert algorithms.SHA3_256 in profiles.load(name).hashes
+        assert targets.AREA[name].keys() == {"core"}
+        assert targets.AREA[name]["core"].keys() <= {"lut", "dsp"}
+
+
 @pytest.mark.usefixtures("measured")
-def test_misses_are_marked(report):
-    checks = report("family", *CHOICE)["checks"]
+def test_misses_are_marked_and_fail(command):
+    assert command("family", "--profile", "keccak-basic")[0] == 0
+    status, out, err = command("family", *CHOICE, "--json")
+    assert (status, err.count("missed the target")) == (1, 3)
+    checks = json.loads(out)["checks"]
     assert [(check["profile"], check["figure"]) for check in checks if not check["met"]] == [
         ("keccak-pipelined", "lut"),
         ("keccak-pipelined", "arrival_ps"),
@@ -48,7 +61,7 @@ def test_the_folded_core_must_be_the_smallest(lut, met):
 def test_markdown_and_the_plot(command, tmp_path):
     pytest.importorskip("matplotlib")
     status, out, _ = command("family", *CHOICE, "--markdown", "--plot", tmp_path / "family.svg")
-    assert status == 0
+    assert status == 1
     assert "| `keccak-x4` | 8.50 | 120.00 | 45.00 | 10,900 | 0 | - |" in out.splitlines()
     drawing = (tmp_path / "family.svg").read_text("utf-8")
     assert all(label in drawing for label in ("pipelined", "Adams Bridge", "Michail 2015"))

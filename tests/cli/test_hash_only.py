@@ -1,9 +1,12 @@
 """A profile with no AES refuses it by name, and every command works without it."""
 
+import math
+
 import pytest
 
 import aesha3
 from aesha3 import cli
+from aesha3.bench import host
 from aesha3.Cipher import AES
 
 PROFILE = "keccak-basic"
@@ -29,6 +32,7 @@ def test_aes_is_refused_with_the_profiles_that_have_it():
         ("bench --host", "hash_list"),
     ],
 )
-def test_commands(capsys, command, shown):
+def test_commands(capsys, monkeypatch, command, shown):
+    monkeypatch.setattr(host, "TARGETS", dict.fromkeys(host.TARGETS, math.inf))  # timings vary
     assert cli.main([*command.split(), "--profile", PROFILE]) == 0
     assert shown in capsys.readouterr().out

@@ -32,10 +32,18 @@ def run(args: Namespace) -> int:
     areas = area.of_profile(profile)
     saved = areas["unshared"].lut - areas["core"].lut if "unshared" in areas else None
     limits = targets.AREA.get(profile.name, {})
+    rows, missed = [], []
+    for design, figures in limits.items():
+        for figure, limit in figures.items():
+            value = getattr(areas[design], figure)
+            label = f"{_DESIGNS[design]}: {_FIGURES[figure]}"
+            rows.append((label, value, limit, output.verdict(value <= limit)))
+            if value > limit:
+                missed.append(label)
     if args.json:
         report = {"profile": profile.name, **areas, "sharing_saves_lut": saved, "targets": limits}
         output.print_json(report)
-        return 0
+        return output.status(missed)
 
     print(f"Profile {profile.name}, mapped to 7-series cells by Yosys\n")
     output.print_table(
@@ -46,12 +54,6 @@ def run(args: Namespace) -> int:
             if design in areas
         ],
     )
-    rows = []
-    for design, figures in limits.items():
-        for figure, limit in figures.items():
-            value = getattr(areas[design], figure)
-            label = f"{_DESIGNS[design]}: {_FIGURES[figure]}"
-            rows.append((label, value, limit, output.verdict(value <= limit)))
     if rows:
         print()
         output.print_table(["Target", "Measured", "At most", ""], rows)
@@ -71,4 +73,4 @@ def run(args: Namespace) -> int:
         "Arrival has no routing in it, so it is not a clock period.\n"
         f"Each module's cells and the critical path: {areas['ip'].log}"
     )
-    return 0
+    return output.status(missed)

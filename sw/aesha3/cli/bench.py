@@ -18,6 +18,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--quick", action="store_true", help="up to 64 KiB a call, no targets")
     parser.add_argument("--plot", metavar="FILE", help="draw the comparison in a .png or .svg file")
     parser.add_argument("--host", action="store_true", help="measure only the driver's CPU time")
+    parser.add_argument("--cycles", action="store_true", help="measure only the device's cycles")
     options.add_profile(parser)
     options.add_json(parser)
 
@@ -25,6 +26,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     # Opening the device may compile it, so what can fail at once goes first.
     libraries.reference()
+    if args.cycles and (args.host or args.plot):
+        raise ValueError("--cycles takes neither --host nor --plot")
     if args.host:
         if args.quick or args.plot:
             raise ValueError("--host takes neither --quick nor --plot")
@@ -37,8 +40,10 @@ def run(args: Namespace) -> int:
         asked_mhz = device.profile.clock_mhz if device.profile else None
         measured_mhz = device.clock_mhz
         rows = cycles.measure(device, quick=args.quick, clock_mhz=measured_mhz or asked_mhz)
-        comparison = compare.measure(device, compare.QUICK_SIZES if args.quick else compare.SIZES)
-    if args.plot:
+        sizes = compare.QUICK_SIZES if args.quick else compare.SIZES
+        comparison = None if args.cycles else compare.measure(device, sizes)
+    missed = [row.work for row in rows if row.met is False]
+    if comparison and args.plot:
         comparison.plot().savefig(args.plot)
     speed = None
     if device.backend.name == "sim":
@@ -57,7 +62,7 @@ def run(args: Namespace) -> int:
                 "open_cores": published.OPEN_CORES,
             }
         )
-        return 0
+        return output.status(missed)
 
     reference = "pycryptodome" if device.has_sha3 else "pycryptodome or a known answer"
     print(f"Cycles around public calls; {output.title(device)}. All results match {reference}.")
@@ -76,27 +81,29 @@ def run(args: Namespace) -> int:
         print(f"* Projected, not measured: at the {asked_mhz:g} MHz that a build asks for.")
     if speed:
         print(f"The simulator ran {speed:,} cycles a second, the driver's time included.")
-    _print_comparison(comparison)
-    return 0
+    if comparison:
+        _print_comparison(comparison)
+    return output.status(missed)
 
 
 def _run_host(args: Namespace) -> int:
     with aesha3.open(args.profile) as device:
         ratios = host.measure(device.capabilities)
+    missed = [key for key, ratio in ratios.items() if ratio > host.TARGETS[key]]
     if args.json:
         output.print_json(ratios)
-        return 0
+        return output.status(missed)
     print("The driver's CPU time on a device that takes none, over a baseline's in the same run.")
     print(f"{libraries.named(libraries.versions())}.\n")
     output.print_table(
         ["Work", "Ratio", "At most", ""],
         [
-            (key, f"{ratios[key]:.3f}", f"{limit:.3f}", output.verdict(ratios[key] <= limit))
+            (key, f"{ratios[key]:.3f}", f"{limit:.3f}", output.verdict(key not in missed))
             for key, limit in host.TARGETS.items()
             if key in ratios
         ],
     )
-    return 0
+    return output.status(missed)
 
 
 def _print_comparison(comparison: Comparison) -> None:

@@ -33,9 +33,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     # A first run takes minutes, so what can fail at once goes first.
-    chosen = [profiles.load(name) for name in args.profile or profiles.names()]
-    if not args.profile:
-        chosen = [profile for profile in chosen if algorithms.SHA3_256 in profile.hashes]
+    mistakes: list[ValueError] = []
+    chosen = [profiles.load(name) for name in args.profile or []] or [
+        each for each in profiles.usable(mistakes.append) if algorithms.SHA3_256 in each.hashes
+    ]
+    for mistake in mistakes:
+        print(f"aesha3: {mistake}", file=sys.stderr)
     libraries.reference()
     if args.plot:
         from aesha3.bench import plots  # it needs matplotlib
@@ -57,7 +60,8 @@ def run(args: Namespace) -> int:
         from aesha3.bench import family_plot
 
         family_plot.draw(members).savefig(args.plot)
-    return 0
+    missed = [f"{c.profile}: {_FIGURES[c.figure]}" for c in checks if not c.met]
+    return output.status(missed) or int(bool(mistakes))
 
 
 def _print_tables(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import json
+import sys
 from collections.abc import Iterable, Sequence
 
 from aesha3 import Device
@@ -35,6 +36,13 @@ def print_markdown(heading: Sequence[str], rows: Sequence[Sequence[Cell]]) -> No
 
 def verdict(met: bool | None) -> str:
     return {True: "met", False: "MISSED", None: ""}[met]
+
+
+def status(missed: Sequence[str]) -> int:
+    """Name the targets that were missed, and return the exit status."""
+    for target in missed:
+        print(f"aesha3: missed the target for {target}", file=sys.stderr)
+    return 1 if missed else 0
 
 
 def identity(device: Device) -> dict[str, str | None]:

@@ -1,0 +1,100 @@
+"""Profiles as people write them, right and wrong."""
+
+import dataclasses
+import re
+import shutil
+
+import pytest
+
+import aesha3
+from aesha3 import profiles, sources
+from aesha3.bench import family
+
+CLEAN = (profiles.FOLDER / "pynq-z2.ini").read_text("utf-8")
+
+
+@pytest.fixture
+def mine(tmp_path, monkeypatch):
+    """The path of a new profile, beside a good one."""
+    shutil.copy(profiles.FOLDER / "pynq-z2.ini", tmp_path)
+    monkeypatch.setattr(profiles, "FOLDER", tmp_path)
+    return tmp_path / "mine.ini"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("\n", "\r"),
+        "\ufeff" + CLEAN,
+        CLEAN.upper(),
+        CLEAN.lower(),
+        CLEAN.replace("\n", " \n\n\t\n; note\n"),
+        CLEAN.replace("AES_LANES", "    AES_LANES"),
+        CLEAN.replace("AES_LANES = 4", ""),
+    ],
+    ids=["CRLF", "CR", "BOM", "upper", "lower", "blanks", "indented", "default"],
+)
+def test_a_file_reads_as_the_clean_one(mine, text):
+    mine.write_bytes(text.encode())
+    found, clean = profiles.load("mine"), profiles.load("pynq-z2")
+    assert found.description.lower() == clean.description.lower()
+    assert dataclasses.replace(found, name=clean.name, description=clean.description) == clean
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("LANES = 4", "LANES = 12", "AES_LANES must be 0 to 10, not 12"),
+        ("LANES = 4", "LANES = -1", "AES_LANES must be 0 to 10, not '-1'"),
+        ("LANES = 4", "LANES = four", "AES_LANES must be 0 to 10, not 'four'"),
+        ("LANES = 4", "LANES =", "AES_LANES must be 0 to 10, not ''"),
+        ("BITS = 64", "BITS = 48", "STREAM_BITS must be 32, 64 or 128, not 48"),
+        ("AES_LANES = 4", "SHARED_XOR = 2", "SHARED_XOR must be 0 or 1, not 2"),
+        ("AES_LANES = 4", "GHASH = 2", "GHASH must be 0 or 1, not 2"),
+        ("AES_LANES = 4", "HASH_CORE = 11", "HASH_CORE must be 0 to 10, not 11"),
+        ("LANES = 4", "LANES = 2\nHASH_CORE = 10", "AES_LANES must be 4 with HASH_CORE 10, not 2"),
+        ("AES_LANES", "AES_LANE", "unknown parameter AES_LANE; there are STREAM_BITS, AES_LANES"),
+        ("LANES = 4", "LANES = 4\naes_lanes = 2", "'aes_lanes' .* already exists"),
+        ("LANES = 4", "LANES 4", "line 8"),
+        ("[profile]", "", "no section headers"),
+        ("[parameters]", "[parameter]", "No section: 'parameters'"),
+        ("board = pynq-z2", "", "No option 'board'"),
+        ("= 125", "= 125 MHz", "clock_mhz must be a number"),
+        ("= 125", "= nan", "clock_mhz must be a number"),
+        ("= 125", "= 0", "clock_mhz must be above 0"),
+        ("bram36", "bram", "unknown resource bram; there are bram36, dsp"),
+        ("paper", "pap\udce9r", "not UTF-8"),
+    ],
+)
+def test_a_mistake_names_the_file_and_the_cause(mine, old, new, cause):
+    mine.write_text(CLEAN.replace(old, new), "utf-8", "surrogateescape")
+    with pytest.raises(ValueError, match=rf"\A{re.escape(str(mine))}: .*{cause}.*\Z"):
+        aesha3.open("mine")
+    assert [profile.name for profile in profiles.usable()] == ["pynq-z2"]
+
+
+@pytest.mark.parametrize("name", ["demo", "info", "hash", "bench", "area", "family", "report ."])
+def test_every_command_refuses_an_illegal_parameter(command, mine, name):
+    mine.write_text(CLEAN.replace("LANES = 4", "LANES = 12"))
+    refusal = f"aesha3: {mine}: AES_LANES must be 0 to 10, not 12\n"
+    assert command(*name.split(), "--profile", "mine") == (1, "", refusal)
+
+
+def test_a_profile_made_in_code_is_checked_too():
+    with pytest.raises(ValueError, match="AES_LANES must be 0 to 10, not 12"):
+        profiles.Profile("mine", "", "pynq-z2", 100, {"AES_LANES": 12})
+
+
+def test_the_parameters_and_defaults_are_the_top_levels():
+    top = sources.rtl_files()[-1].read_text("utf-8")
+    found = {k: int(v) for k, v in re.findall(r"parameter integer (\w+) *= *(\d+)", top)}
+    assert found.keys() == profiles._LEGAL.keys()
+    assert found.items() >= profiles._DEFAULTS.items()
+
+
+def test_family_measures_the_others_and_fails(command, mine, monkeypatch):
+    mine.write_text("nonsense")
+    monkeypatch.setattr(family, "measure", lambda p: family.Member(p.name, 4, 24, 1, 1, 1, 0, 1))
+    status, out, err = command("family")
+    assert (status, "pynq-z2" in out, str(mine) in err) == (1, True, True)
