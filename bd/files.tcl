@@ -24,7 +24,7 @@ proc aesha3::write_text {path text} {
     close $channel
 }
 
-# Returns a dictionary of sections, with keys in lower case, as Python's configparser does.
+# Returns a dictionary of sections, with their names and keys in lower case.
 proc aesha3::read_ini {path} {
     set sections {}
     foreach line [split [read_text $path] \n] {
@@ -35,7 +35,11 @@ proc aesha3::read_ini {path} {
         if {![info exists section] || ![regexp {^(\w+)\s*[=:]\s*(.*)$} $line -> key value]} {
             fail "$path: expected \[section\] or key = value, not '$line'"
         }
-        dict set sections $section [string tolower $key] $value
+        set where [string tolower [list $section $key]]
+        if {[dict exists $sections {*}$where]} {
+            fail "$path: $key is given twice in \[$section\]"
+        }
+        dict set sections {*}$where $value
     }
     return $sections
 }

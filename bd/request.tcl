@@ -57,18 +57,8 @@ proc aesha3::read_request {root boards arguments} {
         fail "$cause; the profiles are [join $names {, }]"
     }
     set path overlays/$name.ini
-    set profile [dict merge {parameters {} resources {}} [read_ini $root/$path]]
-    foreach {section key} {profile board profile clock_mhz resources bram36} {
-        if {![dict exists $profile $section $key]} {
-            fail "$path has no $key in \[$section\]"
-        }
-    }
-    dict for {key count} [dict get $profile resources] {
-        if {![dict exists [resource_cells] $key] || ![string is double -strict $count]} {
-            fail "$path: '$key = $count' is no count of [join [dict keys [resource_cells]] { or }]"
-        }
-    }
-    set board [dict get $profile profile board]
+    set profile [read_profile $root $path]
+    set board [string tolower [dict get $profile profile board]]
     if {![dict exists $boards $board]} {
         fail "$path: board '$board' has no file in bd/boards"
     }
@@ -89,7 +79,8 @@ proc aesha3::read_request {root boards arguments} {
 
     set clock [dict get $request clock]
     if {![regexp {^[1-9][0-9]{0,2}(\.[0-9]+)?$} $clock]} {
-        fail "the clock must be a number of MHz below 1000, not '$clock'"
+        set source [expr {[dict exists $options clock] ? "--clock" : "$path: clock_mhz"}]
+        fail "$source must be a number of MHz below 1000, not '$clock'"
     }
     set outputs $root/overlays/$name
     set mode [dict get $options mode]
@@ -104,6 +95,28 @@ proc aesha3::read_request {root boards arguments} {
     dict set request outputs $outputs
     dict set request work [work_folder $root [dict get $options work] $name]
     return $request
+}
+
+# Returns a profile's sections. A setting in the wrong place would leave the default in force.
+proc aesha3::read_profile {root path} {
+    set profile [dict merge {profile {} parameters {} resources {}} [read_ini $root/$path]]
+    foreach section [dict keys [dict remove $profile profile parameters resources]] {
+        fail "$path: unknown section \[$section\]; there are profile, parameters and resources"
+    }
+    foreach key [dict keys [dict remove [dict get $profile profile] description board clock_mhz]] {
+        fail "$path: $key does not belong in \[profile\]"
+    }
+    foreach {section key} {profile board profile clock_mhz resources bram36} {
+        if {![dict exists $profile $section $key]} {
+            fail "$path has no $key in \[$section\]"
+        }
+    }
+    dict for {key count} [dict get $profile resources] {
+        if {![dict exists [resource_cells] $key] || ![regexp {^[0-9]+(\.[0-9]+)?$} $count]} {
+            fail "$path: '$key = $count' is no count of [join [dict keys [resource_cells]] { or }]"
+        }
+    }
+    return $profile
 }
 
 # Returns every parameter of the top level: the profile's value, or else the default.
@@ -121,6 +134,11 @@ proc aesha3::choose_parameters {root path wanted} {
             fail "$path: $name must be [dict get $declared $name rule], not '$value'"
         }
         dict set chosen $name $value
+    }
+    # The catalogue checks each parameter alone, so this would fail only in synthesis.
+    set lanes [dict get $chosen AES_LANES]
+    if {[dict get $chosen HASH_CORE] == 10 && $lanes != 4} {
+        fail "$path: AES_LANES must be 4 with HASH_CORE 10, not '$lanes'"
     }
     return $chosen
 }

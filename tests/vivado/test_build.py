@@ -135,7 +135,19 @@ def test_a_bad_option_stops_before_any_work(checkout, arguments, message):
     ("old", "new", "message"),
     [
         ("AES_LANES = 4", "AES_LANES = 11", "AES_LANES must be 0 to 10, not '11'"),
-        ("STREAM_BITS = 64", "STREAM_BITS = 96", "must be 32, 64 or 128"),
+        ("AES_LANES = 4", "AES_LANES = -1", "AES_LANES must be 0 to 10, not '-1'"),
+        ("AES_LANES = 4", "AES_LANES = four", "AES_LANES must be 0 to 10, not 'four'"),
+        ("AES_LANES = 4", "AES_LANES =", "AES_LANES must be 0 to 10, not ''"),
+        ("AES_LANES = 4", "HASH_CORE = 11", "HASH_CORE must be 0 to 10"),
+        ("AES_LANES = 4", "GHASH = 2", "GHASH must be 0 or 1"),
+        ("AES_LANES = 4", "SHARED_XOR = 2", "SHARED_XOR must be 0 or 1"),
+        ("AES_LANES = 4", "AES_LANES = 2\nHASH_CORE = 10", "AES_LANES must be 4 with HASH_CORE 10"),
+        ("AES_LANES = 4", "AES_LANES = 12\naes_lanes = 4", "aes_lanes is given twice"),
+        ("STREAM_BITS = 64", "STREAM_BITS = 96", "STREAM_BITS must be 32, 64 or 128"),
+        ("[parameters]", "[parameter]", "unknown section [parameter]"),
+        ("[parameters]", "", "stream_bits does not belong in [profile]"),
+        ("clock_mhz = 125", "clock_mhz = fast", "pynq-z2.ini: clock_mhz must be a number"),
+        ("bram36 = 16", "bram36 = -16", "'bram36 = -16' is no count"),
         ("AES_LANES", "LANES", "no parameter LANES"),
         ("board = pynq-z2", "board = zybo", "'zybo' has no file"),
         ("bram36 = 16", "", "has no bram36"),
@@ -150,8 +162,26 @@ def test_a_bad_profile_stops_before_any_work(checkout, old, new, message):
     assert vivado.calls == []
 
 
+@pytest.mark.parametrize("options", [(), ("--ip-only",), ("--project-only",), ("--ooc",)])
+def test_every_kind_of_build_refuses_an_illegal_parameter(checkout, options):
+    checkout.edit("overlays/pynq-z2.ini", "AES_LANES = 4", "AES_LANES = 12")
+    before = checkout.files()
+    vivado = checkout.build(*options)
+    assert failure(vivado) == "overlays/pynq-z2.ini: AES_LANES must be 0 to 10, not '12'"
+    assert (vivado.calls, checkout.files()) == ([], before)
+
+
+@pytest.mark.parametrize("content", [b"[parameters]\nAES_LANES = 12\n", b"\xff\xfe[\0 {"])
+def test_a_bad_profile_spoils_no_other(checkout, content):
+    (checkout.root / "overlays/mine.ini").write_bytes(content)
+    assert "overlays/mine.ini" in failure(checkout.run("--profile", "mine"))
+    assert checkout.run("--help").status == 0
+    assert checkout.build().status == 0
+
+
 def test_files_saved_on_windows_build_the_same(checkout):
     checkout.edit("overlays/pynq-z2.ini", "AES_LANES = 4", "; fewer\n\naes_lanes=2  ")
+    checkout.edit("overlays/pynq-z2.ini", "[parameters]", "[Parameters]")
     for path in (path for path in checkout.root.rglob("*.*") if path.is_file()):
         mark = b"" if path.suffix == ".tcl" else b"\xef\xbb\xbf"
         path.write_bytes(mark + path.read_bytes().replace(b"\n", b"\r\n"))
