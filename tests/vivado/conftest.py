@@ -1,5 +1,6 @@
 import json
 import os
+import warnings
 from pathlib import Path
 
 import pytest
@@ -38,10 +39,19 @@ class Checkout:
 
 @pytest.fixture(scope="session")
 def names(pytestconfig):
-    """Names from real designs. Without the test data, the other checks still run."""
+    """Names from real designs. Without the test data, the other checks run, with a warning."""
     folder = Path(os.environ.get("AESHA3_TEST_DATA") or pytestconfig.rootpath / "../shared/data")
     file = folder / "vivado-names.json"
-    return json.loads(file.read_bytes()) if file.is_file() else None
+    if file.is_file():
+        return json.loads(file.read_bytes())
+    message = (
+        f"no {file}, so the Vivado scripts' CONFIG keys, pins and IP versions are not checked"
+        " against real designs; see 'Public test data' in docs/verification.md"
+    )
+    if os.environ.get("AESHA3_REQUIRE_TEST_DATA") == "1":
+        pytest.fail(message)
+    warnings.warn(message, stacklevel=1)
+    return None
 
 
 @pytest.fixture

@@ -57,7 +57,6 @@ def test_a_mistake_is_caught(checkout, file, old, new, message):
     assert message in refusal(checkout, file, old, new)
 
 
-@pytest.mark.usefixtures("test_data")
 @pytest.mark.parametrize(
     ("file", "old", "new", "message"),
     [
@@ -69,4 +68,6 @@ def test_a_mistake_is_caught(checkout, file, old, new, message):
     ],
 )
 def test_a_name_that_no_real_design_has_is_caught(checkout, file, old, new, message):
+    if not checkout.names:
+        pytest.skip("no vivado-names.json in the test data; set AESHA3_TEST_DATA to its folder")
     assert message in refusal(checkout, file, old, new)
