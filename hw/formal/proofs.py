@@ -112,10 +112,24 @@ HEADERS_ONLY = Proof(
     "headers_only",
     "headers_only_proof",
     ("first_reset.sv", "headers_only.sv"),
-    {"judges every word": edit("parser", "opened_q <= take_header;",
-                               "opened_q <= take_header; fault_o <= fault;")},
+    {
+        "judges every word": edit(
+            "parser", "opened_q <= take_header;", "opened_q <= take_header; fault_o <= fault;"
+        )
+    },
     method=Method.MERGE,
-)  # fmt: skip
+)
+TAP_HEADERS_ONLY = Proof(
+    "headers_only-tap",
+    "tap_headers_only_proof",
+    ("first_reset.sv", "tap_headers_only.sv"),
+    {
+        "decodes every entry": edit("tap", "(item_valid && item.is_header)", "(item_valid)"),
+        "queues data as a header": edit("tap", "is_header: header_valid_i", "is_header: 1'b1"),
+    },
+    method=Method.INDUCTION,
+    abstract=("aesha3_ram",),
+)
 NO_PATH = Proof(
     "no_path",
     "aesha3_top",
@@ -191,6 +205,7 @@ PROOFS = [
     FIFO,
     *sweep(PACKER, "BYTES", 8, 16, 2),
     *sweep(HEADERS_ONLY, "HASH_CORE", 0, 5, 10),
+    TAP_HEADERS_ONLY,
     NO_PATH,
     *sweep(KECCAK_ROUND, "SIXIE", 1, 0),
     I_TABLE,

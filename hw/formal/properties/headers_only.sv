@@ -47,6 +47,7 @@ module headers_only_proof
 
   always_comb if (started) begin
     same: assert (g_copy[0].seen == g_copy[1].seen);
+    tap_gets_headers: assert (!g_copy[0].hash_header_o || g_copy[0].beat_o.data == g_copy[1].beat_o.data);
 
     job_after_different_data: cover (differed_q && g_copy[0].accepted_o);
   end

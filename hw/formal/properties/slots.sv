@@ -77,7 +77,18 @@ module slots_proof
     result_at_rest: assert (!(result_valid_o && u.oldest_slot == slot_q) ||
                             u.parked_slot_q == slot_q && u.finished_q[slot_q]);
     rests_when_finished: assert (!(u.finished_q[slot_q] && u.running_q[slot_q]));
+  end
 
+  // A block stays in the ring for up to 48 cycles. A search that is free to give any input must
+  // refute every shorter trace first, and does not end, so the covers name their traffic.
+  logic flooded_q = 1'b1;
+
+  always_ff @(posedge clk_i) begin
+    flooded_q <= flooded_q && wipe_i.active == !started && slot_q == 0 && block_valid_i && pick_i &&
+        command_i == command_t'{permute: 1'b1, default: '0};
+  end
+
+  always_comb if (started && flooded_q) begin
     drains: cover (was_full_q && watching_q && ahead_q == 0 && enters);
     goes_on: cover (enters && !resumes);
   end
