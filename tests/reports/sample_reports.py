@@ -4,13 +4,14 @@ WRAPPER = "system_wrapper"
 
 
 def header(command, title, *, design=WRAPPER, device="xc7z020clg400-1", state="Routed"):
+    """An empty `state` leaves its line out, as older timing reports do."""
     rule = "-" * 60
     return f"""{rule}
 | Tool Version : Vivado v.2022.1 (lin64) Build 1 Mon Apr 18 15:47:01 MDT 2022
 | Command      : {command} -file out.rpt
 | Design       : {design}
 | Device       : {device}
-| Design State : {state}
+{state and f"| Design State : {state}"}
 {rule}
 
 {title}
@@ -52,7 +53,7 @@ def hierarchy(**about):
     )
 
 
-def timing(wns=0.25, wpws=2.75, clocks=(("clk_fpga_0", 125),), says_met=None, **about):
+def timing(wns=0.25, wpws=2.75, clocks=(("clk_fpga_0", 125),), says_met=None, paths="", **about):
     def banner(title):
         return f"\n{'-' * 30}\n| {title}\n| -----\n{'-' * 30}\n\n"
 
@@ -74,7 +75,14 @@ def timing(wns=0.25, wpws=2.75, clocks=(("clk_fpga_0", 125),), says_met=None, **
         + banner("Clock Summary")
         + f"Clock  Waveform(ns)  Period(ns)  Frequency(MHz)\n-----  -----\n{rows}"
         + banner("Intra Clock Table")
+        + paths
     )
+
+
+def path(*nets, cell="aesha3_0"):
+    """Return a timing path through `cell`, whose nets are each unplaced, estimated or routed."""
+    rows = "".join(f"  net (fo=2, {net})  0.5  1.5  system_i/{cell}/inst/n\n" for net in nets)
+    return f"Slack (MET) : 0.250ns\n  Location  Delay type  Incr(ns)\n{rows}  slack  0.250\n\n"
 
 
 def power(saif="---", nodes="Medium", ps="PS7", ip=("    aesha3_0", "0.320"), **about):

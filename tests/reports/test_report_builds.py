@@ -58,13 +58,19 @@ def test_a_run_folder_gives_its_latest_reports_whatever_their_names(tmp_path):
 
 @pytest.mark.parametrize(
     ("full", "short"),
-    [("xczu7ev-ffvc1156-2-e", "xczu7ev-ffvc1156"), ("xc7z007sclg400-1", "7z007s-clg400")],
+    [
+        ("xczu7ev-ffvc1156-2-e", "xczu7ev-ffvc1156"),
+        ("xc7z007sclg400-1", "7z007s-clg400"),
+        ("xc7z020", "7z020-clg400"),
+    ],
 )
 def test_a_device_has_two_spellings(tmp_path, full, short):
     samples.write_build(
         tmp_path,
         utilization=samples.utilization(unit="CLB", device=full),
-        timing=samples.timing(clocks=[("clk_pl_0", 250)], device=short),
+        timing=samples.timing(
+            clocks=[("clk_pl_0", 250)], device=short, paths=samples.path("routed")
+        ),
         utilization_hierarchical=None,
         power=None,
     )
@@ -78,9 +84,25 @@ def test_a_device_has_two_spellings(tmp_path, full, short):
         ("", "timing report is missing"),
         (samples.timing(-0.1), "not met"),
         (samples.timing(state="Fully Placed"), "before routing"),
+        (samples.timing(state="Partially Routed"), "before routing"),
+        (samples.timing(state="", paths=samples.path("unplaced")), "before routing"),
+        (samples.timing(state="", paths=samples.path("routed", "estimated")), "before routing"),
+        (samples.timing(state=""), "shows that the design was routed"),
+        (samples.timing().replace("-file", "-cells other -file"), "timing report is missing"),
         (TWO_CLOCKS, "--clock, from clk_fpga_0, clk_out1"),
     ],
-    ids=["absent", "empty", "missed", "placed", "two clocks"],
+    ids=[
+        "absent",
+        "empty",
+        "missed",
+        "placed",
+        "part routed",
+        "unplaced nets",
+        "estimated nets",
+        "no stage",
+        "one cell",
+        "two clocks",
+    ],
 )
 def test_no_rate_without_a_met_clock(folder, timing, note):
     build = reports.read_build(samples.write_build(folder, timing=timing))
@@ -101,6 +123,55 @@ def test_no_rate_without_a_profile(tmp_path):
     assert "--profile" in build.notes[0]
 
 
+@pytest.mark.parametrize("where", [".", "ooc"])
+def test_a_foreign_design_keeps_its_clock_and_gets_no_rate(folder, where):
+    samples.write_build(
+        folder / where,
+        utilization_hierarchical=samples.hierarchy().replace("aesha3", "fir"),
+        timing=samples.timing(paths=samples.path("routed", cell="not_aesha3_0")),
+        power=samples.power(ip=None),
+    )
+    build = reports.read_build(folder, "pynq-z2")
+    assert (build.achieved_mhz, build.profile, build.speeds) == (125, None, [])
+    assert "not known to be our design" in build.notes[0]
+
+
+@pytest.mark.parametrize("witness", ["utilization_hierarchical", "timing", "power"])
+def test_any_report_that_shows_our_instance_makes_the_design_ours(folder, witness):
+    about = {"device": "xc7a200tfbg484-2"}
+    files = {"utilization": None, "utilization_hierarchical": None, "power": None}
+    files["timing"] = samples.timing(**about)
+    files[witness] = {
+        "utilization_hierarchical": samples.hierarchy(**about),
+        "timing": samples.timing(state="", paths=samples.path("routed"), **about),
+        "power": samples.power(**about),
+    }[witness]
+    assert reports.read_build(samples.write_build(folder, **files)).speeds[0].gbit_s == 6.4
+
+
+def test_our_ip_under_another_name_is_known_by_its_module(folder):
+    hierarchy = samples.hierarchy().replace("aesha3_0", "crypto")
+    samples.write_build(
+        folder,
+        utilization_hierarchical=hierarchy.replace("aesha3_ip", "mine_crypto_0_aesha3_ip"),
+        power=samples.power(ip=("    crypto", "0.320")),
+    )
+    build = reports.read_build(folder)
+    assert (build.areas["ip"].lut, build.speeds[0].pj_per_bit) == (8000, 50)
+
+
+def test_a_report_on_one_cell_is_not_the_designs(folder):
+    one_cell = samples.utilization(7, state="Physopt postRoute").replace("-file", "-cells a -file")
+    build = reports.read_build(samples.write_build(folder, one=one_cell))
+    assert build.areas["design"].slices_or_clbs == 4000
+    assert build.notes == ["Left out: one.rpt covers only a."]
+
+
+def test_power_from_before_routing_is_marked(folder):
+    samples.write_build(folder, power=samples.power(state="synthesized"))
+    assert reports.read_build(folder).notes == ["The power report is from before routing."]
+
+
 def test_no_costs_without_slices_and_the_ips_power(folder):
     files = {"power": samples.power(ip=None), "utilization": samples.utilization(None)}
     build = reports.read_build(samples.write_build(folder, **files))
@@ -109,14 +180,42 @@ def test_no_costs_without_slices_and_the_ips_power(folder):
 
 
 @pytest.mark.parametrize(
+    ("name", "text", "cause"),
+    [
+        ("power.rpt", samples.power()[:-40], r"power\.rpt.*'By Hierarchy'.* is missing"),
+        ("old.rpt", samples.power().replace("1.850", "2"), r"old\.rpt.*power\.rpt.*same stage"),
+        ("ooc/power.rpt", samples.power()[:-40], r"ooc/power\.rpt.* is missing"),
+        ("ooc/power.rpt", samples.power(), "ooc' mixes designs"),
+    ],
+    ids=["cut", "twice", "cut in ooc", "mixed in ooc"],
+)
+def test_a_bad_file_is_named_and_the_rest_of_its_folder_is_given(folder, capsys, name, text, cause):
+    samples.write_core_alone(samples.write_build(folder) / "ooc")
+    (folder / name).write_text(text)
+    assert main(["report", "--json", str(folder)]) == 1
+    out, err = capsys.readouterr()
+    build = json.loads(out)
+    assert build["speeds"][0]["gbit_s"] == 6.4
+    assert (build["power"] is None) == ("ooc" not in name)
+    assert re.fullmatch(f"aesha3: .*{cause}.*\n", err)
+
+
+def test_a_bad_path_does_not_lose_the_others(folder, capsys):
+    samples.write_build(folder, power=samples.power()[:-40])
+    paths = [str(folder / name) for name in ("power.rpt", "absent", "timing.rpt")]
+    assert main(["report", "--json", *paths]) == 1
+    out, err = capsys.readouterr()
+    assert (list(json.loads(out)), len(err.splitlines())) == (paths[2:], 2)
+
+
+@pytest.mark.parametrize(
     ("files", "cause"),
     [
-        ({"power": samples.power()[:-40]}, r"power\.rpt.*'By Hierarchy'.* is missing"),
-        ({"old": samples.timing(0.5)}, r"old\.rpt.*timing\.rpt.*same stage"),
         ({"power": samples.power(design="other")}, "mixes designs"),
         ({"power": samples.power(device="xc7z010clg400-1")}, "mixes designs or devices"),
+        ({"power": samples.power(device="xc7z020clg484-1")}, "mixes designs or devices"),
     ],
-    ids=["cut", "twice", "design", "device"],
+    ids=["design", "device", "package"],
 )
 def test_a_bad_folder_gets_one_line(folder, capsys, files, cause):
     assert main(["report", str(samples.write_build(folder, **files))]) == 1

@@ -1,6 +1,8 @@
 """One report at a time: real ones where the test data has them, and our own."""
 
+import dataclasses
 import json
+import re
 
 import pytest
 import sample_reports as samples
@@ -33,7 +35,9 @@ def check_cuts(read, data, lengths):
     whole, refused = read(data), []
     for length in lengths:
         try:
-            assert read(data[:length]) == whole, length
+            cut = read(data[:length])
+            # An older timing report shows its stage only in its paths.
+            assert cut in (whole, dataclasses.replace(whole, stage=None)), length
         except reports.ReportError as error:  # noqa: PERF203
             refused.append(str(error))
     assert refused
@@ -80,6 +84,7 @@ def test_the_message_names_what_was_cut(read, sample, cut_at, named):
     [
         lambda text: text.replace("\n", "\r\n"),
         lambda text: text.replace("\n", "\r"),
+        lambda text: text.replace(" ", "\xa0"),
         lambda text: text.replace("\n", " \t\n\n"),
         lambda text: text.replace("\n", "\n    "),
         lambda text: "\ufeff" + text.partition("\n")[2],
@@ -104,9 +109,11 @@ def test_a_report_saved_another_way_reads_the_same(read, sample, save):
         (samples.utilization().replace("| Slice | 4000 |\n", ""), "'Slice' or 'CLB'"),
         (samples.power().replace("1.850", "1,850"), "is '1,850', which is not a number"),
         (samples.hierarchy().replace("| other | 900", "| 900"), "lost or gained a cell"),
-        (samples.timing(wpws="NA"), r"'WPWS\(ns\)' is 'NA'"),
+        (samples.timing(wpws="?"), r"'WPWS\(ns\)' is '\?'"),
         (samples.timing(clocks=()), "every clock"),
-        (samples.timing() + "There are no user specified timing constraints.", "no timing const"),
+        (samples.timing() + samples.timing()[:130], "'Design' line is missing"),
+        (samples.timing() + samples.timing()[:-200], "'Clock Summary' is missing"),
+        (samples.timing() + samples.timing().partition("Report")[2], "second timing summary"),
     ],
     ids=lambda value: value if len(value) < 50 else "",
 )
@@ -156,6 +163,46 @@ def test_met_needs_vivados_word_and_every_slack(read, changes, met):
 @pytest.mark.parametrize(("ps", "watts"), [("PS7", 1.3), ("PS8", 1.3), (None, None)])
 def test_the_processors_power(read, ps, watts):
     assert read(samples.power(ps=ps)).ps_w == watts
+
+
+def test_a_report_of_setup_alone_does_not_meet_timing(read):
+    text = samples.timing().replace("  WHS(ns)  THS(ns)  THS Failing Endpoints", "")
+    timing = read(text.replace("  0.031  0.000  0", ""))
+    assert (timing.wns_ns, timing.whs_ns, timing.met) == (0.25, None, None)
+
+
+def test_a_placed_report_cut_among_its_clock_nets_is_not_routed(read):
+    text = samples.timing(state="", paths=samples.path("routed", "estimated"))
+    assert read(text).stage == "placed"
+    assert read(text.partition("estimated")[0]).stage is None
+
+
+def test_a_pblocks_report_gives_its_used_column(read):
+    text = samples.utilization().replace("-file", "-pblocks left -file")
+    text = text.replace("| Site Type |", "| Site Type | Parent |")
+    report = read(re.sub(r"\| (\d[\d.]*) \|", r"| 0 | \1 |", text))
+    assert (report.headline()["scope"], report.lut, report.dsp) == ("left", 12000, 12)
+
+
+@pytest.mark.parametrize(
+    ("states", "counts"),
+    [(["Synthesized", "Routed"], 1), (["Routed", "Synthesized"], 0), (["Routed", "Routed"], 1)],
+)
+def test_every_report_of_a_file_is_given(tmp_path, capsys, states, counts):
+    slacks, path = [0.5, -0.25], tmp_path / "appended.rpt"
+    timings = [samples.timing(wns, state=state) for wns, state in zip(slacks, states, strict=True)]
+    path.write_text(samples.header("report_drc", "Report DRC") + "".join(timings) + samples.power())
+    assert [report.kind for report in reports.read_all(path)] == ["timing", "timing", "power"]
+    assert reports.read(path).wns_ns == slacks[counts]
+    build = reports.read_build(tmp_path)
+    assert (build.timing.wns_ns, build.power.total_w) == (slacks[counts], 1.85)
+
+    assert main(["report", "--json", str(path)]) == 0
+    printed = json.loads(capsys.readouterr().out)
+    assert printed["wns_ns"] == slacks[counts]
+    assert [other.get("wns_ns") for other in printed["others"]] == [slacks[1 - counts], None]
+    assert main(["report", str(path)]) == 0
+    assert re.findall(r"Timing (\w+)", capsys.readouterr().out) == ["met", "MISSED"]
 
 
 def test_an_overheated_design_still_has_a_total(read):

@@ -57,6 +57,15 @@ def test_our_samples(rng, effort, tmp_path, kind):
     assert 0 < check(rng, report, cases, tmp_path / "report.rpt") < cases
 
 
+def test_several_reports_in_one_file(rng, effort, tmp_path):
+    older = sample_reports.timing(state="", paths=sample_reports.path("routed", "estimated"))
+    report, cases = (
+        (older + sample_reports.timing() + sample_reports.power()).encode(),
+        200 * effort,
+    )
+    assert 0 < check(rng, report, cases, tmp_path / "report.rpt") < cases
+
+
 def test_real_reports(rng, effort, tmp_path, test_data):
     files = sorted(test_data.glob("reports/*.rpt"))
     refused = [check(rng, file.read_bytes(), 40 * effort, tmp_path / "r.rpt") for file in files]

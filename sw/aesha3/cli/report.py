@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Mapping
 from pathlib import Path
 
 from aesha3 import profiles, published, reports
 from aesha3.cli import options, output
+from aesha3.reports.text import describe
 
 HELP = "read Vivado's utilisation, timing and power reports, and set a build beside the papers"
 
@@ -25,37 +27,59 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     if args.profile:
         profiles.load(args.profile)
-    found = {
-        path: reports.read_build(path, args.profile, args.clock)
-        if Path(path).is_dir()
-        else reports.read(path)
-        for path in args.paths
-    }
-    if args.json:
-        objects = {
-            path: item.headline() if isinstance(item, reports.Report) else item
-            for path, item in found.items()
-        }
-        output.print_json(objects if len(args.paths) > 1 else objects[args.paths[0]])
-        return 0
+    found: dict[str, reports.Build | list[reports.Report]] = {}
+    errors = []
+    for path in args.paths:
+        try:
+            if Path(path).is_dir():
+                found[path] = build = reports.read_build(path, args.profile, args.clock)
+                errors += build.errors
+            else:
+                found[path] = reports.read_all(path)
+        except (reports.ReportError, OSError) as error:  # noqa: PERF203
+            errors.append(describe(error))
 
-    for index, (path, item) in enumerate(found.items()):
+    if not args.json:
+        _print_all(found)
+    elif found:
+        objects = {path: _json(item) for path, item in found.items()}
+        output.print_json(objects if len(args.paths) > 1 else objects[args.paths[0]])
+    for message in errors:
+        print(f"aesha3: {message}", file=sys.stderr)
+    return 1 if errors else 0
+
+
+def _json(item: reports.Build | list[reports.Report]) -> object:
+    if isinstance(item, reports.Build):
+        return item
+    first = reports.foremost(item)
+    others = [report.headline() for report in item if report is not first]
+    return first.headline() | ({"others": others} if others else {})
+
+
+def _print_all(found: Mapping[str, reports.Build | list[reports.Report]]) -> None:
+    items = [
+        (path, each)
+        for path, item in found.items()
+        for each in (item if isinstance(item, list) else [item])
+    ]
+    for index, (path, each) in enumerate(items):
         if index:
             print()
-        if isinstance(item, reports.Build):
-            _print_build(item)
+        if isinstance(each, reports.Build):
+            _print_build(each)
         else:
-            _print_report(path, item)
+            _print_report(path, each)
     if any(isinstance(item, reports.Build) for item in found.values()):
         _print_papers()
-    return 0
 
 
 def _print_report(path: str, report: reports.Report) -> None:
-    state = f", {report.design_state}" if report.design_state else ""
-    print(f"{path}: {report.design} on {report.device}, Vivado {report.vivado}{state}")
+    design = f"{report.scope} of {report.design}" if report.scope else report.design
+    state = report.design_state or report.stage or "stage unknown"
+    print(f"{path}: {design} on {report.device}, Vivado {report.vivado}, {state}")
     if isinstance(report, reports.Utilization):
-        _print_areas({_PARTS["design"]: report})
+        _print_areas({report.scope or _PARTS["design"]: report})
     elif isinstance(report, reports.Hierarchy):
         _print_areas(report.instances)
     elif isinstance(report, reports.Timing):
@@ -109,15 +133,16 @@ def _print_areas(areas: Mapping[str, reports.Area]) -> None:
 
 
 def _print_timing(timing: reports.Timing) -> None:
-    print(
-        f"Timing {output.verdict(timing.met)}. Worst slack: setup {timing.wns_ns:.3f} ns,"
-        f" hold {timing.whs_ns:.3f} ns, pulse width {timing.wpws_ns:.3f} ns"
+    slacks = {"setup": timing.wns_ns, "hold": timing.whs_ns, "pulse width": timing.wpws_ns}
+    worst = ", ".join(
+        f"{check} not timed" if ns is None else f"{check} {ns:.3f} ns"
+        for check, ns in slacks.items()
     )
-    if not timing.met:
-        print(
-            f"Failing endpoints: {timing.setup_failing_endpoints:,} setup,"
-            f" {timing.hold_failing_endpoints:,} hold"
-        )
+    print(f"Timing {output.verdict(timing.met) or 'not checked'}. Worst slack: {worst}")
+    if timing.met is False:
+        failing = {"setup": timing.setup_failing_endpoints, "hold": timing.hold_failing_endpoints}
+        counts = (f"{count:,} {check}" for check, count in failing.items() if count is not None)
+        print(f"Failing endpoints: {', '.join(counts)}")
     for clock in timing.clocks:
         print(f"Constraint on {clock.name}: {clock.period_ns:.3f} ns, {clock.mhz:g} MHz")
 

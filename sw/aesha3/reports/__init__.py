@@ -1,7 +1,18 @@
 """Vivado's reports as typed objects: `read` for one file, `read_build` for a build's folder."""
 
 from aesha3.reports.build import Build, Speed, read_build
-from aesha3.reports.files import Area, Clock, Hierarchy, Power, Report, Timing, Utilization, read
+from aesha3.reports.files import (
+    Area,
+    Clock,
+    Hierarchy,
+    Power,
+    Report,
+    Timing,
+    Utilization,
+    foremost,
+    read,
+    read_all,
+)
 from aesha3.reports.rates import bits_per_cycle
 from aesha3.reports.text import ReportError
 
@@ -17,6 +28,8 @@ __all__ = [
     "Timing",
     "Utilization",
     "bits_per_cycle",
+    "foremost",
     "read",
+    "read_all",
     "read_build",
 ]

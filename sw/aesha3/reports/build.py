@@ -3,21 +3,20 @@
 from __future__ import annotations
 
 import re
-from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeVar
 
 from aesha3 import profiles, published
-from aesha3.reports.files import Area, Hierarchy, Power, Report, Timing, Utilization, read
+from aesha3.reports import stages
+from aesha3.reports.files import IP_CELL, Area, Hierarchy, Power, Timing, Utilization
+from aesha3.reports.folder import Folder
 from aesha3.reports.rates import bits_per_cycle
-from aesha3.reports.text import ForeignError, ReportError
+from aesha3.reports.text import ReportError, describe
 
-IP_CELL, CORE_CELL, CORE_MODULE = "aesha3_0", "u_core", "aesha3_core"
+IP_MODULE, CORE_CELL, CORE_MODULE = "aesha3_ip", "u_core", "aesha3_core"
 OOC_FOLDER = "ooc"
-_STAGES = ("synthesized", "optimized", "placed", "postplace", "routed", "postroute")
 
-_Kind = TypeVar("_Kind", bound=Report)
 _Figure = TypeVar("_Figure")
 
 
@@ -63,10 +62,15 @@ class Build:
     achieved_mhz: float | None
     """The clock's constraint, if the routed design meets timing."""
     speeds: list[Speed]
-    """Projected: simulated cycles at `achieved_mhz`, the design's slices, and the IP's power."""
+    """Projected: simulated cycles at `achieved_mhz`, the design's slices, and the IP's power.
+
+    Empty for a design in which no report shows our IP.
+    """
     notes: list[str]
     ooc: Build | None
     """The core alone, if the folder has that build inside it."""
+    errors: list[str]
+    """Why any file was left out, here or in `ooc`."""
 
 
 def read_build(folder: str | Path, profile: str | None = None, clock: str | None = None) -> Build:
@@ -80,97 +84,102 @@ def read_build(folder: str | Path, profile: str | None = None, clock: str | None
     profile = profile or (name if name in profiles.names() else None)
     rates = bits_per_cycle(profiles.load(profile)) if profile else {}
 
-    reports, ooc = _reports_in(folder), None
-    if (folder / OOC_FOLDER).is_dir() and _reports_in(folder / OOC_FOLDER):
-        ooc = read_build(folder / OOC_FOLDER, profile)
-        if not reports:
-            return ooc
-    if not reports:
-        raise ReportError(f"{str(folder)!r} has no utilisation, timing summary or power report")
-    utilization, hierarchy = _latest(reports, Utilization), _latest(reports, Hierarchy)
-    timing, power = _latest(reports, Timing), _latest(reports, Power)
-    design, device = (first := utilization or next(iter(reports.values()))).design, first.device
+    found, ooc = Folder(folder), None
+    if (folder / OOC_FOLDER).is_dir():
+        try:
+            inner = Folder(folder / OOC_FOLDER)
+            ooc = _build(folder / OOC_FOLDER, inner, profile, rates) if inner.reports else None
+            found.errors += inner.errors
+        except (ReportError, OSError) as error:
+            found.errors.append(describe(error))
+    if found.reports:
+        return replace(_build(folder, found, profile, rates, clock), ooc=ooc)
+    if ooc:
+        return replace(ooc, errors=found.errors)
+    raise ReportError(
+        "; ".join(found.errors)
+        or f"{str(folder)!r} has no utilisation, timing summary or power report"
+    )
 
+
+def _build(
+    folder: Path,
+    found: Folder,
+    profile: str | None,
+    rates: dict[str, float],
+    clock: str | None = None,
+) -> Build:
+    utilization, hierarchy = found.latest(Utilization), found.latest(Hierarchy)
+    timing, power = found.latest(Timing), found.latest(Power)
+    first = utilization or found.reports[0][1]
     notes = [
         f"The {kind} report is missing."
         for kind, report in (("utilisation", utilization), ("timing", timing), ("power", power))
         if report is None
     ]
-    areas = _parts(hierarchy.instances) if hierarchy else {}
-    watts = _parts(power.instances) if power else {}
+    notes += [
+        f"Left out: {file.name} covers only {report.scope}."
+        for file, report in found.reports
+        if report.scope
+    ]
+
+    cell = _ip_cell(hierarchy)
+    areas = _parts(hierarchy.instances, cell) if hierarchy else {}
+    watts = _parts(power.instances, cell) if power else {}
     if utilization:
         areas["design"] = utilization
     if power:
         watts["design"] = power.dynamic_w
-    alone = design == CORE_MODULE or whole.name == OOC_FOLDER
+    alone = first.design in (CORE_MODULE, IP_MODULE)
     own_watts = watts.get("design" if alone else "ip")
-    if power and not own_watts:
-        notes.append(f"No energy a bit: the power report has no figure for a cell {IP_CELL}.")
-    if not profile:
-        notes.append("No Gbit/s: the folder's name is not a profile's, so give --profile.")
+    if not (alone or "ip" in areas or "ip" in watts or (timing and timing.names_ip)):
+        profile, rates = None, {}
+        notes.append(
+            f"No Gbit/s: no report shows a cell {IP_CELL}, so this is not known to be our design."
+            " If it is, add the output of report_utilization -hierarchical."
+        )
+    else:
+        if power and not own_watts:
+            notes.append(f"No energy a bit: the power report has no figure for a cell {cell}.")
+        if not profile:
+            notes.append("No Gbit/s: the folder's name is not a profile's, so give --profile.")
+
     mhz = _achieved_mhz(timing, clock, notes) if timing else None
     slices, bram36 = (utilization.slices_or_clbs, utilization.bram_tiles) if utilization else (0, 0)
     if slices is None:
         notes.append("No slices: the utilisation report is from before placement.")
+    if power and power.stage and stages.rank(power.stage) < stages.rank("routed"):
+        notes.append("The power report is from before routing.")
     speeds = [
         Speed.of(algorithm, rate * mhz, slices, bram36, own_watts)
         for algorithm, rate in rates.items()
         if mhz
     ]
     return Build(
-        *(str(folder), design, device, profile, utilization, timing, power),
-        *(areas, watts, mhz, speeds, notes, ooc),
+        *(str(folder), first.design, first.device, profile, utilization, timing, power),
+        *(areas, watts, mhz, speeds, notes, None, found.errors),
     )
 
 
-def _reports_in(folder: Path) -> dict[Path, Report]:
-    reports = {}
-    for path in sorted(filter(Path.is_file, folder.iterdir())):
-        with suppress(ForeignError):  # a run also leaves logs, checkpoints and other reports
-            reports[path] = read(path)
-    designs = {(report.design, _part(report.device)): path.name for path, report in reports.items()}
-    if len(designs) > 1:
-        one, other, *_ = designs.values()
-        raise ReportError(
-            f"{str(folder)!r} mixes designs or devices, as in {one!r} and {other!r}; name its files"
-        )
-    return reports
+def _ip_cell(hierarchy: Hierarchy | None) -> str:
+    """Return the name of our IP's instance, which someone else's design may choose."""
+    for path, module in hierarchy.modules.items() if hierarchy else ():
+        # Vivado prefixes a packaged IP's modules, and wraps its top as "inst".
+        if re.fullmatch(rf"(\w+_)?{IP_MODULE}(_\w+)?", module):
+            return path.removesuffix("/inst").rpartition("/")[2]
+    return IP_CELL
 
 
-def _part(device: str) -> str:
-    """Return what a device's spellings share: xc7z020clg400-1 is also 7z020-clg400."""
-    return re.sub(r"^x[caq]|-L?\d.*|-", "", device)
-
-
-def _stage(report: Report) -> int:
-    state = (report.design_state or "routed").lower()
-    return max((rank for rank, word in enumerate(_STAGES) if word in state), default=0)
-
-
-def _latest(reports: dict[Path, Report], kind: type[_Kind]) -> _Kind | None:
-    found = {path: report for path, report in reports.items() if isinstance(report, kind)}
-    if not found:
-        return None
-    best = max(found, key=lambda path: _stage(found[path]))
-    for path, report in found.items():
-        if _stage(report) == _stage(found[best]) and report != found[best]:
-            raise ReportError(
-                f"{str(best)!r} and {str(path)!r} are {kind.kind} reports of the same stage that"
-                " differ; move one away"
-            )
-    return found[best]
-
-
-def _parts(instances: dict[str, _Figure]) -> dict[str, _Figure]:
+def _parts(instances: dict[str, _Figure], ip_cell: str) -> dict[str, _Figure]:
     """Pick the design, the IP and the core out of a hierarchy, where a parent comes first."""
     parts: dict[str, _Figure] = {}
     for path, figure in instances.items():
         _, *below = path.split("/")
         if not below:
             parts.setdefault("design", figure)
-        elif below[-1] == IP_CELL:
+        elif below[-1] == ip_cell:
             parts.setdefault("ip", figure)
-        elif below[-1] == CORE_CELL and IP_CELL in below:
+        elif below[-1] == CORE_CELL and ip_cell in below:
             parts.setdefault("core", figure)
     return parts
 
@@ -178,14 +187,21 @@ def _parts(instances: dict[str, _Figure]) -> dict[str, _Figure]:
 def _achieved_mhz(timing: Timing, name: str | None, notes: list[str]) -> float | None:
     clocks = [clock for clock in timing.clocks if name in (None, clock.name)]
     names = ", ".join(clock.name for clock in timing.clocks)
-    if not clocks:
+    if not timing.clocks:
+        cause = "the design has no timing constraints"
+    elif not clocks:
         raise ReportError(f"the design has no clock {name!r}; its clocks are {names}")
-    if not timing.met:
-        notes.append("No achieved clock, so no Gbit/s: timing is not met.")
-    elif _stage(timing) < _STAGES.index("routed"):
-        notes.append("No achieved clock, so no Gbit/s: the timing report is from before routing.")
+    elif timing.met is None:
+        cause = "the report times no path for setup, or none for hold"
+    elif not timing.met:
+        cause = "timing is not met"
+    elif not timing.stage:
+        cause = "neither a design state nor a listed path shows that the design was routed"
+    elif stages.rank(timing.stage) < stages.rank("routed"):
+        cause = "the timing report is from before routing"
     elif len(clocks) > 1:
-        notes.append(f"No achieved clock, so no Gbit/s: give the IP's as --clock, from {names}.")
+        cause = f"give the IP's as --clock, from {names}"
     else:
         return clocks[0].mhz
+    notes.append(f"No achieved clock, so no Gbit/s: {cause}.")
     return None

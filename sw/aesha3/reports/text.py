@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 Table = list[list[str]]
 """Rows of cells, the heading included. A row's first cell keeps its indentation."""
@@ -22,10 +23,24 @@ class MissingError(ReportError):
         super().__init__(f"{what} is missing; is the report cut off?")
 
 
+def describe(error: ReportError | OSError) -> str:
+    """Return one line that names the file."""
+    return f"{error.filename!r}: {error.strerror}" if isinstance(error, OSError) else str(error)
+
+
 class Text:
-    def __init__(self, text: str) -> None:
+    def __init__(self, lines: list[str]) -> None:
+        self.lines = [line for line in lines if line]
+        self._ends_blank = lines[-1:] == [""]
+
+    @classmethod
+    def split(cls, data: bytes) -> list[Text]:
+        """Return each report of a file, from its header on. Vivado's -append adds to a file."""
+        text = data.decode("utf-8-sig", errors="replace").replace("\xa0", " ")  # from a web page
         text = re.sub(r"\x1b\[[\d;]*[mK]", "", text)  # a terminal's colours
-        self.lines = [line for line in map(str.strip, text.splitlines()) if line]
+        lines = [line.strip() for line in text.splitlines()]
+        starts = [n for n, line in enumerate(lines) if re.match(r"\|\s*Tool Version\s*:", line)]
+        return [cls(lines[start:end]) for start, end in pairwise([*starts, len(lines)])]
 
     def field(self, name: str) -> str | None:
         """Return a value of the header."""
@@ -57,7 +72,8 @@ class Text:
                 table.append([first.rstrip(), *map(str.strip, rest)])
                 closed = False
             else:
-                if closed and len(table) > 1:
+                # A heading alone, with not even a blank line after it, may have lost its rows.
+                if closed and len(table) > (0 if line or self._ends_blank else 1):
                     yield table
                 table, closed = [], False
 
@@ -70,11 +86,13 @@ class Text:
         raise MissingError(f"the table {title!r}, or its end,")
 
     def find(self, *labels: str) -> str | None:
-        """Return the cell beside the first of any of `labels`. Footnote marks do not count."""
+        """Return the figure in the first row with one of `labels`. Footnote marks do not count."""
         for table in self.tables():
+            # A pblock's report has three columns before the total.
+            column = table[0].index("Used") if "Used" in table[0] else 1
             for row in table:
-                if len(row) > 1 and row[0].strip(" *") in labels:
-                    return row[1]
+                if len(row) > column and row[0].strip(" *") in labels:
+                    return row[column]
         return None
 
     def cell(self, *labels: str) -> str:
@@ -109,8 +127,10 @@ def count(text: str, what: str) -> int:
 
 
 def number(text: str, what: str) -> float:
+    if text == "<0.001":
+        return 0.0
     # Vivado follows a total with a remark in brackets if the junction would overheat.
-    match = re.fullmatch(r"(-?\d{1,15}(?:\.\d+)?)\*?(?: \(.*\))?", text)
+    match = re.fullmatch(r"(-?\d{1,15}(?:\.\d+)?)\**(?: \(.*\))?", text)
     if not match:
         raise ReportError(f"{what!r} is {text!r}, which is not a number")
     return float(match[1])
