@@ -172,6 +172,11 @@ class Board:
     def shake(self, context, size, offset=0):
         return self._give("shake_read", context, size=size, offset=offset)
 
+    def progress(self):
+        """Return how many bytes the last call completed, and how many it spoiled."""
+        offset = c_size_t.in_dll(self.library, "progress_offset").value
+        return tuple((c_size_t * 2).from_buffer(self.device, offset))
+
     def buffer_is_wiped(self):
         size = self.config.buffer_size
         return self.cpu[:size] == self.sim.dma_contents()[self.memory.address][:size] == bytes(size)

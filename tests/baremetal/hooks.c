@@ -7,6 +7,8 @@ const size_t device_size = sizeof(aesha3_device), ctr_size = sizeof(aesha3_ctr),
              cbc_size = sizeof(aesha3_cbc), gcm_size = sizeof(aesha3_gcm),
              hash_size = sizeof(aesha3_hash);
 
+const size_t progress_offset = offsetof(aesha3_device, progress);
+
 uint32_t (*hook_read)(uintptr_t);
 void (*hook_write)(uintptr_t, uint32_t);
 uint32_t (*hook_dma_address)(const void *, size_t); /* 0 if out of reach */

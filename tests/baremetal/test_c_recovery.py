@@ -90,6 +90,14 @@ def test_a_recovery_that_fails_is_tried_again(library):
     assert_fails_then_works(board, "TIMEOUT", mend=board.forged.clear)
 
 
+@pytest.mark.parametrize("control", [0x00, 0x30])
+def test_opening_waits_for_the_reset_of_each_channel(library, control):
+    board = Board(library)
+    board.forged[DMA + control] = 0x4
+    with pytest.raises(DriverError, match="TIMEOUT"):
+        board.open()
+
+
 def test_a_failed_call_leaves_a_hash_as_it_was(library):
     board = Board(library).open()
     context = board.hash("shake_256")

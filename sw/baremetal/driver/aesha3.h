@@ -2,7 +2,7 @@
  *
  * Calls block, and those on one device must not overlap. The device keeps nothing between calls,
  * so any number of contexts can take turns on it, and assignment copies one. A call that fails
- * leaves its context as it was and its output undefined; the device is ready for the next call.
+ * leaves its context as it was, and `progress` tells of its output; the device is then ready again.
  * A structure's members are the driver's own unless its comment says otherwise. */
 
 #ifndef AESHA3_H
@@ -61,6 +61,12 @@ typedef struct {
     uint32_t status, send_status, receive_status;
   } failure;
 
+  /* And these, after an AES call: `completed` bytes of its output are right, the next `spoiled` are
+   * undefined, and the rest are as they were. */
+  struct {
+    size_t completed, spoiled;
+  } progress;
+
   const struct aesha3_link *link;
   uintptr_t registers, dma;
   uint32_t timeout_ticks;
@@ -75,7 +81,7 @@ typedef struct {
   unsigned staging;
   uint8_t *results;
   size_t results_size, received, borrowed;
-  bool sending;
+  bool sending, copies_results;
 } aesha3_device;
 
 /* Checks the IP's identity, and resets it and the DMA from whatever state they are in. */
@@ -153,8 +159,11 @@ AESHA3_CHECKED aesha3_error aesha3_gcm_seal(aesha3_device *device,
                                             const aesha3_gcm_message *message, const void *input,
                                             void *output, size_t size, void *tag, size_t tag_size);
 
-/* Decrypts a whole message and checks its tag, in constant time. An error leaves no plaintext:
- * `output` is all zeros, or untouched if decryption had not begun. */
+/* Decrypts a whole message and checks its tag, in constant time. An error zeroes a separate
+ * `output`, unless the fault is in `input`, `output` or `size` themselves.
+ *
+ * An `output` that overlaps anything that the call reads is written only once the tag is verified,
+ * in a second pass. A fault in that pass spoils nothing, and `progress` tells how far it came. */
 AESHA3_CHECKED aesha3_error aesha3_gcm_open(aesha3_device *device,
                                             const aesha3_gcm_message *message, const void *input,
                                             void *output, size_t size, const void *tag,

@@ -15,7 +15,8 @@ bool aesha3_has_aes(const aesha3_device *device) {
   return check_open(device) == AESHA3_OK && device->has_aes;
 }
 
-static aesha3_error check_aes(const aesha3_device *device) {
+aesha3_error aesha3_begin_aes(aesha3_device *device) {
+  clear_progress(device);
   TRY(check_open(device));
   return device->has_aes ? AESHA3_OK : AESHA3_ERROR_UNSUPPORTED;
 }
@@ -44,9 +45,9 @@ static aesha3_error run(aesha3_device *device, const cipher_job *job, const void
   return aesha3_batch_end(device, &result, 1);
 }
 
-static aesha3_error check_blocks(const aesha3_device *device, bool decrypts, const void *input,
+static aesha3_error check_blocks(aesha3_device *device, bool decrypts, const void *input,
                                  const void *output, size_t size) {
-  TRY(check_aes(device));
+  TRY(aesha3_begin_aes(device));
   if (decrypts && !device->has_inverse) return AESHA3_ERROR_UNSUPPORTED;
   if (!are_buffers(input, output, size) || size % AESHA3_BLOCK_SIZE) return AESHA3_ERROR_ARGUMENT;
   return AESHA3_OK;
@@ -61,6 +62,7 @@ static aesha3_error ecb(aesha3_device *device, aesha3_opcode opcode, const void 
   for (size_t done = 0, count; done < size; done += count) {
     count = smaller(size - done, device->area_size);
     TRY(run(device, &job, input + done, output + done, count));
+    device->progress.completed += count;
   }
   return AESHA3_OK;
 }
@@ -100,6 +102,7 @@ static aesha3_error chain(aesha3_device *device, aesha3_cbc *cbc, bool decrypts,
     const size_t last = done + count - sizeof iv;
     if (decrypts) memcpy(last_input, input + last, sizeof iv); /* the output may replace it */
     TRY(run(device, &job, input + done, output + done, count));
+    device->progress.completed += count;
     memcpy(iv, decrypts ? last_input : output + last, sizeof iv);
   }
   memcpy(cbc->iv, iv, sizeof iv);
@@ -165,22 +168,27 @@ static aesha3_error resume_block(aesha3_device *device, const aesha3_ctr *ctr, c
   return error;
 }
 
+aesha3_error aesha3_ctr_step(aesha3_device *device, aesha3_ctr *ctr, const uint8_t *input,
+                             uint8_t *output, size_t size) {
+  size_t done = smaller(size, (size_t)(-ctr->position % AESHA3_BLOCK_SIZE));
+  if (done) TRY(resume_block(device, ctr, input, output, done));
+  device->progress.completed += done;
+  for (size_t count; done < size; done += count) {
+    count = smaller(size - done, device->area_size);
+    TRY(run_ctr(device, ctr, ctr->position + done, input + done, output + done, count));
+    device->progress.completed += count;
+  }
+  ctr->position += size;
+  return AESHA3_OK;
+}
+
 aesha3_error aesha3_ctr_crypt(aesha3_device *device, aesha3_ctr *ctr, const void *input,
                               void *output, size_t size) {
-  TRY(check_aes(device));
+  TRY(aesha3_begin_aes(device));
   if (!ctr || !are_buffers(input, output, size)) return AESHA3_ERROR_ARGUMENT;
   if (!ctr->key_size) return AESHA3_ERROR_STATE;
   const uint64_t limit =
       ctr->counter_size < 8 ? (uint64_t)AESHA3_BLOCK_SIZE << 8 * ctr->counter_size : UINT64_MAX;
   if (size > limit - ctr->position) return AESHA3_ERROR_COUNTER;
-
-  size_t done = smaller(size, (size_t)(-ctr->position % AESHA3_BLOCK_SIZE));
-  if (done) TRY(resume_block(device, ctr, input, output, done));
-  for (size_t count; done < size; done += count) {
-    count = smaller(size - done, device->area_size);
-    TRY(run_ctr(device, ctr, ctr->position + done, (const uint8_t *)input + done,
-                (uint8_t *)output + done, count));
-  }
-  ctr->position += size;
-  return AESHA3_OK;
+  return aesha3_ctr_step(device, ctr, input, output, size);
 }

@@ -100,8 +100,8 @@ void aesha3_batch_begin(aesha3_device *device, const aesha3_result *results, siz
   /* Invalidating part of a cache line would lose what the caller keeps in the rest. A direct
    * transfer puts the later fields after the first, so what is there waits in the results area. */
   const size_t span = round_up(device->results_size, AESHA3_ALIGNMENT);
-  if (results->size % AESHA3_ALIGNMENT == 0 && span - results->size <= spare &&
-      goes_direct(device, results->data, span)) {
+  if (!device->copies_results && results->size % AESHA3_ALIGNMENT == 0 &&
+      span - results->size <= spare && goes_direct(device, results->data, span)) {
     device->results = results->data;
     device->used[RESULTS_AREA] = device->borrowed = span - results->size;
     memcpy(area(device, RESULTS_AREA), device->results + results->size, device->borrowed);
@@ -149,6 +149,7 @@ aesha3_error aesha3_batch_end(aesha3_device *device, const aesha3_result *result
   if (device->error == AESHA3_OK) device->error = device->link->finish(device);
   if (device->error != AESHA3_OK) {
     device->failure.status = read_register(device, AESHA3_REG_STATUS);
+    if (device->results == results->data) device->progress.spoiled = results->size;
     if (device->dma) aesha3_dma_record_failure(device);
     recover(device); /* if this fails too, the next call tries again and says why */
   } else {

@@ -48,7 +48,9 @@ static void start(const aesha3_device *device, uint32_t channel, const void *mem
 
 static aesha3_error reset_channels(const aesha3_device *device) {
   write_dma(device, SEND, CONTROL, RESET);
-  return await_clear(device, SEND, CONTROL, RESET);
+  /* Either bit resets both channels, but each tells only of its own. */
+  TRY(await_clear(device, SEND, CONTROL, RESET));
+  return await_clear(device, RECEIVE, CONTROL, RESET);
 }
 
 static aesha3_error dma_reset(aesha3_device *device) {

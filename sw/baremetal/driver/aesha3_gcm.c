@@ -61,7 +61,9 @@ static aesha3_error run_job(aesha3_device *device, aesha3_gcm *gcm, const part *
   memset(gcm->block, 0, sizeof gcm->block);
   gcm->held = 0;
   gcm->has_hash = true;
-  return aesha3_batch_end(device, results, count);
+  TRY(aesha3_batch_end(device, results, count));
+  device->progress.completed += next->size;
+  return AESHA3_OK;
 }
 
 /* Cuts `rest` into jobs. Like the steps below, it leaves the context half way on an error. */
@@ -91,7 +93,7 @@ static aesha3_error hold(aesha3_device *device, aesha3_gcm *gcm, const uint8_t *
   gcm->held += size;
   if (!output || gcm->decrypts) memcpy(held, input, size);
   if (!output) return AESHA3_OK;
-  TRY(aesha3_ctr_crypt(device, &gcm->ctr, input, output, size));
+  TRY(aesha3_ctr_step(device, &gcm->ctr, input, output, size));
   if (!gcm->decrypts) memcpy(held, output, size);
   return AESHA3_OK;
 }
@@ -133,13 +135,13 @@ bool aesha3_has_gcm(const aesha3_device *device) {
   return aesha3_has_aes(device) && device->has_ghash;
 }
 
-static aesha3_error check_gcm(const aesha3_device *device) {
-  TRY(check_open(device));
-  return aesha3_has_gcm(device) ? AESHA3_OK : AESHA3_ERROR_UNSUPPORTED;
+static aesha3_error begin_gcm(aesha3_device *device) {
+  TRY(aesha3_begin_aes(device));
+  return device->has_ghash ? AESHA3_OK : AESHA3_ERROR_UNSUPPORTED;
 }
 
-static aesha3_error check_call(const aesha3_device *device, const aesha3_gcm *gcm) {
-  TRY(check_gcm(device));
+static aesha3_error check_call(aesha3_device *device, const aesha3_gcm *gcm) {
+  TRY(begin_gcm(device));
   if (!gcm) return AESHA3_ERROR_ARGUMENT;
   return gcm->ctr.key_size ? AESHA3_OK : AESHA3_ERROR_STATE;
 }
@@ -162,7 +164,7 @@ aesha3_error aesha3_gcm_init(aesha3_device *device, aesha3_gcm *gcm, const void 
                              size_t key_size, const void *nonce, size_t nonce_size) {
   if (!gcm) return AESHA3_ERROR_ARGUMENT;
   aesha3_wipe(gcm, sizeof *gcm);
-  TRY(check_gcm(device));
+  TRY(begin_gcm(device));
   if (!nonce_size) return AESHA3_ERROR_ARGUMENT;
   TRY(check_data(nonce, nonce, nonce_size, MAX_HASHED_SIZE));
   uint8_t first_block[AESHA3_BLOCK_SIZE] = {[AESHA3_BLOCK_SIZE - 1] = 1};
@@ -230,7 +232,6 @@ typedef struct {
 static aesha3_error finish(aesha3_device *device, aesha3_gcm *gcm, part last, ending tag) {
   aesha3_gcm next = *gcm;
   next.decrypts = tag.expected;
-  next.aad_size += last.aad_size;
   aesha3_error error = run(device, &next, last, true);
   if (error == AESHA3_OK) {
     aesha3_wipe(gcm, sizeof *gcm);
@@ -257,30 +258,78 @@ aesha3_error aesha3_gcm_verify(aesha3_device *device, aesha3_gcm *gcm, const voi
   return end_stream(device, gcm, (ending){NULL, tag, tag_size});
 }
 
-static aesha3_error run_message(aesha3_device *device, const aesha3_gcm_message *message,
-                                const void *input, void *output, size_t size, ending tag) {
+/* Checks a whole message's arguments and starts its context. */
+static aesha3_error start_message(aesha3_device *device, aesha3_gcm *gcm,
+                                  const aesha3_gcm_message *message, ending tag) {
   if (!message) return AESHA3_ERROR_ARGUMENT;
   TRY(check_data(message->aad, message->aad, message->aad_size, MAX_HASHED_SIZE));
-  TRY(check_data(input, output, size, AESHA3_GCM_MAX_SIZE));
   TRY(check_tag(tag.output ? tag.output : tag.expected, tag.size));
+  return aesha3_gcm_init(device, gcm, message->key, message->key_size, message->nonce,
+                         message->nonce_size);
+}
+
+static aesha3_error in_one_pass(aesha3_device *device, const aesha3_gcm_message *message,
+                                const void *input, void *output, size_t size, ending tag) {
   aesha3_gcm gcm;
-  TRY(aesha3_gcm_init(device, &gcm, message->key, message->key_size, message->nonce,
-                      message->nonce_size));
+  TRY(start_message(device, &gcm, message, tag));
+  gcm.aad_size = message->aad_size;
   const part all = {message->aad, input, output, message->aad_size, size, 0};
   const aesha3_error error = finish(device, &gcm, all, tag);
-  if (error != AESHA3_OK && tag.expected && size) aesha3_wipe(output, size);
   aesha3_wipe(&gcm, sizeof gcm);
   return error;
+}
+
+/* GHASH treats ciphertext and associated data alike, so the first pass makes no plaintext. */
+static aesha3_error verify_then_decrypt(aesha3_device *device, const aesha3_gcm_message *message,
+                                        const void *input, void *output, size_t size, ending tag) {
+  aesha3_gcm gcm;
+  TRY(start_message(device, &gcm, message, tag));
+  aesha3_ctr keystream = gcm.ctr;
+  aesha3_error error = update(device, &gcm, true, message->aad, NULL, message->aad_size);
+  gcm.ctr.position += size;
+  if (error == AESHA3_OK) error = finish(device, &gcm, (part){.aad = input, .aad_size = size}, tag);
+  device->copies_results = true; /* a transfer that fails must not have written to the output */
+  if (error == AESHA3_OK) error = aesha3_ctr_step(device, &keystream, input, output, size);
+  device->copies_results = false;
+  aesha3_wipe(&keystream, sizeof keystream);
+  aesha3_wipe(&gcm, sizeof gcm);
+  return error;
+}
+
+static bool overlaps_message(const void *output, size_t size, const aesha3_gcm_message *message) {
+  return message && (overlap(output, size, message, sizeof *message) ||
+                     overlap(output, size, message->key, message->key_size) ||
+                     overlap(output, size, message->nonce, message->nonce_size) ||
+                     overlap(output, size, message->aad, message->aad_size));
+}
+
+static aesha3_error check_text(aesha3_device *device, const void *input, const void *output,
+                               size_t size) {
+  clear_progress(device);
+  return check_data(input, output, size, AESHA3_GCM_MAX_SIZE);
 }
 
 aesha3_error aesha3_gcm_seal(aesha3_device *device, const aesha3_gcm_message *message,
                              const void *input, void *output, size_t size, void *tag,
                              size_t tag_size) {
-  return run_message(device, message, input, output, size, (ending){tag, NULL, tag_size});
+  TRY(check_text(device, input, output, size));
+  return in_one_pass(device, message, input, output, size, (ending){tag, NULL, tag_size});
 }
 
 aesha3_error aesha3_gcm_open(aesha3_device *device, const aesha3_gcm_message *message,
                              const void *input, void *output, size_t size, const void *tag,
                              size_t tag_size) {
-  return run_message(device, message, input, output, size, (ending){NULL, tag, tag_size});
+  TRY(check_text(device, input, output, size));
+  const ending end = {NULL, tag, tag_size};
+  if (overlap(output, size, input, size) || overlap(output, size, tag, tag_size) ||
+      overlaps_message(output, size, message)) {
+    return verify_then_decrypt(device, message, input, output, size, end);
+  }
+  const aesha3_error error = in_one_pass(device, message, input, output, size, end);
+  if (error != AESHA3_OK && size) {
+    aesha3_wipe(output, size);
+    clear_progress(device);
+    if (device) device->progress.spoiled = size;
+  }
+  return error;
 }

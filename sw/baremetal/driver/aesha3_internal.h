@@ -43,6 +43,10 @@ static inline bool is_overdue(const aesha3_device *device, uint32_t since) {
   return aesha3_platform_ticks() - since > device->timeout_ticks;
 }
 
+static inline void clear_progress(aesha3_device *device) {
+  if (device) device->progress.completed = device->progress.spoiled = 0;
+}
+
 /* aesha3_core.c: the IP's own registers. */
 
 aesha3_error aesha3_core_identify(const aesha3_device *device);
@@ -93,12 +97,22 @@ void aesha3_put_keyed_header(aesha3_device *device, aesha3_header header, const 
 /* Gives the counter block for byte `position` of the keystream. */
 void aesha3_ctr_block(const aesha3_ctr *ctr, uint64_t position, uint8_t block[AESHA3_BLOCK_SIZE]);
 
+/* Is `aesha3_ctr_crypt` as a step of another call: it checks nothing, and adds to the progress. */
+aesha3_error aesha3_ctr_step(aesha3_device *device, aesha3_ctr *ctr, const uint8_t *input,
+                             uint8_t *output, size_t size);
+
+/* Starts every AES call: clears the progress, and checks that the device has AES. */
+aesha3_error aesha3_begin_aes(aesha3_device *device);
+
 /* Checks on a call's arguments. */
 
+static inline bool overlap(const void *a, size_t a_size, const void *b, size_t b_size) {
+  const uintptr_t from = (uintptr_t)a, to = (uintptr_t)b;
+  return a_size && b_size && (from < to ? to - from < a_size : from - to < b_size);
+}
+
 static inline bool are_buffers(const void *input, const void *output, size_t size) {
-  const uintptr_t from = (uintptr_t)input, to = (uintptr_t)output;
-  const uintptr_t distance = from < to ? to - from : from - to;
-  return !size || (input && output && (!distance || distance >= size));
+  return !size || (input && output && (input == output || !overlap(input, size, output, size)));
 }
 
 static inline aesha3_error check_open(const aesha3_device *device) {
