@@ -5,15 +5,16 @@ BIN := .venv/bin
 PYTEST := $(BIN)/python -m pytest -n auto --dist worksteal
 PROFILE_TESTS := $(patsubst %,tests/api/test_%.py,nist_vectors hashes hash_many properties)
 
-.PHONY: help netlist demo test test-profiles fuzz soak test-pynq test-pynq-all mutate coverage monte-carlo formal lint generate
+.PHONY: help netlist demo test test-profiles fuzz soak test-pynq test-pynq-all test-arm mutate coverage monte-carlo formal lint generate
 .NOTPARALLEL:
 
 help:
 	@echo "make demo [FILE=path]   encrypt, decrypt and hash a file through the RTL"
 	@echo "make test [ARGS=...]    run the tests; ARGS go to pytest"
 	@echo "make test-profiles      run the known answers and the random tests on every profile"
-	@echo "make test-pynq          test the board's back end, with pynq 3.1.2 on a simulated board"
+	@echo "make test-pynq          follow the board guide and test its back end, on a replica with pynq 3.1.2"
 	@echo "make test-pynq-all      the same with pynq 3.0.1, 3.1.2 and 4.0.0"
+	@echo "make test-arm           run the API tests on emulated 32-bit ARM; BSP= and LSCRIPT= link the C too"
 	@echo "make fuzz               fuzz the job parser, the result decoder and the report reader"
 	@echo "make soak               check a million random jobs from eight threads"
 	@echo "make mutate             count the planted bugs that the tests catch"
@@ -39,10 +40,14 @@ test-profiles: .venv/.has-dev
 	done
 
 test-pynq: .venv/.has-dev
-	$(BIN)/python tests/pynq/run.py 3.1.2
+	PYTHONPATH=tests $(BIN)/python tests/pynq/run.py 3.1.2
 
 test-pynq-all: .venv/.has-dev
-	$(BIN)/python tests/pynq/run.py
+	PYTHONPATH=tests $(BIN)/python tests/pynq/run.py
+
+test-arm: .venv/.has-dev
+	$(if $(BSP),$(BIN)/python tests/baremetal/link.py "$(BSP)" "$(LSCRIPT)")
+	$(BIN)/python tests/arm/run.py $(ARGS)
 
 fuzz: .venv/.has-dev
 	AESHA3_FUZZ_EFFORT=50 $(PYTEST) tests/stress -k fuzz $(ARGS)

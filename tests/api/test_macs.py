@@ -3,6 +3,7 @@
 import hashlib
 import hmac
 import json
+import sys
 from importlib import import_module
 
 import numpy as np
@@ -22,7 +23,11 @@ SHORT, LONG, TAGGED = bytes(range(4)), bytes(range(200)), b"My Tagged Applicatio
 
 
 def theirs(module):
-    return import_module(f"{reference.Hash.__name__}.{module.__name__.rpartition('.')[2]}")
+    name = module.__name__.rpartition(".")[2]
+    version = sys.modules[reference.Hash.__name__.partition(".")[0]].version_info
+    if name.startswith(("KMAC", "cSHAKE")) and version[:2] < (3, 12):
+        pytest.skip("pycryptodome 3.11, Ubuntu 22.04's, has no KMAC and a faulty cSHAKE")
+    return import_module(f"{reference.Hash.__name__}.{name}")
 
 
 def both(device, module, data=b""):

@@ -1,23 +1,26 @@
 """A device for unmodified pynq whose fabric is our RTL under Verilator.
 
-As a pytest plugin, it stands in for the board in ``pytest --backend pynq``.
+As a pytest plugin, it stands in for the board in ``pytest --backend pynq``. As a program, it runs
+the Python script that its arguments name on that board.
 """
 
 import dataclasses
-import shutil
+import runpy
+import sys
+import tempfile
 import weakref
+from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from host_simulator import SimBackend
 from pynq.buffer import PynqBuffer
 from pynq.pl_server import Device, embedded_device, global_state
 from pynqmetadata.frontends import Metadata
 
 from aesha3 import board, profiles
 from aesha3.board import lock
-from aesha3.sim import SimBackend
-from vivado.handoff import write_hwh
 
 
 class Block:
@@ -106,20 +109,10 @@ class SimulatedDevice(Device):
         return (0, len(bo.view)) if hasattr(global_state, "_get_state_path") else (offset, size)
 
 
-def build(profile, folder):
-    """Leave what a build would, with a bitstream that differs from every other profile's."""
-    folder.mkdir(parents=True, exist_ok=True)
-    bitfile = write_hwh(profile, folder).with_suffix(".bit")
-    bitfile.write_text(profile)
-    return bitfile
-
-
 def power_on(patch, folder):
     """Make this process a PYNQ-Z2 that has just booted, with its files in `folder`."""
     (folder / "state").write_text("unknown\n")
     (folder / "flags").write_text("0\n")
-    shutil.copytree(profiles.FOLDER, folder / "overlays", ignore=lambda _, names: untracked(names))
-    patch.setattr(profiles, "FOLDER", folder / "overlays")
     patch.setattr(board, "FPGA_MANAGER", folder)
     patch.setattr(lock, "PATH", folder / "lock")
     patch.setattr(global_state, "STATE_DIR", str(folder))
@@ -131,15 +124,17 @@ def power_on(patch, folder):
     return Device.active_device
 
 
-def untracked(names):
-    return [name for name in names if not name.endswith(".ini")]
-
-
 @pytest.fixture(scope="session", autouse=True)
 def _simulated_board(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         device = power_on(patch, tmp_path_factory.mktemp("board"))
-        build(profiles.DEFAULT, profiles.FOLDER / profiles.DEFAULT)
         yield
     assert len(device.downloads) == 1
     assert device.sim.violations == []
+
+
+if __name__ == "__main__":
+    del sys.argv[0]
+    with tempfile.TemporaryDirectory() as scratch:
+        power_on(pytest.MonkeyPatch(), Path(scratch))
+        runpy.run_path(sys.argv[0], run_name="__main__")

@@ -15,6 +15,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 import simulated_board
+from host_simulator import Channel, Fault
 from pynq import PL, Overlay
 
 import aesha3
@@ -26,24 +27,27 @@ from aesha3.Cipher import AES
 from aesha3.cli import main
 from aesha3.driver import dma
 from aesha3.Hash import SHA3_256
-from aesha3.sim import Channel, Fault
 from reference import noise
+from vivado.handoff import write_hwh
 
 KEY = bytes(range(16))
 
 
 @pytest.fixture(scope="session")
 def builds(tmp_path_factory):
+    """The overlays' folder after two builds, whose bitstreams differ."""
     folder = tmp_path_factory.mktemp("builds")
+    for file in profiles.FOLDER.glob("*.ini"):
+        shutil.copy(file, folder)
     for name in ("pynq-z2", "zcu104"):
-        simulated_board.build(name, folder / name)
+        write_hwh(name, folder / name).with_suffix(".bit").write_text(name)
     return folder
 
 
 @pytest.fixture(autouse=True)
 def board(builds, tmp_path, monkeypatch):
     device = simulated_board.power_on(monkeypatch, tmp_path)
-    shutil.copytree(builds, profiles.FOLDER, dirs_exist_ok=True)
+    monkeypatch.setattr(profiles, "FOLDER", shutil.copytree(builds, tmp_path / "overlays"))
     monkeypatch.setattr(opening, "_default", None)
     yield device
     for opened in list(devices._open_devices):
