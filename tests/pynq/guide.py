@@ -13,6 +13,7 @@ from pathlib import Path
 from image import Image
 
 from aesha3 import profiles
+from reports import sample_reports
 from vivado import standin
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -46,6 +47,7 @@ def vivado(words: list[str], clone: Path) -> int:
     done = standin.run(clone / script, words[words.index("-tclargs") + 1 :], scenario)
     if done.status:
         print(done.log)
+    sample_reports.write_build(clone / "overlays" / profile)  # a notebook cannot read the stubs
     return done.status
 
 
@@ -58,7 +60,7 @@ def follow(image: Image, scratch: Path, variables: Mapping[str, str]) -> bool:
         **variables,
         "BOARD_HOME": str(home),
         "PYCRYPTODOME": image.pycryptodome,
-        "PYTEST_PLUGINS": "simulated_board",
+        "PYTEST_PLUGINS": "board_plugin",
         "PYTEST_ADDOPTS": "--quiet --disable-warnings",
         "PIP_QUIET": "1",
         "PIP_DISABLE_PIP_VERSION_CHECK": "1",

@@ -17,7 +17,7 @@ class Image:
     packages: str
 
 
-JAMMY = "numpy==1.21.5 packaging==21.3 pluggy==0.13.1 pytest==6.2.5"
+JAMMY = "matplotlib==3.5.1 numpy==1.21.5 packaging==21.3 pluggy==0.13.1 pytest==6.2.5"
 NOBLE = "numpy==1.26.4 packaging==24.0 pluggy==1.4.0 pytest==7.4.4"
 PYNQ_3_0 = "pynqmetadata==0.1.2 pynqutils==0.1.1 pydantic==1.9.1 pycparser==2.19 ipython==8.4.0"
 

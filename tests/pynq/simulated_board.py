@@ -1,7 +1,6 @@
 """A device for unmodified pynq whose fabric is our RTL under Verilator.
 
-As a pytest plugin, it stands in for the board in ``pytest --backend pynq``. As a program, it runs
-the Python script that its arguments name on that board.
+As a program, it runs the Python script that its arguments name on that board.
 """
 
 import dataclasses
@@ -122,15 +121,6 @@ def power_on(patch, folder):
         patch.delenv(name, raising=False)
     Device.active_device = SimulatedDevice()
     return Device.active_device
-
-
-@pytest.fixture(scope="session", autouse=True)
-def _simulated_board(tmp_path_factory):
-    with pytest.MonkeyPatch.context() as patch:
-        device = power_on(patch, tmp_path_factory.mktemp("board"))
-        yield
-    assert len(device.downloads) == 1
-    assert device.sim.violations == []
 
 
 if __name__ == "__main__":
