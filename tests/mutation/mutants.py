@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from pyslang.syntax import SyntaxNode, SyntaxTree
 
-RTL = ("hw/rtl/*/*.sv",)
+RTL = ("hw/rtl/**/*.sv",)
 DRIVER = (
     *(
         f"sw/aesha3/{folder}/*.py"
@@ -17,14 +17,14 @@ DRIVER = (
     *(f"sw/aesha3/{name}.py" for name in ("buffers", "device", "hashlib", "jobs")),
 )
 
-_SWITCH_PACKAGE = r"""package mutant_switch;
-  int chosen = $c32("std::atoi(std::getenv(\"AESHA3_MUTANT\"))");
-endpackage
-"""
+# Each module gets its own. Verilator does not turn a block that reads a package's variable into
+# plain logic, and keeps the arguments of its functions in the model. The wipe's tests would take
+# a stale one for a secret left behind.
+_RTL_SWITCH = r' int mutant_on = $c32("std::atoi(std::getenv(\"AESHA3_MUTANT\"))");'
 
 # What goes before and after the original text.
-_RTL_VALUE = "(mutant_switch::chosen == {number} ? ({new}) : (", "))"
-_RTL_STATEMENT = "begin if (mutant_switch::chosen != {number}) ", " end"
+_RTL_VALUE = "(mutant_on == {number} ? ({new}) : (", "))"
+_RTL_STATEMENT = "begin if (mutant_on != {number}) ", " end"
 _PYTHON_VALUE = "(({new}) if __import__('mutant_switch').is_on({number}) else (", "))"
 
 
@@ -67,6 +67,12 @@ _ONLY_THE_BODY = {
 
 def _span(node):
     return node.sourceRange.start.offset, node.sourceRange.end.offset
+
+
+def _header_ends(source):
+    tree, nodes = SyntaxTree.fromText(source.decode()), []
+    tree.root.visit(nodes.append)
+    return [_span(node)[1] for node in nodes if node.kind.name == "ModuleHeader"]
 
 
 def _rtl_changes(source):
@@ -157,8 +163,11 @@ def _python_changes(source):
 
 def find(root, patterns):
     """Yield the mutants of the hand-written files that match."""
+    for pattern in patterns:
+        if not any(root.glob(pattern)):  # or a move would shrink the population unseen
+            raise FileNotFoundError(f"no file to mutate matches {pattern}")
     for path in sorted(path for pattern in patterns for path in root.glob(pattern)):
-        if path.parent.name == "generated":
+        if path.parent.name in {"generated", "models"}:
             continue
         file, source, seen = path.relative_to(root).as_posix(), path.read_bytes(), Counter()
         changes = _rtl_changes if path.suffix == ".sv" else _python_changes
@@ -185,13 +194,11 @@ def plant(root, mutants):
         insertions[mutant.file].append((mutant.end, 0, -mutant.start, -number, after))
     for file, texts in insertions.items():
         source = bytearray((root / file).read_bytes())
+        if file.endswith(".sv"):
+            texts.extend((end, _RTL_SWITCH) for end in _header_ends(source))
         for place, *_, text in sorted(texts, reverse=True):
             source[place:place] = text.encode()
         (root / file).write_bytes(source)
-    if any(file.endswith(".sv") for file in insertions):
-        (root / "hw/rtl/mutant_switch.sv").write_text(_SWITCH_PACKAGE)
-        listing = root / "hw/rtl/sources.f"
-        listing.write_text("hw/rtl/mutant_switch.sv\n" + listing.read_text())
 
 
 def _digest(*parts):

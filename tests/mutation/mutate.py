@@ -4,6 +4,7 @@ import argparse
 import json
 import os
 import re
+import secrets
 import shutil
 import subprocess
 import sys
@@ -13,14 +14,11 @@ from pathlib import Path
 import mutants
 
 ROOT = Path(__file__).resolve().parents[2]
-EXPLANATIONS = Path(__file__).with_name("survivors.txt")
 LEDGER = "tests/mutation/ledger.json"
 SOURCES = {"rtl": mutants.RTL, "driver": mutants.DRIVER}
 
 _FUZZER = "stress/test_fuzz_jobs.py"
 _WIPE = ("secrets/test_wipe.py", "transport/test_sending_during_a_wipe.py")
-# Planted, a design with AES lanes fails the comparison of whole states with every mutant off.
-_MARKS = "secrets/test_wipe.py::test_marked_secrets_are_found_before_a_reset_and_not_after"
 _WAITING = "sim/test_waiting.py"
 _GHASH = [f"rtl/test_rtl.py::test_unit[ghash_{rate}_rate]" for rate in ("half", "full")]
 _LINKS = "transport/test_links.py"
@@ -29,11 +27,11 @@ PASSES = {
     "rtl": {
         "pynq-z2": (
             "^(?!.*(groestl|dsp|folded|keccak_ring|keccak_round|slot_scheduler))",
-            (_FUZZER, "sim/test_cycles.py", "sim/test_latency.py", _WAITING, _MARKS, *_GHASH),
+            (_FUZZER, "sim/test_cycles.py", "sim/test_latency.py", _WAITING, *_WIPE, *_GHASH),
         ),
         "groestl": ("groestl|/shell/|/core/", ("stress/test_groestl_jobs.py", *_WIPE)),
         "zcu104-multi": ("^(?!.*(groestl|dsp|folded))", (_FUZZER, _WAITING)),
-        "base": ("sponge", (_FUZZER, _WAITING, _MARKS)),
+        "base": ("sponge", (_FUZZER, _WAITING, *_WIPE)),
         "keccak-folded": ("folded", (_LINKS, *_WIPE)),
         "keccak-dsp-compact": ("/dsp/(?!.*dsp_round)", (_LINKS, _WAITING, *_WIPE)),
         "keccak-dsp": ("dsp_round|dsp_bank", (_LINKS, *_WIPE)),
@@ -56,7 +54,12 @@ def parse_arguments():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rtl", type=int, default=120, help="how many mutants of the RTL")
     parser.add_argument("--driver", type=int, default=80, help="how many mutants of the driver")
-    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument(
+        "--seed",
+        type=int,
+        default=secrets.randbits(32),
+        help="to repeat a sample; default a new one",
+    )
     parser.add_argument("--profiles", nargs="+", choices=PASSES["rtl"], help="only their passes")
     parser.add_argument("--only", nargs="+", metavar="MUTANT", help="these in place of a sample")
     parser.add_argument(
@@ -91,48 +94,68 @@ def find_killers(snapshot, chosen, passes, arguments):
         json.dumps([{"file": each.file, "about": str(each), "killer": None} for each in chosen])
     )
     for profile, (files, suites) in passes.items():
-        if profile in (arguments.profiles or passes):
-            try_on(snapshot, profile, files, arguments.suites or suites, arguments.seconds)
+        try_on(snapshot, profile, files, arguments.suites or suites, arguments.seconds)
     return [entry["killer"] for entry in json.loads((snapshot / LEDGER).read_text())]
 
 
-def complaints(killers, known, explained):
-    """Yield what is wrong with a run. `killers` maps each mutant tried to its killer or None."""
-    for name in explained - known:
-        yield f"{EXPLANATIONS.name} explains {name}, which no longer exists"
-    for mutant, killer in killers.items():
-        if killer and mutant.name in explained:
-            yield f"{EXPLANATIONS.name} explains {mutant.name}, but {killer} kills it"
-        if not killer and mutant.name not in explained:
-            yield f"kill or explain {mutant}"
-    if 100 * sum(map(bool, killers.values())) < 95 * len(killers):
-        yield "fewer than 95% were killed"
+def try_part(part, arguments):
+    """Return how many mutants the part has in the chosen passes, and each tried one's killer."""
+    profiles = arguments.profiles or PASSES[part]
+    passes = {profile: each for profile, each in PASSES[part].items() if profile in profiles}
+    with tempfile.TemporaryDirectory(prefix="aesha3-mutants-") as folder:
+        snapshot = Path(folder).resolve() / "tree"
+        shutil.copytree(ROOT, snapshot, ignore=shutil.ignore_patterns(".*", "__pycache__"))
+        population = [
+            mutant
+            for mutant in mutants.find(snapshot, SOURCES[part])
+            if any(re.search(files, mutant.file) for files, _ in passes.values())
+        ]
+        if arguments.only:
+            chosen = [mutant for mutant in population if mutant.name in arguments.only]
+        else:
+            chosen = mutants.sample(population, getattr(arguments, part), arguments.seed)
+        killers = find_killers(snapshot, chosen, passes, arguments)
+    return len(population), dict(zip(chosen, killers, strict=True))
+
+
+def complaints(killers, named):
+    """Yield what is wrong with a run. `killers` has, for each part, each mutant's killer or None.
+
+    No score is too low: a gate would invite tests that are written for the sample.
+    """
+    if named:
+        found = {mutant.name: by for part in killers.values() for mutant, by in part.items()}
+        yield from (f"there is no mutant {name}" for name in named if name not in found)
+        yield from (f"{name} survived" for name, by in found.items() if not by)
+    elif not any(killers.values()):
+        yield "no mutant was tried"
+    else:
+        for part, tried in killers.items():
+            if tried and not any(tried.values()):
+                yield f"{part}: none was killed, so the switch may not turn them on"
+
+
+def score(killers):
+    killed = sum(map(bool, killers))
+    return f"{killed} of {len(killers)} killed" + (
+        f" ({killed / len(killers):.1%})" if killers else ""
+    )
 
 
 def main():
     arguments = parse_arguments()
-    known, killers, totals = set(), {}, []
-    for part, patterns in SOURCES.items():
-        with tempfile.TemporaryDirectory(prefix="aesha3-mutants-") as folder:
-            snapshot = Path(folder).resolve() / "tree"
-            shutil.copytree(ROOT, snapshot, ignore=shutil.ignore_patterns(".*", "__pycache__"))
-            population = list(mutants.find(snapshot, patterns))
-            known |= {mutant.name for mutant in population}
-            chosen = mutants.sample(population, getattr(arguments, part), arguments.seed)
-            if arguments.only:
-                chosen = [mutant for mutant in population if mutant.name in arguments.only]
-            if not chosen:
-                continue
-            found = find_killers(snapshot, chosen, PASSES[part], arguments)
-        killers |= zip(chosen, found, strict=True)
-        killed = sum(map(bool, found))
-        totals.append(f"{part}: {killed} of {len(found)} killed, drawn from {len(population)}")
-    print(*totals, sep="\n")
-    if unknown := set(arguments.only or ()) - known:
-        sys.exit(f"there is no mutant {unknown.pop()}")
-    lines = EXPLANATIONS.read_text().splitlines()
-    explained = {line.split()[0] for line in lines if line[:1].isalnum()}
-    sys.exit("\n".join(complaints(killers, known, explained)) or None)
+    title = "By name" if arguments.only else f"Seed {arguments.seed}"
+    print(title, flush=True)
+    possible, killers = {}, {}
+    for part in SOURCES:
+        possible[part], killers[part] = try_part(part, arguments)
+
+    survivors = [mutant for tried in killers.values() for mutant, by in tried.items() if not by]
+    print("\nSurvivors:", *survivors, "", title, sep="\n")
+    for part, tried in killers.items():
+        print(f"{part}: {score(tried.values())}, drawn from {possible[part]}")
+    print(f"both: {score([by for tried in killers.values() for by in tried.values()])}")
+    sys.exit("\n".join(complaints(killers, arguments.only)) or None)
 
 
 if __name__ == "__main__":

@@ -42,10 +42,22 @@ def test_names_do_not_depend_on_line_numbers(tree):
     assert [mutant.name for mutant in mutants.find(tree, ["f.py"])] == before
 
 
-def test_survivors_and_explanations_must_match(tree):
+def test_a_sample_fails_only_if_a_part_has_no_kill(tree):
+    killed, *others = mutants.find(tree, ["f.py"])
+    survivors = dict.fromkeys(others)
+    assert not list(complaints({"rtl": {killed: "a test", **survivors}, "driver": {}}, None))
+    (found,) = complaints({"rtl": {killed: "a test"}, "driver": survivors}, None)
+    assert found.startswith("driver: none was killed")
+    assert list(complaints({"rtl": {}, "driver": {}}, None)) == ["no mutant was tried"]
+
+
+def test_named_mutants_must_exist_and_die(tree):
     killed, survivor, *_ = mutants.find(tree, ["f.py"])
-    known = {killed.name, survivor.name}
-    assert not list(complaints({killed: "a test"}, known, {survivor.name}))
-    found = complaints({killed: "a test", survivor: None}, known, {killed.name, "gone"})
-    causes = ["no longer exists", "kills it", "kill or explain", "95%"]
-    assert all(cause in text for cause, text in zip(causes, found, strict=True))
+    assert not list(complaints({"rtl": {killed: "a test"}}, [killed.name]))
+    found = complaints({"rtl": {survivor: None}}, [survivor.name, "gone"])
+    assert list(found) == ["there is no mutant gone", f"{survivor.name} survived"]
+
+
+def test_a_pattern_that_matches_no_file_is_an_error(tree):
+    with pytest.raises(FileNotFoundError, match="moved"):
+        list(mutants.find(tree, ["f.py", "moved/*.py"]))
