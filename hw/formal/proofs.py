@@ -115,7 +115,10 @@ HEADERS_ONLY = Proof(
     {
         "judges every word": edit(
             "parser", "opened_q <= take_header;", "opened_q <= take_header; fault_o <= fault;"
-        )
+        ),
+        "gives data as a header": edit(
+            "parser", "hash_header_o =", "hash_header_o = take_field ||"
+        ),
     },
     method=Method.MERGE,
 )
@@ -140,7 +143,7 @@ NO_PATH = Proof(
         )
     },
     method=Method.CONE,
-    # The two ways that are meant to exist. `headers_only` and `window` are their proofs.
+    # The two ways that are meant to exist. The `headers_only` proofs and `window` cover them.
     edits=(
         edit("parser", "assign header = word_i;", ""),
         edit("tap", "assign header = item.beat.data;", ""),  # the same headers, queued
@@ -184,6 +187,7 @@ COLUMN = Proof(
 )
 
 PROOFS = [
+    NO_PATH,  # the longest, so that the others run beside it
     AXI_LITE,
     *sweep(STREAM_IN, "STREAM_BITS", 64, 32, 128),
     *sweep(STREAM_OUT, "STREAM_BITS", 64, 32, 128),
@@ -206,7 +210,6 @@ PROOFS = [
     *sweep(PACKER, "BYTES", 8, 16, 2),
     *sweep(HEADERS_ONLY, "HASH_CORE", 0, 5, 10),
     TAP_HEADERS_ONLY,
-    NO_PATH,
     *sweep(KECCAK_ROUND, "SIXIE", 1, 0),
     I_TABLE,
     COLUMN,

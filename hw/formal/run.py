@@ -1,6 +1,7 @@
 """Run the proofs in proofs.py: each must hold, reach its covers and catch its planted bugs."""
 
 import argparse
+import contextlib
 import json
 import os
 import re
@@ -18,7 +19,7 @@ from aesha3 import sources, tools
 from aesha3.errors import ToolError
 
 PROPERTIES = Path(__file__).resolve().parent / "properties"
-CPU_SECONDS = 600  # for each run of a tool; ABC's own limits are by the clock, so load would count
+CPU_SECONDS = 300  # for each run of a tool; ABC's own limits are by the clock, so load would count
 
 # Undriven wires and undefined values become inputs, and so does the start-up value of each register
 # that has none.
@@ -136,7 +137,8 @@ class Model:
         if not trace and re.search(PROVED, log):
             return None
         # Only PDR and a base case give a trace. A step of induction can fail for want of a lemma.
-        trace = trace or re.search(TRACE, self.solve("assertions", SEARCH))
+        with contextlib.suppress(ToolError):  # out of time
+            trace = trace or re.search(TRACE, self.solve("assertions", SEARCH))
         if not trace:
             raise ProofError(f"neither proved nor refuted: {log[-300:]}")
         return f"{names[int(trace[1])]} fails in cycle {trace[2]}"
