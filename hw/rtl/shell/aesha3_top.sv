@@ -64,11 +64,17 @@ module aesha3_top
   if (AES_LANES < 0 || AES_LANES > 10) begin : g_bad_lanes
     $error("aesha3: AES_LANES must be 0 to 10");
   end
+  if (SHARED_XOR != 0 && SHARED_XOR != 1) begin : g_bad_sharing
+    $error("aesha3: SHARED_XOR must be 0 or 1");
+  end
+  if (GHASH != 0 && GHASH != 1) begin : g_bad_ghash
+    $error("aesha3: GHASH must be 0 or 1");
+  end
   if (HASH_CORE < 0 || HASH_CORE > 10) begin : g_bad_core
     $error("aesha3: HASH_CORE must be 0 to 10");
   end
   if (HASH_CORE == CORE_GROESTL && AES_LANES != 4) begin : g_bad_groestl
-    $error("aesha3: the Groestl core has four AES lanes");
+    $error("aesha3: AES_LANES must be 4 with the Groestl core");
   end
 
   localparam bit HAS_GHASH = GHASH != 0 && AES_LANES > 0;

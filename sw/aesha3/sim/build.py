@@ -16,6 +16,7 @@ _LIBRARY = "libaesha3_sim.so"
 
 _FLAGS = (
     *("--cc", "--exe", "--build", "-O3", "-Wno-fatal", "-Wno-lint", "-Wno-style"),
+    "-Werror-USERERROR",  # the RTL's own checks of its parameters
     *("--x-initial", "unique", "--x-assign", "unique"),
     *("--output-split", "0"),  # one unit compiles in less time than several
     *("-CFLAGS", "-fPIC -fvisibility-inlines-hidden -fno-semantic-interposition"),
