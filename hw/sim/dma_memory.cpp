@@ -18,10 +18,17 @@ uint64_t footprint(uint64_t size) { return (size + kPage - 1) / kPage * kPage + 
 
 uint32_t DmaMemory::allocate(size_t size) {
   if (size > kPoolSize) return 0;
+  // Past the last allocation if there is room, as a search for a gap is slow among many.
   uint64_t address = kPoolStart;
-  for (const auto& [start, region] : regions_) {
-    if (address + footprint(size) <= start) break;
-    address = start + footprint(region.dram.size());
+  if (!regions_.empty()) {
+    address = regions_.rbegin()->first + footprint(regions_.rbegin()->second.dram.size());
+  }
+  if (address + size > kPoolStart + kPoolSize) {
+    address = kPoolStart;
+    for (const auto& [start, region] : regions_) {
+      if (address + footprint(size) <= start) break;
+      address = start + footprint(region.dram.size());
+    }
   }
   if (address + size > kPoolStart + kPoolSize) return 0;
   try {
