@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import os
 import threading
 import weakref
@@ -12,14 +13,15 @@ from typing import NoReturn, overload
 from aesha3 import algorithms, profiles
 from aesha3.algorithms import Algorithm
 from aesha3.backend import Backend
-from aesha3.buffers import Readable
+from aesha3.buffers import Readable, releasing
 from aesha3.driver.core import Capabilities, Counters
 from aesha3.driver.transport import Transport
+from aesha3.driver.turns import Turns
 from aesha3.driver.user_memory import DeviceBuffer
 from aesha3.errors import UnsupportedError
 from aesha3.profiles import Profile
 from aesha3.work import bulk
-from aesha3.work.bulk import Items
+from aesha3.work.items import Items
 from aesha3.work.rows import Rows
 
 _open_devices: weakref.WeakSet[Device] = weakref.WeakSet()
@@ -45,8 +47,9 @@ class Device:
         self.default_hash = algorithms.GROESTL256 if is_groestl else algorithms.SHA3_256
         """What a MAC uses if no hash is named."""
         self.has_ecb_decryption = self.capabilities.aes_lanes > 0 and not is_groestl
-        self.state_lock = threading.RLock()
-        """Guards the stream position of every cipher and hash object on this device."""
+        self._state_lock = Turns()
+        self.turn = functools.partial(self._state_lock.take, self.transport.turns)
+        """Gives the lock under which a cipher or hash object reads and changes its state."""
         self._closer = weakref.finalize(self, _leave, backend)
         _open_devices.add(self)
 
@@ -93,7 +96,7 @@ class Device:
 
     def _refuse(self, what: str, has_it: Callable[[Profile], bool]) -> NoReturn:
         name = f"profile {self.profile.name}" if self.profile else "the loaded design"
-        having = [each for each in profiles.names() if has_it(profiles.load(each))]
+        having = [each.name for each in profiles.usable() if has_it(each)]
         raise UnsupportedError(f"{name} has no {what}; these profiles do: {', '.join(having)}")
 
     def counters(self) -> Counters:
@@ -107,6 +110,7 @@ class Device:
         self, name: str, messages: Iterable[Readable], *, length: int | None = None
     ) -> list[bytes]: ...
 
+    @releasing
     def hash_many(
         self, name: str, messages: Items, *, length: int | None = None
     ) -> list[bytes] | Rows:
@@ -123,39 +127,56 @@ class Device:
     @overload
     def hmac_many(self, name: str, key: Readable, messages: Iterable[Readable]) -> list[bytes]: ...
 
+    @releasing
     def hmac_many(self, name: str, key: Readable, messages: Items) -> list[bytes] | Rows:
         """Return each message's HMAC under one key, as `hash_many` returns digests."""
         return bulk.hmac_many(self, name, key, messages)
 
     @overload
-    def ctr_many(self, keys: Readable | Items, counters: Items, messages: Rows) -> Rows: ...
+    def ctr_many(
+        self, keys: Readable | Items, counters: Items, messages: Rows, *, allow_reuse: bool = False
+    ) -> Rows: ...
 
     @overload
     def ctr_many(
-        self, keys: Readable | Items, counters: Items, messages: Iterable[Readable]
+        self,
+        keys: Readable | Items,
+        counters: Items,
+        messages: Iterable[Readable],
+        *,
+        allow_reuse: bool = False,
     ) -> list[bytes]: ...
 
+    @releasing
     def ctr_many(
-        self, keys: Readable | Items, counters: Items, messages: Items
+        self, keys: Readable | Items, counters: Items, messages: Items, *, allow_reuse: bool = False
     ) -> list[bytes] | Rows:
         """Encrypt or decrypt each message in AES-CTR, under one key or a key each.
 
         `counters` holds each message's first counter block, which counts as a 128-bit big-endian
-        number. No block may ever serve two plaintexts under one key.
+        number. Ranges that overlap under one key are refused, unless `allow_reuse` is set.
         """
-        return bulk.ctr_many(self, keys, counters, messages)
-
-    @overload
-    def cbc_encrypt_many(self, key: Readable, ivs: Items, messages: Rows) -> Rows: ...
+        return bulk.ctr_many(self, keys, counters, messages, allow_reuse)
 
     @overload
     def cbc_encrypt_many(
-        self, key: Readable, ivs: Items, messages: Iterable[Readable]
+        self, key: Readable, ivs: Items, messages: Rows, *, allow_reuse: bool = False
+    ) -> Rows: ...
+
+    @overload
+    def cbc_encrypt_many(
+        self, key: Readable, ivs: Items, messages: Iterable[Readable], *, allow_reuse: bool = False
     ) -> list[bytes]: ...
 
-    def cbc_encrypt_many(self, key: Readable, ivs: Items, messages: Items) -> list[bytes] | Rows:
-        """Encrypt each message of whole blocks in AES-CBC, up to 32 at a time, under one key."""
-        return bulk.cbc_encrypt_many(self, key, ivs, messages)
+    @releasing
+    def cbc_encrypt_many(
+        self, key: Readable, ivs: Items, messages: Items, *, allow_reuse: bool = False
+    ) -> list[bytes] | Rows:
+        """Encrypt each message of whole blocks in AES-CBC, up to 32 at a time, under one key.
+
+        Equal IVs are refused, unless `allow_reuse` is set.
+        """
+        return bulk.cbc_encrypt_many(self, key, ivs, messages, allow_reuse)
 
     @overload
     def cbc_decrypt_many(self, key: Readable, ivs: Items, messages: Rows) -> Rows: ...
@@ -165,6 +186,7 @@ class Device:
         self, key: Readable, ivs: Items, messages: Iterable[Readable]
     ) -> list[bytes]: ...
 
+    @releasing
     def cbc_decrypt_many(self, key: Readable, ivs: Items, messages: Items) -> list[bytes] | Rows:
         """Decrypt each message of whole blocks in AES-CBC, under one key."""
         return bulk.cbc_decrypt_many(self, key, ivs, messages)
@@ -231,7 +253,7 @@ def _disown_after_fork() -> None:
     _opening_lock = threading.RLock()
     for device in _open_devices:
         device._closer.detach()
-        device.state_lock = threading.RLock()
+        device.turn = functools.partial(Turns().take)
         device.transport.disown()
 
 

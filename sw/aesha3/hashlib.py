@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, ClassVar, NoReturn, SupportsIndex, TypeVar, overload
 
 from aesha3 import algorithms
-from aesha3.buffers import Readable
+from aesha3.buffers import Readable, releasing
 from aesha3.device import Device
 from aesha3.opening import default_device
 from aesha3.work.sponge import Sponge
@@ -65,12 +65,15 @@ class _Hash:
         if data is not _ABSENT:
             self._sponge.absorb(data)
 
+    @releasing
     def update(self, data: Readable, /) -> None:
-        self._sponge.absorb(data)
+        with self._sponge.device.turn():
+            self._sponge.absorb(data)
 
     def copy(self: Self) -> Self:
         twin = object.__new__(type(self))
-        twin._sponge = self._sponge.copy()
+        with self._sponge.device.turn():
+            twin._sponge = self._sponge.copy()
         return twin
 
     def __reduce__(self) -> NoReturn:
@@ -82,7 +85,8 @@ class _Sha3(_Hash):
 
     def digest(self) -> bytes:
         """Return the hash of the data so far. More may follow."""
-        return self._sponge.digest(self.digest_size)
+        with self._sponge.device.turn():
+            return self._sponge.digest(self.digest_size)
 
     def hexdigest(self) -> str:
         return self.digest().hex()
@@ -96,7 +100,8 @@ class _Shake(_Hash):
         size = operator.index(length)
         if size < 0:
             raise ValueError("length must not be negative")
-        return self._sponge.digest(size)
+        with self._sponge.device.turn():
+            return self._sponge.digest(size)
 
     def hexdigest(self, length: SupportsIndex) -> str:
         return self.digest(length).hex()

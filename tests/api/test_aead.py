@@ -166,7 +166,7 @@ def test_a_bad_tag_leaves_no_plaintext(device, aead, monkeypatch, batch):
         make = getattr(module, name)
         monkeypatch.setattr(module, name, lambda *a, m=make: made.append(m(*a)) or made[-1])
     with pytest.raises(AuthenticationError):
-        aead.decrypt_many([NONCE], [forged]) if batch else aead.decrypt(NONCE, forged)
+        aead.decrypt_many([NONCE] * 2, [forged] * 2) if batch else aead.decrypt(NONCE, forged)
     (holder,) = made
     output = holder.output.tobytes() if batch else holder.getvalue()
     assert len(output) >= len(secret)

@@ -40,7 +40,8 @@ def test_ctr_many(device, lengths, key_sizes):
     counters = [rng.choice([rng.randbytes(16), b"\xff" * 16]) for _ in messages]
     keys = [rng.randbytes(rng.choice(key_sizes)) if key_sizes else KEY for _ in messages]
     expected = list(map(ctr, keys, counters, messages))
-    assert device.ctr_many(keys if key_sizes else KEY, counters, messages) == expected
+    given = keys if key_sizes else KEY
+    assert device.ctr_many(given, counters, messages, allow_reuse=True) == expected
 
 
 def test_ctr_many_on_arrays(device):

@@ -183,6 +183,30 @@ def test_a_bad_tag_releases_nothing(device, new, size, where):
                 assert not (size and isinstance(value, bytes) and plain[:16] in value)
 
 
+@pytest.mark.usefixtures("short_buffers")
+@pytest.mark.parametrize("size", [40, 1500])
+@pytest.mark.parametrize("shift", [-16, 0, 7])
+@pytest.mark.parametrize("in_dma", [False, True])
+def test_a_bad_tag_leaves_an_overlapping_buffer_as_it_was(device, new, size, shift, in_dma):
+    secret, tag = reference.gcm(KEY, NONCE, noise(size + 5))
+    memory = memoryview(device.allocate(size + 128) if in_dma else bytearray(size + 128))
+    data, output = memory[64:][:size], memory[64 + shift :][:size]
+    data[:] = secret[5:]
+    before = bytes(memory)
+
+    def finish(given):
+        cipher = new()
+        cipher.decrypt(secret[:5])
+        cipher.decrypt_and_verify(data, given, output)
+
+    for bad, error in ((tag[::-1], AuthenticationError), ("text", TypeError)):
+        with pytest.raises(error):
+            finish(bad)
+        assert memory == before
+    finish(tag)
+    assert output == noise(size + 5)[5:]
+
+
 def test_short_messages_and_small_updates_take_one_transfer(new, transfers):
     secret, tag = reference.gcm(KEY, NONCE, noise(100), b"abc" * 1000)
     sealer, opener = new(), new()

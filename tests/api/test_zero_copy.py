@@ -1,6 +1,7 @@
 """`dev.allocate`: right bytes wherever a span lies, and nothing written beside it."""
 
 import hashlib
+import sys
 
 import numpy as np
 import pytest
@@ -100,3 +101,20 @@ def test_sizes(device):
     assert device.allocate(3).tobytes() == bytes(3)
     with pytest.raises(ValueError, match="negative"):
         device.allocate(-1)
+
+
+def test_finding_a_buffer_takes_no_longer_among_many(device):
+    def lines_to_find(buffer):
+        lines, previous = [], sys.gettrace()
+        sys.settrace(tracer := lambda *event: lines.append(event) or tracer)
+        try:
+            found = device.transport.user_memory.locate(memoryview(buffer))
+        finally:
+            sys.settrace(previous)
+        assert found or device.backend.dma is None
+        return len(lines)
+
+    buffers = [device.allocate(1 << 16)]
+    alone = lines_to_find(buffers[0])
+    buffers += [device.allocate(1 << 16) for _ in range(100)]
+    assert {lines_to_find(buffer) for buffer in buffers} == {alone}

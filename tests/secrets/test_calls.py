@@ -41,11 +41,15 @@ CALLS = {
     "ecb encrypt": lambda dev, key, data: AES.new(key[:16], AES.MODE_ECB, device=dev).encrypt(data),
     "ecb decrypt": lambda dev, key, data: AES.new(key[:24], AES.MODE_ECB, device=dev).decrypt(data),
     "cbc": lambda dev, key, data: AES.new(key, AES.MODE_CBC, key[:16], device=dev).decrypt(data),
-    "cbc many": lambda dev, key, data: dev.cbc_encrypt_many(key, [key[:16]] * 4, rows(data)),
+    "cbc many": lambda dev, key, data: dev.cbc_encrypt_many(
+        key, [key[:16]] * 4, rows(data), allow_reuse=True
+    ),
     "ctr": lambda dev, key, data: ctr(dev, key).encrypt(data[3:]),
     "ctr output": lambda dev, key, data: ctr(dev, key).decrypt(data, output=bytearray(len(data))),
     "ctr in place": in_place,
-    "ctr_many": lambda dev, key, data: dev.ctr_many([key] * 4, [key[:16]] * 4, rows(data)),
+    "ctr_many": lambda dev, key, data: dev.ctr_many(
+        [key] * 4, [key[:16]] * 4, rows(data), allow_reuse=True
+    ),
     "sha3": lambda dev, key, data: SHA3_256.new(key, device=dev).update(data).digest(),
     "shake": lambda dev, key, data: SHAKE128.new(key, device=dev).read(len(data)),
     "cshake": lambda dev, key, data: cSHAKE256.new(data, key, device=dev).read(99),

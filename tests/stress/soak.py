@@ -153,7 +153,12 @@ def ctr_many(device, rng, longest):
         for secret, counter, message in zip(keys, counters, items, strict=True)
     ]
     given = keys[0] if shared else keys
-    assert as_list_or_array(rng, lambda x: device.ctr_many(given, counters, x), items) == expected
+    assert (
+        as_list_or_array(
+            rng, lambda x: device.ctr_many(given, counters, x, allow_reuse=True), items
+        )
+        == expected
+    )
 
 
 def ctr_hmac(device, rng, longest):
@@ -220,7 +225,7 @@ def one_round(profile, jobs, seed):
     def work(rng):
         while device.counters().jobs < jobs:
             share = rng.choice([0, 0, 0.1, 0.5])
-            with device.transport._lock:
+            with device.transport.turns.take():
                 backend.stall(share * rng.random(), share, longest=rng.choice([1, 30]))
             for call in rng.choices(calls(device), k=8):
                 call(device, rng, longest=rng.choice([300] * 300 + [70_000]))

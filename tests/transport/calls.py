@@ -2,7 +2,6 @@
 
 import functools
 import hmac
-import threading
 
 import Crypto.Hash.KMAC128
 import numpy as np
@@ -34,18 +33,8 @@ def shrink(monkeypatch):
 
 def check_at_rest(dev):
     """No lock is held, and the driver's buffers are blank as the CPU and the DMA see them."""
-    assert not dev.transport._lock.locked()
-    free = []
-
-    def borrow():
-        if dev.state_lock.acquire(blocking=False):
-            dev.state_lock.release()
-            free.append(True)
-
-    other = threading.Thread(target=borrow)
-    other.start()
-    other.join()
-    assert free
+    assert not dev.transport.turns.is_mine()
+    assert not dev._state_lock.is_mine()
     contents = dev.backend.dma_contents()
     for memory in (buffer.memory for buffer in dev.transport._buffers):
         assert bytes(memory.view) == contents[memory.address] == bytes(len(memory.view))
@@ -167,6 +156,36 @@ class Sealing:
             self.check_result(self.run())
 
 
+class Opening:
+    """`decrypt_and_verify` in place, with the right tag. A failure destroys nothing."""
+
+    def __init__(self, size, in_dma, dev):
+        self.plain, self.cipher = noise(size), AES.new(KEY, AES.MODE_GCM, KEY[:12], device=dev)
+        self.secret, self.tag = reference.gcm(KEY, KEY[:12], self.plain)
+        self.buffer = memoryview(dev.allocate(size) if in_dma else bytearray(size))
+        self.buffer[:] = self.secret
+
+    def run(self):
+        return self.cipher.decrypt_and_verify(self.buffer, self.tag, output=self.buffer)
+
+    def check_result(self, _):
+        assert self.buffer == self.plain
+
+    def check_failure(self, error, may_have_ended=False):
+        completed, consumed = (getattr(error, name, 0) for name in ("completed", "consumed"))
+        if may_have_ended and self.buffer == self.plain:
+            return
+        assert self.buffer[:completed] == self.plain[:completed]
+        assert self.buffer[consumed:] == self.secret[consumed:]
+        for at in range(completed, consumed, 16):
+            assert self.buffer[at : at + 16] in (
+                self.plain[at : at + 16],
+                self.secret[at : at + 16],
+            )
+        if not consumed:
+            self.check_result(self.run())
+
+
 class Repeatable:
     """A call that exposes nothing when it fails, so that a second try gives the first's result."""
 
@@ -227,14 +246,18 @@ def ctr_many(dev):
     # Too many for a small call, and the last is too long for a buffer.
     messages = [noise(20), *[b""] * 31, noise(530)]
     expected = [reference.ctr(KEY, message) for message in messages]
-    return Repeatable(lambda: dev.ctr_many(KEY, [bytes(16)] * 33, messages), expected)
+    return Repeatable(
+        lambda: dev.ctr_many(KEY, [bytes(16)] * 33, messages, allow_reuse=True), expected
+    )
 
 
 def cbc_encrypt_many(dev):
     # The second takes two waves.
     messages = [noise(32), noise(320)]
     expected = [reference.cbc("encrypt", KEY, KEY, message) for message in messages]
-    return Repeatable(lambda: dev.cbc_encrypt_many(KEY, [KEY] * 2, messages), expected)
+    return Repeatable(
+        lambda: dev.cbc_encrypt_many(KEY, [KEY] * 2, messages, allow_reuse=True), expected
+    )
 
 
 def encrypt_and_tag(dev):
@@ -281,6 +304,9 @@ CALLS = {
     "gcm-small": functools.partial(Sealing, 40, False),
     "gcm-in-place": functools.partial(Sealing, 530, False),
     "gcm-zero-copy": functools.partial(Sealing, 530, True),
+    "gcm-open-small": functools.partial(Opening, 40, False),
+    "gcm-open-in-place": functools.partial(Opening, 530, False),
+    "gcm-open-zero-copy": functools.partial(Opening, 530, True),
     "gcm_many": gcm_many,
     "update": update,
     "update-zero-copy": functools.partial(update, in_dma=True),

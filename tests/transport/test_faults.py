@@ -232,7 +232,7 @@ def test_use_after_a_fork_made_while_the_locks_were_held(small, dma):
     calls = [make(dev) for make in CALLS.values()]
     context = multiprocessing.get_context("fork")
     child = context.Process(target=check_refused, args=(dev, calls, "before fork"), daemon=True)
-    with dev.state_lock, dev.transport._lock:
+    with dev.turn(), dev.transport.turns.take():
         child.start()
     child.join(30)
     assert child.exitcode == 0

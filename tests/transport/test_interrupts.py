@@ -20,11 +20,15 @@ def text(step):
     return linecache.getline(step.file, step.line).strip()
 
 
-class Tracer:
-    """Records the driver's steps while `armed`, and interrupts before the one that is `target`."""
+def interrupt():
+    raise KeyboardInterrupt
 
-    def __init__(self, target=None, armed=True):
-        self.target, self.armed = target, armed
+
+class Tracer:
+    """Records the driver's steps while `armed`, and runs `handler` before the `target`."""
+
+    def __init__(self, target=None, armed=True, handler=interrupt):
+        self.target, self.armed, self.handler = target, armed, handler
         self.steps, self.visits = [], collections.Counter()
 
     def run(self, call):
@@ -59,7 +63,7 @@ class Tracer:
                 self.visits[place] += 1
                 self.steps.append(step)
                 if step == self.target:
-                    raise KeyboardInterrupt
+                    self.handler()
             return on_line
 
         return on_line
@@ -140,5 +144,5 @@ def test_a_second_interrupt_at_each_line_of_the_recovery(simulated, monkeypatch,
     for step in steps:
         call, outcome = interrupt_twice(Tracer(step, armed=False))
         # Where it stops the cipher's own accounting, keystream may be skipped, but never reused.
-        accounting = Path(step.file).name in ("blocks.py", "_ctr.py")
+        accounting = Path(step.file).name in ("blocks.py", "_ctr.py", "buffers.py")
         assert judge(dev, call, step, outcome, accounting)

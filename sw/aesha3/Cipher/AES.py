@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any, Final, Literal, overload
 
-from aesha3.buffers import Readable, readable
+from aesha3.buffers import Readable
 from aesha3.Cipher._cbc import CbcMode
 from aesha3.Cipher._ctr import CtrMode
 from aesha3.Cipher._ecb import EcbMode
@@ -101,7 +101,7 @@ def new(
         name = _MODE_NAMES.get(mode, "This mode")
         ours = ", ".join(map(_MODE_NAMES.__getitem__, _MODES))
         raise ValueError(f"{name} is not supported; there are {ours}")
-    key_bits, key_field = blocks.key_field(readable(key))
+    key_bits, key_field = blocks.key_field(key)
     device = device or default_device()
     device.require_aes()
     return _MODES[mode](device, key_bits, key_field, *args, **kwargs)

@@ -6,7 +6,7 @@ import os
 from typing import overload
 
 from aesha3 import jobs
-from aesha3.buffers import Readable, Writable, readable, writable
+from aesha3.buffers import Readable, Writable, readable, releasing, string, writable
 from aesha3.device import Device
 from aesha3.work import blocks, chaining
 
@@ -31,7 +31,7 @@ class CbcMode:
             iv = os.urandom(jobs.UNIT) if IV is None else IV
         elif IV is not None:
             raise TypeError("give 'iv' or 'IV', not both")
-        self.iv = self.IV = self._chain = bytes(readable(iv))
+        self.iv = self.IV = self._chain = string(iv, "IV")
         if len(self.iv) != jobs.UNIT:
             raise ValueError(f"Incorrect IV length ({len(self.iv)} bytes, expected 16)")
         self._device = device
@@ -45,6 +45,7 @@ class CbcMode:
     @overload
     def encrypt(self, plaintext: Readable, output: Writable) -> None: ...
 
+    @releasing
     def encrypt(self, plaintext: Readable, output: Writable | None = None) -> bytes | None:
         """Encrypt the message's next blocks. With `output`, which may be the input, write there."""
         return self._apply("encrypt", plaintext, output)
@@ -55,6 +56,7 @@ class CbcMode:
     @overload
     def decrypt(self, ciphertext: Readable, output: Writable) -> None: ...
 
+    @releasing
     def decrypt(self, ciphertext: Readable, output: Writable | None = None) -> bytes | None:
         """Decrypt the message's next blocks. With `output`, which may be the input, write there."""
         self._device.require_decryption("CBC")
@@ -62,7 +64,7 @@ class CbcMode:
 
     def _apply(self, direction: str, data: Readable, output: Writable | None) -> bytes | None:
         # The lock keeps two threads from chaining on from the same block.
-        with self._device.state_lock:
+        with self._device.turn():
             if self._direction not in (None, direction):
                 raise TypeError(f"{direction}() cannot be called after {self._direction}()")
             data = readable(data)

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import functools
+import numbers
+import operator
 import os
 from typing import Any, Literal, NamedTuple, NoReturn, overload
 
 from aesha3 import jobs
-from aesha3.buffers import Readable, Writable, readable, writable
+from aesha3.buffers import Readable, Writable, readable, releasing, string, writable
 from aesha3.device import Device
 from aesha3.errors import MessageTooLongError
 from aesha3.Util.Counter import CounterParams
@@ -87,6 +89,7 @@ class CtrMode:
     @overload
     def encrypt(self, plaintext: Readable, output: Writable) -> None: ...
 
+    @releasing
     def encrypt(self, plaintext: Readable, output: Writable | None = None) -> bytes | None:
         """Encrypt the stream's next bytes. With `output`, which may be the input, write there."""
         return self._apply("encrypt", plaintext, output)
@@ -97,6 +100,7 @@ class CtrMode:
     @overload
     def decrypt(self, ciphertext: Readable, output: Writable) -> None: ...
 
+    @releasing
     def decrypt(self, ciphertext: Readable, output: Writable | None = None) -> bytes | None:
         """Decrypt the stream's next bytes. With `output`, which may be the input, write there."""
         return self._apply("decrypt", ciphertext, output)
@@ -105,19 +109,19 @@ class CtrMode:
         raise TypeError("a CTR cipher cannot be copied or pickled: its keystream would repeat")
 
     def _count_after(self, nonce: Readable, initial_value: int | Readable | None) -> None:
-        self._prefix, self._suffix = bytes(readable(nonce)), b""
+        self._prefix, self._suffix = string(nonce, "nonce"), b""
         width = jobs.UNIT - len(self._prefix)
         if width < 1:
             raise ValueError("Nonce is too long")
         self._shape = _shape(len(self._prefix), width, False)
         if initial_value is None:
             self._first = 0
-        elif isinstance(initial_value, int):
-            if not 0 <= initial_value < self._shape.period:
+        elif isinstance(initial_value, numbers.Integral | int):
+            self._first = int(initial_value)
+            if not 0 <= self._first < self._shape.period:
                 raise ValueError(f"Initial counter value does not fit in {width} bytes")
-            self._first = initial_value
         else:
-            value = readable(initial_value)
+            value = string(initial_value, "initial value", words=False)
             if len(value) != width:
                 raise ValueError(
                     f"Incorrect length for counter byte string ({len(value)} bytes, "
@@ -131,7 +135,8 @@ class CtrMode:
             self._first, little_endian = counter["initial_value"], counter["little_endian"]
         except (LookupError, TypeError):
             raise TypeError("Incorrect counter object (use Counter.new)") from None
-        self._prefix, self._suffix = bytes(readable(prefix)), bytes(readable(suffix))
+        self._prefix, self._suffix = string(prefix, "prefix"), string(suffix, "suffix")
+        self._first, width = operator.index(self._first), operator.index(width)
         total = len(self._prefix) + width + len(self._suffix)
         if total != jobs.UNIT:
             raise ValueError(
@@ -152,7 +157,7 @@ class CtrMode:
     def _apply(self, direction: str, data: Readable, output: Writable | None) -> bytes | None:
         device = self._device
         # The lock keeps two threads from taking the same keystream.
-        with device.state_lock:
+        with device.turn():
             if self._direction not in (None, direction):
                 raise TypeError(f"{direction}() cannot be called after {self._direction}()")
             data = readable(data)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import overload
 
 from aesha3 import jobs
-from aesha3.buffers import Readable, Writable, readable, writable
+from aesha3.buffers import Readable, Writable, readable, releasing, writable
 from aesha3.device import Device
 from aesha3.work import blocks
 
@@ -26,6 +26,7 @@ class EcbMode:
     @overload
     def encrypt(self, plaintext: Readable, output: Writable) -> None: ...
 
+    @releasing
     def encrypt(self, plaintext: Readable, output: Writable | None = None) -> bytes | None:
         """Encrypt whole blocks. With `output`, which may be the input, write the result there."""
         return self._apply(jobs.ECB_ENCRYPT, plaintext, output)
@@ -36,6 +37,7 @@ class EcbMode:
     @overload
     def decrypt(self, ciphertext: Readable, output: Writable) -> None: ...
 
+    @releasing
     def decrypt(self, ciphertext: Readable, output: Writable | None = None) -> bytes | None:
         """Decrypt whole blocks. With `output`, which may be the input, write the result there."""
         if not self._device.has_ecb_decryption:  # cheaper than the call

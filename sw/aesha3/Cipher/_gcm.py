@@ -8,11 +8,21 @@ import os
 from typing import Final, NoReturn, overload
 
 from aesha3 import jobs
-from aesha3.buffers import Bytes, Readable, Writable, readable, result_file, writable
+from aesha3.buffers import (
+    Bytes,
+    Readable,
+    Writable,
+    overlap,
+    readable,
+    releasing,
+    result_file,
+    string,
+    writable,
+)
 from aesha3.Cipher._ctr import check_threads
 from aesha3.device import Device
 from aesha3.errors import AuthenticationError, MessageTooLongError
-from aesha3.work import gcm
+from aesha3.work import blocks, gcm
 
 _FAILED: Final = "a call that failed part-way"
 _MAY_FOLLOW: Final = {
@@ -42,7 +52,7 @@ class GcmMode:
     ) -> None:
         device.require_gcm()
         check_threads(threads)
-        self.nonce = os.urandom(16) if nonce is None else bytes(readable(nonce))
+        self.nonce = os.urandom(16) if nonce is None else string(nonce, "nonce")
         if not self.nonce:
             raise ValueError("Nonce cannot be empty")
         self._mac_len = gcm.checked_tag_size(mac_len, "mac_len")
@@ -50,9 +60,10 @@ class GcmMode:
         self._state = "update()", gcm.START
         """The last call and the progress, which change together or not at all."""
 
+    @releasing
     def update(self, assoc_data: Readable) -> GcmMode:
         """Authenticate more data that is not encrypted. All of it comes before the text."""
-        with self._message.device.state_lock:
+        with self._message.device.turn():
             progress, aad = self._before("update()"), readable(assoc_data)
             if progress.aad_length + len(aad) > gcm.LONGEST_AAD:
                 raise MessageTooLongError(f"GCM takes at most {gcm.LONGEST_AAD:,} associated bytes")
@@ -65,9 +76,10 @@ class GcmMode:
     @overload
     def encrypt(self, plaintext: Readable, output: Writable) -> None: ...
 
+    @releasing
     def encrypt(self, plaintext: Readable, output: Writable | None = None) -> bytes | None:
         """Encrypt the message's next bytes. With `output`, which may be the input, write there."""
-        with self._message.device.state_lock:
+        with self._message.device.turn():
             return self._apply("encrypt()", *self._checked("encrypt()", plaintext, output))
 
     @overload
@@ -76,9 +88,10 @@ class GcmMode:
     @overload
     def decrypt(self, ciphertext: Readable, output: Writable) -> None: ...
 
+    @releasing
     def decrypt(self, ciphertext: Readable, output: Writable | None = None) -> bytes | None:
         """Decrypt the message's next bytes. Do not trust them until `verify` has passed."""
-        with self._message.device.state_lock:
+        with self._message.device.turn():
             return self._apply("decrypt()", *self._checked("decrypt()", ciphertext, output))
 
     def digest(self) -> bytes:
@@ -89,7 +102,7 @@ class GcmMode:
 
     def verify(self, received_mac_tag: Readable) -> None:
         """Raise `ValueError` unless this is the whole tag. The comparison takes constant time."""
-        given = readable(received_mac_tag)
+        given = string(received_mac_tag, "tag")
         if not hmac.compare_digest(self._tag("verify()"), given):
             raise AuthenticationError("MAC check failed")
 
@@ -104,11 +117,12 @@ class GcmMode:
     @overload
     def encrypt_and_digest(self, plaintext: Readable, output: Writable) -> tuple[None, bytes]: ...
 
+    @releasing
     def encrypt_and_digest(
         self, plaintext: Readable, output: Writable | None = None
     ) -> tuple[bytes | None, bytes]:
         """Encrypt the message's last bytes, and return them with the tag."""
-        with self._message.device.state_lock:
+        with self._message.device.turn():
             ciphertext = self._apply("digest()", *self._checked("encrypt()", plaintext, output))
             return ciphertext, self._state[1].tag[: self._mac_len]
 
@@ -122,17 +136,22 @@ class GcmMode:
         self, ciphertext: Readable, received_mac_tag: Readable, output: Writable
     ) -> None: ...
 
+    @releasing
     def decrypt_and_verify(
         self, ciphertext: Readable, received_mac_tag: Readable, output: Writable | None = None
     ) -> bytes | None:
-        """Decrypt the message's last bytes. A bad tag raises `ValueError`, and zeroes `output`."""
+        """Decrypt the message's last bytes. A bad tag raises `ValueError`.
+
+        Any failure zeroes `output`, unless that overlaps the input: then the tag is checked first.
+        """
         device = self._message.device
-        with device.state_lock:
+        with device.turn():
             data, target = self._checked("decrypt()", ciphertext, output)
+            if target is not None and overlap(target, data):
+                return self._verify_then_decrypt(data, target, string(received_mac_tag, "tag"))
             try:
-                # A copy, as the tag may lie in the output.
-                return self._apply("verify()", data, target, bytes(readable(received_mac_tag)))
-            except (TypeError, AuthenticationError):
+                return self._apply("verify()", data, target, string(received_mac_tag, "tag"))
+            except BaseException:
                 if target is not None:
                     gcm.erase(device, target)
                 raise
@@ -155,7 +174,7 @@ class GcmMode:
         return data, None if output is None else writable(output, len(data))
 
     def _tag(self, call: str) -> bytes:
-        with self._message.device.state_lock:
+        with self._message.device.turn():
             if not self._before(call).tag:
                 self._apply(call, b"", None)
             return self._state[1].tag[: self._mac_len]
@@ -181,6 +200,24 @@ class GcmMode:
             return result
         self._state, target[:] = (call, progress), result
         return None
+
+    def _verify_then_decrypt(self, data: Bytes, target: memoryview, given: bytes) -> bytes | None:
+        """Take two passes, as the first would otherwise destroy the only copy of the ciphertext."""
+        earlier, message = self._state, self._message
+        if len(earlier[1].aad) + len(data) <= gcm.SMALL_TEXT:
+            return self._apply("verify()", data, target, given)
+        progress = gcm.Pass(message, jobs.GCM_DECRYPT, earlier[1], data, None).run(closing=True)
+        if self._differs(progress, given):
+            self._state = "verify()", progress
+            raise AuthenticationError("MAC check failed")
+        work = blocks.Pass(message.counting, earlier[1].length, data, target)
+        try:
+            self._state = "verify()", progress
+            return work.run(message.device.transport)
+        except BaseException as error:
+            self._state = (_FAILED, gcm.START) if work.exposed else earlier
+            vars(error).update(completed=work.completed, consumed=work.exposed)
+            raise
 
     def _stream(
         self,
@@ -209,8 +246,7 @@ class GcmMode:
         except BaseException as error:
             completed, consumed = (0, 0) if target is None else (work.completed, work.exposed)
             if given is not None:
-                written = file.getbuffer() if target is None else target[:consumed]
-                gcm.erase(self._message.device, written)
+                gcm.erase(self._message.device, file.getbuffer())
                 completed = 0
             if not isinstance(error, AuthenticationError):
                 self._state = (_FAILED, gcm.START) if consumed else earlier

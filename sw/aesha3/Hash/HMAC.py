@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from aesha3 import algorithms
-from aesha3.buffers import Readable
+from aesha3.buffers import Readable, releasing
 from aesha3.device import Device
 from aesha3.Hash._mac import Mac
 from aesha3.opening import default_device
@@ -38,12 +38,14 @@ class HMAC(Mac):
         sponge.absorb(inner_block)
         super().__init__(sponge, algorithm.digest_size, msg)
 
+    @releasing
     def update(self, msg: Readable) -> HMAC:
         return self._absorb(msg)
 
     def copy(self) -> HMAC:
         twin = object.__new__(type(self))
-        Mac.__init__(twin, self._sponge.copy(), self.digest_size, None)
+        with self._sponge.device.turn():
+            Mac.__init__(twin, self._sponge.copy(), self.digest_size, None)
         twin._outer_block, twin.oid = self._outer_block, self.oid
         return twin
 

@@ -5,8 +5,9 @@ from __future__ import annotations
 from typing import ClassVar, TypeVar
 
 from aesha3.algorithms import Algorithm
-from aesha3.buffers import Readable
+from aesha3.buffers import Readable, releasing
 from aesha3.device import Device
+from aesha3.jobs import OUTPUT_SHIFT
 from aesha3.opening import default_device
 from aesha3.work.sponge import Sponge
 
@@ -39,23 +40,28 @@ class FixedHash:
         sponge.absorb(data)
         return sponge.digest(cls.digest_size)
 
+    @releasing
     def update(self: Self, data: Readable) -> Self:
-        if self._digested and not self._update_after_digest:
-            raise TypeError("You can only call 'digest' or 'hexdigest' on this object")
-        self._sponge.absorb(data)
-        return self
+        with self._sponge.device.turn():
+            if self._digested and not self._update_after_digest:
+                raise TypeError("You can only call 'digest' or 'hexdigest' on this object")
+            self._sponge.absorb(data)
+            return self
 
     def digest(self) -> bytes:
-        digest = self._sponge.digest(self.digest_size)
-        self._digested = True
-        return digest
+        with self._sponge.device.turn():
+            size = self.digest_size
+            digest = self._sponge.close(size << OUTPUT_SHIFT, size)
+            self._digested = True
+            return digest
 
     def hexdigest(self) -> str:
         return self.digest().hex()
 
     def copy(self: Self) -> Self:
         twin = self.new()
-        twin._sponge = self._sponge.copy()
+        with self._sponge.device.turn():
+            twin._sponge = self._sponge.copy()
         return twin
 
     def new(self: Self, data: Readable | None = None) -> Self:

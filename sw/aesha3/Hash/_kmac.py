@@ -6,7 +6,7 @@ import operator
 from typing import ClassVar, TypeVar
 
 from aesha3.algorithms import Algorithm
-from aesha3.buffers import Readable, readable
+from aesha3.buffers import Readable, releasing, string
 from aesha3.device import Device
 from aesha3.Hash._mac import Mac
 from aesha3.opening import default_device
@@ -34,7 +34,8 @@ class Kmac(Mac):
         custom: Readable = b"",
         device: Device | None = None,
     ) -> None:
-        if len(readable(key)) < self.shortest_key:
+        key, custom = string(key, "key"), string(custom, "customisation")
+        if len(key) < self.shortest_key:
             raise ValueError(f"The key must be at least {self.shortest_key} bytes long")
         if operator.index(mac_len) < _SHORTEST_TAG:
             raise ValueError(f"'mac_len' must be {_SHORTEST_TAG} bytes or more")
@@ -43,6 +44,7 @@ class Kmac(Mac):
         sponge.absorb(prefix_blocks(rate, b"KMAC", custom) + prefix_blocks(rate, key))
         super().__init__(sponge, int(mac_len), data)
 
+    @releasing
     def update(self: Self, data: Readable) -> Self:
         return self._absorb(data)
 

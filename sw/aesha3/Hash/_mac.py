@@ -7,7 +7,7 @@ import hmac
 from abc import ABC, abstractmethod
 from typing import TypeVar
 
-from aesha3.buffers import Readable, readable
+from aesha3.buffers import Readable, string
 from aesha3.work.sponge import Sponge
 
 Self = TypeVar("Self", bound="Mac")
@@ -25,7 +25,7 @@ class Mac(ABC):
             sponge.absorb(data)
 
     def digest(self) -> bytes:
-        with self._sponge.device.state_lock:
+        with self._sponge.device.turn():
             self._tag = self._tag or self._finish()
         return self._tag
 
@@ -34,14 +34,14 @@ class Mac(ABC):
 
     def verify(self, mac_tag: Readable) -> None:
         """Raise `ValueError` unless this is the whole tag. The comparison takes constant time."""
-        if not hmac.compare_digest(self.digest(), bytes(readable(mac_tag))):
+        if not hmac.compare_digest(self.digest(), string(mac_tag, "tag")):
             raise ValueError("MAC check failed")
 
     def hexverify(self, hex_mac_tag: str) -> None:
         self.verify(binascii.unhexlify(hex_mac_tag))
 
     def _absorb(self: Self, data: Readable) -> Self:
-        with self._sponge.device.state_lock:
+        with self._sponge.device.turn():
             if self._tag:
                 raise TypeError("You can only call 'digest' or 'hexdigest' on this object")
             self._sponge.absorb(data)

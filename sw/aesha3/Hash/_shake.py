@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import ClassVar, TypeVar
 
 from aesha3.algorithms import Algorithm
-from aesha3.buffers import Readable, readable
+from aesha3.buffers import Readable, releasing, string
 from aesha3.device import Device
 from aesha3.opening import default_device
 from aesha3.work.keying import prefix_blocks
@@ -24,11 +24,13 @@ class Xof:
         self._sponge = Sponge(device or default_device(), self.algorithm, b"", data)
         self._squeezer: Squeezer | None = None
 
+    @releasing
     def update(self: Self, data: Readable) -> Self:
-        if self._squeezer:
-            raise TypeError("You cannot call 'update' after the first 'read'")
-        self._sponge.absorb(data)
-        return self
+        with self._sponge.device.turn():
+            if self._squeezer:
+                raise TypeError("You cannot call 'update' after the first 'read'")
+            self._sponge.absorb(data)
+            return self
 
     def read(self, length: int) -> bytes:
         """Return the next `length` bytes of output."""
@@ -36,7 +38,7 @@ class Xof:
             raise TypeError("'length' must be an integer")
         if length < 0:
             raise ValueError("'length' must be a non-negative integer")
-        with self._sponge.device.state_lock:
+        with self._sponge.device.turn():
             squeezer = self._squeezer.copy() if self._squeezer else Squeezer(self._sponge)
             output = squeezer.read(length)
             self._squeezer = squeezer
@@ -50,8 +52,9 @@ class Shake(Xof):
 
     def copy(self: Plain) -> Plain:
         twin = self.new()
-        twin._sponge = self._sponge.copy()
-        twin._squeezer = self._squeezer and self._squeezer.copy()
+        with self._sponge.device.turn():
+            twin._sponge = self._sponge.copy()
+            twin._squeezer = self._squeezer and self._squeezer.copy()
         return twin
 
     def new(self: Plain, data: Readable | None = None) -> Plain:
@@ -74,7 +77,7 @@ class CustomShake(Xof):
         device: Device | None = None,
     ) -> None:
         super().__init__(device=device)
-        if custom is not None and len(readable(custom)):
+        if custom is not None and (custom := string(custom, "customisation")):
             self._sponge = Sponge(self._sponge.device, self.customised)
             self._sponge.absorb(prefix_blocks(self.customised.rate, b"", custom))
         if data is not None:

@@ -1,5 +1,6 @@
 """The layout of CTR counter blocks, as ``Crypto.Util.Counter``."""
 
+import operator
 from typing import TypedDict
 
 
@@ -23,6 +24,7 @@ def new(
 
     `allow_wraparound` has no effect: a counter may pass zero, and may never reach its first value.
     """
+    nbits, initial_value = operator.index(nbits), operator.index(initial_value)
     if nbits % 8:
         raise ValueError("'nbits' must be a multiple of 8")
     if initial_value.bit_length() > nbits:

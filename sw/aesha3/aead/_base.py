@@ -5,17 +5,35 @@ from __future__ import annotations
 import hmac
 import operator
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
-from typing import ClassVar, Final, overload
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, ClassVar, Final, overload
 
 import numpy as np
 
-from aesha3.aead._batch import Batched, Fields, sizes
+from aesha3.aead._batch import Batched, Fields
 from aesha3.aead._suite import NONCE_SIZE
-from aesha3.buffers import Bytes, Readable, readable, result_file
+from aesha3.buffers import (
+    Bytes,
+    Readable,
+    check_result_size,
+    readable,
+    releasing,
+    result_file,
+    string,
+)
 from aesha3.errors import AuthenticationError, MessageTooLongError
-from aesha3.work.bulk import Items, one_each
-from aesha3.work.rows import Rows, checked
+from aesha3.work import reuse
+from aesha3.work.items import (
+    Checked,
+    Items,
+    lengths_of,
+    messages_of,
+    one_each,
+    rows_of,
+    slabs,
+    total_size,
+)
+from aesha3.work.rows import Rows
 from aesha3.work.scheduling import Numbers
 
 _FAILURES_SHOWN = 8
@@ -31,6 +49,7 @@ class Aead(ABC):
     @abstractmethod
     def tag_size(self) -> int: ...
 
+    @releasing
     def encrypt(self, nonce: Readable, data: Readable, aad: Readable = b"") -> bytes:
         """Return the ciphertext and then the tag. Never use a nonce twice under one key."""
         data = readable(data)
@@ -40,6 +59,7 @@ class Aead(ABC):
             output[len(data) :] = self._tag(True, nonce, data, aad, output[: len(data)])
         return sealed.getvalue()
 
+    @releasing
     def decrypt(self, nonce: Readable, sealed: Readable, aad: Readable = b"") -> bytes:
         """Return the plaintext, or raise `AuthenticationError`."""
         view = memoryview(readable(sealed))
@@ -64,15 +84,21 @@ class Aead(ABC):
         self, nonces: Items, messages: Iterable[Readable], aads: Items | None = None
     ) -> list[bytes]: ...
 
+    @releasing
     def encrypt_many(
         self, nonces: Items, messages: Items, aads: Items | None = None
     ) -> list[bytes] | Rows:
         """Encrypt each message. A list gives a list, and a 2-D uint8 array gives an array."""
-        items = checked(messages)
-        packets = self._packets(True, nonces, _listed(items), aads)
-        tags = packets.tags()
-        sealed = list(map(b"".join, zip(packets.results(), tags, strict=True)))
-        return _like(items, sealed, self.tag_size)
+        items = messages_of(messages, nonces, aads)
+        sealed = _Results(items, self.tag_size)
+        for span, fields in self._slabs(True, nonces, items, aads):
+            if len(fields[1]) == 1:  # which may be too long to copy
+                sealed.store(span, [self.encrypt(*(each[0] for each in fields))])
+                continue
+            packets = self._batched(True, fields, lengths_of(fields[1]))
+            tags = packets.tags()
+            sealed.store(span, list(map(b"".join, zip(packets.results(), tags, strict=True))))
+        return sealed.finished
 
     @overload
     def decrypt_many(self, nonces: Items, sealed: Rows, aads: Items | None = None) -> Rows: ...
@@ -82,22 +108,21 @@ class Aead(ABC):
         self, nonces: Items, sealed: Iterable[Readable], aads: Items | None = None
     ) -> list[bytes]: ...
 
+    @releasing
     def decrypt_many(
         self, nonces: Items, sealed: Items, aads: Items | None = None
     ) -> list[bytes] | Rows:
         """Decrypt each packet. If any fails, the `AuthenticationError` carries the good ones."""
-        items = checked(sealed)
-        listed = _listed(items)
-        packets = self._packets(False, nonces, listed, aads)
-        given = map(operator.itemgetter(slice(-self.tag_size, None)), listed)
-        try:
-            good = list(map(hmac.compare_digest, packets.tags(), given))
-            if all(good):
-                return _like(items, list(map(bytes, packets.results())), -self.tag_size)
-            results = zip(packets.results(), good, strict=True)
-            raise _failure([bytes(result) if passed else None for result, passed in results])
-        finally:
-            packets.output.fill(0)
+        items = messages_of(sealed, nonces, aads)
+        plaintexts, failed = _Results(items, -self.tag_size), []
+        for span, fields in self._slabs(False, nonces, items, aads):
+            opened = self._opened(fields)
+            if None in opened:
+                failed += [index for index, each in enumerate(opened, span.start) if each is None]
+            plaintexts.store(span, opened)
+        if failed:
+            raise _failure(list(_listed(plaintexts.finished)), failed)
+        return plaintexts.finished
 
     @abstractmethod
     def _tag(
@@ -109,22 +134,68 @@ class Aead(ABC):
     def _batched(self, encrypting: bool, fields: Fields, lengths: Numbers) -> Batched: ...
 
     def _checked_nonce(self, nonce: Readable, length: int) -> bytes:
-        nonce = bytes(readable(nonce))
+        nonce = string(nonce, "nonce")
         _check(len(nonce), length, self._longest, "")
         return nonce
 
-    def _packets(
-        self, encrypting: bool, nonces: Items, items: Sequence[Bytes], aads: Items | None
-    ) -> Batched:
-        each_nonce = _listed(one_each(nonces, items, "nonce"))
-        each_aad = [b""] * len(items) if aads is None else one_each(aads, items, "aad")
-        lengths = np.maximum(sizes(items) - (0 if encrypting else self.tag_size), 0)
-        bad = (sizes(each_nonce) != NONCE_SIZE) | (lengths > self._longest)
-        for index in np.flatnonzero(bad).tolist():
-            _check(len(each_nonce[index]), lengths[index], self._longest, f"packet {index}: ")
-        if encrypting:
-            each_nonce = _distinct(each_nonce)
-        return self._batched(encrypting, (each_nonce, items, _listed(each_aad)), lengths)
+    def _opened(self, fields: Fields) -> list[bytes | None]:
+        """Return each packet's plaintext, or None."""
+        if len(fields[1]) == 1:
+            try:
+                return [self.decrypt(*(each[0] for each in fields))]
+            except AuthenticationError:
+                return [None]
+        packets = self._batched(False, fields, np.maximum(lengths_of(fields[1]) - self.tag_size, 0))
+        given = map(operator.itemgetter(slice(-self.tag_size, None)), fields[1])
+        try:
+            good = map(hmac.compare_digest, packets.tags(), given)
+            results = zip(list(good), packets.results(), strict=True)
+            return [bytes(result) if passed else None for passed, result in results]
+        finally:
+            packets.output.fill(0)
+
+    def _slabs(
+        self, encrypting: bool, nonces: Items, items: Checked, aads: Items | None
+    ) -> Iterator[tuple[slice, Fields]]:
+        """Check the whole batch, and then yield it a few MiB at a time."""
+        count = len(items)
+        each_nonce = one_each(nonces, count, "nonce")
+        each_aad = (
+            np.empty((count, 0), np.uint8)
+            if aads is None
+            else one_each(aads, count, "aad", is_data=True)
+        )
+        self._check_packets(encrypting, each_nonce, items)
+        for span in slabs(items, each_aad):
+            some_aads = [b""] * (span.stop - span.start) if aads is None else each_aad[span]
+            yield span, (_listed(each_nonce[span]), _listed(items[span]), _listed(some_aads))
+
+    def _check_packets(self, encrypting: bool, nonces: Checked, items: Checked) -> None:
+        tag_size = 0 if encrypting else self.tag_size
+        bad = (lengths_of(nonces) != NONCE_SIZE) | (lengths_of(items) > self._longest + tag_size)
+        for index in np.flatnonzero(bad)[:1].tolist():
+            length = len(items[index]) - tag_size
+            _check(len(nonces[index]), length, self._longest, f"packet {index}: ")
+        if encrypting and (pair := reuse.repeated(rows_of(nonces, NONCE_SIZE, "nonce"))):
+            raise ValueError(f"packet {pair[1]} repeats the nonce of packet {pair[0]}")
+
+
+class _Results:
+    """A list, or an array if the items are one, whose items each have `growth` more bytes."""
+
+    def __init__(self, items: Checked, growth: int) -> None:
+        check_result_size(total_size(items) + len(items) * growth)
+        self.finished: list[bytes] | Rows = []
+        if isinstance(items, np.ndarray):
+            self.finished = np.empty((len(items), max(items.shape[1] + growth, 0)), np.uint8)
+
+    def store(self, span: slice, results: Sequence[Any]) -> None:
+        if isinstance(self.finished, list):
+            self.finished += results
+        else:
+            blank = bytes(self.finished.shape[1])
+            joined = b"".join([blank if each is None else each for each in results])
+            self.finished[span] = np.frombuffer(joined, np.uint8).reshape(len(results), len(blank))
 
 
 def _check(nonce_size: int, length: int, longest: int, place: str) -> None:
@@ -134,19 +205,9 @@ def _check(nonce_size: int, length: int, longest: int, place: str) -> None:
         raise MessageTooLongError(f"{place}more than {longest:,} bytes would wrap the counter")
 
 
-def _distinct(nonces: Sequence[Bytes]) -> list[bytes]:
-    """Return copies of the nonces, if no two are equal."""
-    copies = list(map(bytes, nonces))
-    if len(set(copies)) < len(copies):
-        seen: dict[bytes, int] = {}
-        for index, nonce in enumerate(copies):
-            if (first := seen.setdefault(nonce, index)) != index:
-                raise ValueError(f"packet {index} repeats the nonce of packet {first}")
-    return copies
-
-
-def _failure(plaintexts: list[bytes | None]) -> AuthenticationError:
-    failed = [index for index, plaintext in enumerate(plaintexts) if plaintext is None]
+def _failure(plaintexts: list[Any], failed: list[int]) -> AuthenticationError:
+    for index in failed:
+        plaintexts[index] = None
     shown = ", ".join(map(str, failed[:_FAILURES_SHOWN])) + ", ..." * (
         len(failed) > _FAILURES_SHOWN
     )
@@ -159,11 +220,3 @@ def _failure(plaintexts: list[bytes | None]) -> AuthenticationError:
 
 def _listed(items: Sequence[Bytes] | Rows) -> Sequence[Bytes]:
     return [row.tobytes() for row in items] if isinstance(items, np.ndarray) else items
-
-
-def _like(items: Sequence[Bytes] | Rows, results: list[bytes], growth: int) -> list[bytes] | Rows:
-    """Return the results as an array if the items are one."""
-    if not isinstance(items, np.ndarray):
-        return results
-    shape = len(items), max(items.shape[1] + growth, 0)
-    return np.frombuffer(bytearray().join(results), np.uint8).reshape(shape)

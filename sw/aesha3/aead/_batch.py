@@ -70,10 +70,6 @@ class Batched(ABC):
         return bytes(self._nonces[index]), data, self._aads[index], output
 
 
-def sizes(items: Sequence[Bytes]) -> Numbers:
-    return np.fromiter(map(len, items), np.int64, len(items))
-
-
 def units(lengths: Numbers) -> Numbers:
     return (lengths + (UNIT - 1)) // UNIT
 

@@ -10,7 +10,7 @@ from aesha3.aead._batch import Batched, Fields
 from aesha3.aead._message import Message
 from aesha3.aead._packets import Packets
 from aesha3.aead._suite import Suite
-from aesha3.buffers import Bytes, Readable, readable
+from aesha3.buffers import Bytes, Readable, string
 from aesha3.device import Device
 from aesha3.Hash.HMAC import named_by
 from aesha3.opening import default_device
@@ -38,7 +38,7 @@ class CtrHmac(Aead):
         digestmod: object = None,
         device: Device | None = None,
     ) -> None:
-        enc_key, mac_key = bytes(readable(enc_key)), bytes(readable(mac_key))
+        enc_key, mac_key = string(enc_key, "key"), string(mac_key, "key")
         if len(mac_key) < _SHORTEST_MAC_KEY:
             raise ValueError(f"mac_key has {len(mac_key)} bytes; it needs {_SHORTEST_MAC_KEY}")
         if hmac.compare_digest(enc_key, mac_key):

@@ -8,13 +8,14 @@ import numpy as np
 
 from aesha3 import jobs
 from aesha3.aead._base import Aead
-from aesha3.aead._batch import Batched, Fields, bounds_of, sizes, units
-from aesha3.buffers import Bytes, Readable, readable
+from aesha3.aead._batch import Batched, Fields, bounds_of, units
+from aesha3.buffers import Bytes, Readable
 from aesha3.device import Device
 from aesha3.driver.batch import Batch, Filler
 from aesha3.jobs import UNIT
 from aesha3.opening import default_device
 from aesha3.work import blocks, gcm
+from aesha3.work.items import lengths_of
 from aesha3.work.rows import WHOLE_UNIT
 from aesha3.work.scheduling import Numbers
 
@@ -31,7 +32,7 @@ class Gcm(Aead):
     _longest = gcm.LONGEST_TEXT
 
     def __init__(self, key: Readable, *, tag_size: int = 16, device: Device | None = None) -> None:
-        self._key = blocks.key_field(readable(key))
+        self._key = blocks.key_field(key)
         self._tag_size = gcm.checked_tag_size(tag_size, "tag_size")
         self._device = device or default_device()
         self._device.require_gcm()
@@ -61,7 +62,7 @@ class _Packets(Batched):
     def __init__(self, owner: Gcm, encrypting: bool, fields: Fields, lengths: Numbers) -> None:
         super().__init__(encrypting, fields, lengths, trailing_units=1)
         self._owner = owner
-        self._aad_sizes = sizes(self._aads)
+        self._aad_sizes = lengths_of(self._aads)
         self._costs = units(self._aad_sizes) + units(lengths) + _FRAME
 
     def tags(self) -> list[bytes]:
@@ -85,7 +86,7 @@ class _Packets(Batched):
         parts: list[Bytes] = [b""] * (4 * len(items))
         parts[::4], parts[2::4] = self._aads[span], items
         parts[1::4] = _GAPS[-aad_sizes % UNIT].tolist()
-        parts[3::4] = _GAPS[(units(lengths) + _FRAME) * UNIT - sizes(items)].tolist()
+        parts[3::4] = _GAPS[(units(lengths) + _FRAME) * UNIT - lengths_of(items)].tolist()
 
         headers = np.column_stack((lengths << jobs.LENGTH_SHIFT, aad_sizes << jobs.AAD_SHIFT - 64))
         headers[:, 0] |= _opcode(self._encrypting)

@@ -12,13 +12,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from aesha3 import jobs
-from aesha3.aead._batch import Batched, Fields, bounds_of, sizes, units
+from aesha3.aead._batch import Batched, Fields, bounds_of, units
 from aesha3.aead._message import Message
 from aesha3.aead._suite import NONCE_SIZE, TRAILER_SIZE, Suite
 from aesha3.buffers import Bytes
 from aesha3.driver.batch import Batch, Filler
 from aesha3.jobs import UNIT
 from aesha3.work import bulk, scheduling
+from aesha3.work.items import lengths_of
 from aesha3.work.rows import WHOLE_UNIT
 from aesha3.work.scheduling import Numbers
 
@@ -31,7 +32,7 @@ class Packets(Batched):
         self._digest_units = jobs.padded(suite.algorithm.digest_size) // UNIT
         super().__init__(encrypting, fields, lengths, self._digest_units)
         self._suite = suite
-        self._leads = sizes(self._aads) + NONCE_SIZE
+        self._leads = lengths_of(self._aads) + NONCE_SIZE
 
         slots = suite.device.capabilities.slots
         self._lanes = max(min(slots // 2, scheduling.LANES), 1)
@@ -103,7 +104,7 @@ class Packets(Batched):
     def _tape(self, span: slice) -> tuple[NDArray[np.void], Numbers, Numbers]:
         """Return the payloads end to end, and the units at which the leads and the data start."""
         leads, items = self._leads[span], self._items[span]
-        lengths = sizes(items)
+        lengths = lengths_of(items)
         parts: list[Bytes] = [b""] * (5 * len(items))
         parts[::5], parts[1::5], parts[3::5] = self._aads[span], self._nonces[span], items
         parts[2::5] = _PADDING[-leads % UNIT].tolist()

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import time
 from array import array
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from aesha3 import layout
@@ -58,10 +60,14 @@ class _IdleBackend:
         pass
 
 
-def open_idle(capabilities: Capabilities) -> Device:
+@contextmanager
+def open_idle(capabilities: Capabilities) -> Iterator[Device]:
     """Open the real driver on it. Results are all zeros, and cache upkeep is left out."""
     backend = _IdleBackend(capabilities)
-    device = Device(backend)
-    # Only a reset needs an answer, and Python code in the registers would count as the driver's.
-    backend.core.__class__ = backend.dma.__class__ = _Words
-    return device
+    with Device(backend) as device:
+        # Only a reset needs an answer, and Python in the registers would count as the driver's.
+        backend.core.__class__ = backend.dma.__class__ = _Words
+        try:
+            yield device
+        finally:
+            backend.core.__class__, backend.dma.__class__ = _ResettingCore, _ResettingDma

@@ -87,6 +87,10 @@ class Core:
         if session(self.registers[layout.STATUS]) != session(self._healthy):
             raise DeviceError("the device was reset or reloaded during the call")
 
+    def disown(self) -> None:
+        """Make every check fail until the next `reset`, so that a call under way does too."""
+        self._healthy ^= layout.STATUS_SESSION.put(layout.STATUS_SESSION.largest)
+
     def confirm_design(self) -> None:
         """Refuse a design other than the one that was opened, before anything is written to it."""
         if (found := self._identify()) != self.capabilities:

@@ -53,17 +53,20 @@ class DmaLink:
         self._core.check()
         self._check_length(size)
         self._sending = 0
-        self._results = None
         memory.invalidate(offset, size)
+
+    def stop(self) -> None:
+        # The DMA goes first, because it may send junk as it shuts down; and last, because it takes
+        # a few of the IP's stale beats even while halted.
+        try:
+            self._reset_channels()
+        finally:
+            self._core.reset()
+        self._reset_channels()
 
     def reset(self) -> None:
         self._sending = 0
-        self._results = None
-        # The DMA goes first, because it may send junk as it shuts down; and last, because it takes
-        # a few of the IP's stale beats even while halted.
-        self._reset_channels()
-        self._core.reset()
-        self._reset_channels()
+        self.stop()
         registers = self._registers
         # The high address words, which a DMA with 32 address bits ignores.
         registers[SEND_ADDRESS + 1] = registers[RECEIVE_ADDRESS + 1] = 0
@@ -76,7 +79,7 @@ class DmaLink:
     def _reset_channels(self) -> None:
         self._registers[SEND_CONTROL] = RESET
         deadline = Deadline(self._backend, 0)
-        while self._registers[SEND_CONTROL] & RESET:
+        while (self._registers[SEND_CONTROL] | self._registers[RECEIVE_CONTROL]) & RESET:
             if deadline.passed():
                 raise DeviceTimeoutError("timed out: the DMA did not finish its reset")
 

@@ -23,5 +23,8 @@ class Link(Protocol):
     def finish(self) -> None:
         """Return once the results are complete and can be read."""
 
+    def stop(self) -> None:
+        """Stop all movement, and reset the IP. A batch that is under way can only fail."""
+
     def reset(self) -> None:
-        """Stop all movement, and reset the IP."""
+        """Stop, and make ready for the next batch."""

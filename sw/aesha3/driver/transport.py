@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import contextlib
 import copy
-import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from typing import TypeVar
 
 from aesha3.backend import Backend, Memory
 from aesha3.driver.batch import Batch, Filler, Region
 from aesha3.driver.core import Core, Counters
 from aesha3.driver.dma import DmaLink
 from aesha3.driver.link import Link
+from aesha3.driver.turns import Turns
 from aesha3.driver.user_memory import LINE, DeviceBuffer, UserMemory
 from aesha3.driver.window import WindowLink
 from aesha3.errors import DeviceError
@@ -27,6 +28,8 @@ _CAPACITY = 768 * 1024
 _CLOSED = "the device is closed"
 _ZEROS = memoryview(bytes(_CAPACITY + HEADROOM))
 
+Result = TypeVar("Result")
+
 
 class _Buffer:
     """DMA memory that remembers how much of it needs wiping."""
@@ -40,19 +43,23 @@ class _Buffer:
         return self.memory.view[start:stop]
 
     def wipe(self) -> None:
-        # The flush also leaves no dirty cache line to fall on a later result.
         if used := self.used:
-            self.memory.view[:used] = _ZEROS[:used]
-            self.memory.flush(0, used)
+            self.blank(used)
             self.used = 0
+
+    def blank(self, size: int) -> None:
+        # The flush also leaves no dirty cache line to fall on a later result.
+        self.memory.view[:size] = _ZEROS[:size]
+        self.memory.flush(0, size)
 
 
 class Transport:
     def __init__(self, backend: Backend) -> None:
         self._backend = backend
-        self._lock = threading.Lock()
+        self.turns = Turns()
         self._refusal: str | None = None
         self._needs_reset = True
+        self._closing = False
         self.core = Core(backend)
         self._link: Link = WindowLink(backend, self.core)
         self.user_memory = UserMemory(backend)
@@ -89,76 +96,73 @@ class Transport:
         received = result_size + 15 & -16
         link, buffer = self._link, self._small
         memory = buffer.memory
-        with self._lock:
-            if self._needs_reset or not self.core.is_healthy():
-                self._prepare()
-            try:
-                self._needs_reset = True
-                buffer.used = start + received
-                memory.view[:length] = jobs
-                link.receive(memory, start, received)
-                link.send(memory, 0, length + 15 & -16)
-                link.finish()
-                results = memory.view[start : start + result_size].tobytes()
-                buffer.wipe()
-                self._needs_reset = False
-            except BaseException:
-                self._abandon()
-                raise
-            finally:
-                if self._needs_reset:  # the recovery failed, or was itself interrupted
+        try:
+            with self.turns.take():
+                if self._needs_reset or not self.core.is_healthy():
+                    self._prepare()
+                try:
+                    self._needs_reset = True
+                    buffer.used = start + received
+                    memory.view[:length] = jobs
+                    link.receive(memory, start, received)
+                    link.send(memory, 0, length + 15 & -16)
+                    link.finish()
+                    results = memory.view[start : start + result_size].tobytes()
+                    if self._closing:  # which has wiped them
+                        raise DeviceError(_CLOSED)
+                    buffer.wipe()
+                    self._needs_reset = False
+                except BaseException:
                     self._abandon()
+                    raise
+                finally:
+                    if self._needs_reset:  # the recovery failed, or was itself interrupted
+                        self._abandon()
+        finally:
+            if self._closing:
+                self.close()
         return results
 
     def run(self, batches: Iterable[Batch]) -> None:
         """Run batches in order. Each is prepared, and the one before it delivered, meanwhile."""
-        with self._lock:
-            if self._needs_reset or not self.core.is_healthy():
-                self._prepare()
-            try:
-                self._needs_reset = True
-                self._stream(batches)
-                self._wipe()
-                self._needs_reset = False
-            except BaseException:
-                self._abandon()
-                raise
-            finally:
-                if self._needs_reset:  # the recovery failed, or was itself interrupted
-                    self._abandon()
+        self._in_turn(self._run, batches)
 
     def allocate(self, size: int) -> DeviceBuffer:
-        with self._lock:
-            if self._refusal:
-                raise DeviceError(self._refusal)
-            return self.user_memory.allocate(size)
+        return self._in_turn(self.user_memory.allocate, size)
 
     def counters(self) -> Counters:
-        with self._lock:
-            if self._needs_reset or not self.core.is_healthy():
-                self._prepare()
-            return self.core.counters()
+        return self._in_turn(self._counters)
 
     def measure_clock(self) -> float | None:
-        with self._lock:
-            if self._refusal:
-                raise DeviceError(self._refusal)
-            return self._backend.measure_clock()
+        return self._in_turn(self._backend.measure_clock)
 
     def close(self) -> None:
-        """Wipe the device and free the buffers. Later calls are refused."""
-        with self._lock:
+        """Wipe the device and free the buffers. Later calls are refused.
+
+        From a signal handler in the middle of a call, it stops the device and wipes the keys. That
+        call then fails, unless its results are in, and does the rest as it ends.
+        """
+        if self.turns.is_mine():
+            self._closing = self._refusal is None
+            if self._closing:
+                self._stop()
+                for buffer in (self._small, *self._inputs):
+                    buffer.blank(len(buffer.memory.view))
+            return
+        with self.turns.take():
             if self._refusal is None:
-                self._needs_reset, self._refusal = True, _CLOSED
+                self._needs_reset, self._refusal, self._closing = True, _CLOSED, False
                 try:
-                    self._abandon()
+                    self._stop()
                 finally:
+                    for buffer in self._buffers:
+                        buffer.blank(len(buffer.memory.view))
                     self._free()
                     self._backend.close()
 
     def disown(self) -> None:
         """Refuse all use, and touch nothing: this is a forked copy of a transport still in use."""
-        self._lock = threading.Lock()
+        self.turns = Turns()
         self._needs_reset = True
         self._refusal = "the device was opened before fork() and belongs to the parent process"
 
@@ -166,8 +170,49 @@ class Transport:
         """Return a transport that refuses all use, for a user who leaves this one to others."""
         closed = copy.copy(self)
         closed._needs_reset, closed._refusal = True, self._refusal or _CLOSED
-        closed._lock = threading.Lock()
+        closed.turns, closed._closing = Turns(), False
         return closed
+
+    def _in_turn(self, work: Callable[..., Result], *arguments: object) -> Result:
+        try:
+            with self.turns.take():
+                if self._refusal:
+                    raise DeviceError(self._refusal)
+                return work(*arguments)
+        finally:
+            if self._closing:
+                self.close()
+
+    def _run(self, batches: Iterable[Batch]) -> None:
+        if self._needs_reset or not self.core.is_healthy():
+            self._prepare()
+        try:
+            self._needs_reset = True
+            self._stream(batches)
+            self._wipe()
+            self._needs_reset = False
+        except BaseException:
+            self._abandon()
+            raise
+        finally:
+            if self._needs_reset:  # the recovery failed, or was itself interrupted
+                self._abandon()
+
+    def _counters(self) -> Counters:
+        if self._needs_reset or not self.core.is_healthy():
+            self._prepare()
+        return self.core.counters()
+
+    def _stop(self) -> None:
+        """Reset the DMA and the IP, unless another design has taken their place."""
+        try:
+            self.core.confirm_design()
+        except DeviceError:
+            return
+        try:
+            self._link.stop()
+        finally:
+            self.core.disown()
 
     def _prepare(self) -> None:
         if self._refusal:

@@ -39,17 +39,19 @@ class DeviceBuffer(np.ndarray):  # numpy 1.21 cannot subscript it
 class UserMemory:
     def __init__(self, backend: Backend) -> None:
         self._backend = backend
-        self._by_pointer: dict[int, Memory] = {}
+        self._by_mark: dict[int, tuple[Memory, int]] = {}
+        """Each buffer and its pointer, under every multiple of `_SMALLEST` that lies in it."""
 
     def allocate(self, size: int) -> DeviceBuffer:
-        if operator.index(size) < 0:
+        if (size := operator.index(size)) < 0:
             raise ValueError("a buffer's size must not be negative")
-        memory = self._backend.allocate(max(int(size), 1))
+        memory = self._backend.allocate(max(size, 1))
         pointer = address(memory.view)
-        self._by_pointer[pointer] = memory
+        marks = range(-(-pointer // _SMALLEST), -(-(pointer + size) // _SMALLEST))
+        self._by_mark.update(dict.fromkeys(marks, (memory, pointer)))
         owner = np.frombuffer(memory.view, np.uint8, size)
         buffer = owner.view(DeviceBuffer)
-        release = weakref.finalize(owner, self._release, pointer)
+        release = weakref.finalize(owner, self._release, memory, marks)
         release.atexit = False
         buffer._release = release
         return buffer
@@ -66,12 +68,15 @@ class UserMemory:
 
     def _find(self, view: memoryview) -> tuple[Memory, int] | None:
         # By address, so that any view of a buffer is known and no copy of one is mistaken for it.
-        if self._by_pointer:
+        if self._by_mark:
             start = address(view)
-            for pointer, memory in self._by_pointer.copy().items():
+            if found := self._by_mark.get(-(-start // _SMALLEST)):
+                memory, pointer = found
                 if 0 <= start - pointer <= len(memory.view) - len(view):
                     return memory, start - pointer
         return None
 
-    def _release(self, pointer: int) -> None:
-        self._by_pointer.pop(pointer).free()
+    def _release(self, memory: Memory, marks: range) -> None:
+        for mark in marks:
+            del self._by_mark[mark]
+        memory.free()

@@ -32,9 +32,12 @@ class WindowLink:
         if layout.WINDOW_LEVEL_READY.get(self._core.registers[layout.WINDOW_LEVEL]):
             raise DeviceError("the device gave more bytes than its jobs asked for")
 
+    def stop(self) -> None:
+        self._core.reset()
+
     def reset(self) -> None:
         self._unfilled = _NOTHING
-        self._core.reset()
+        self.stop()
 
     def _move(self, unsent: memoryview, *, to_the_end: bool) -> None:
         """Write and read by turns, since a full output queue stops the input."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 
 from aesha3 import jobs
-from aesha3.buffers import result_file, safe_from
+from aesha3.buffers import Bytes, Readable, result_file, safe_from, string
 from aesha3.driver.batch import Batch, Region
 from aesha3.driver.transport import SMALL, Transport
 
@@ -16,20 +16,19 @@ Lead = Callable[[int, int], bytes]
 """Gives a job's header and fields, from its payload's place in the stream and its length."""
 
 
-def key_field(key: bytes | memoryview) -> tuple[int, bytes]:
+def key_field(key: Readable) -> tuple[int, bytes]:
     """Return the header's bits and the field that bring this key."""
+    key = string(key, "key")
     length = len(key)
     if length not in jobs.KEY_BITS:
         raise ValueError(f"Incorrect AES key length ({length} bytes)")
-    return jobs.KEY_BITS[length], bytes(key) + bytes(-length % jobs.UNIT)
+    return jobs.KEY_BITS[length], key + bytes(-length % jobs.UNIT)
 
 
 class Pass:
     """One call's data, which starts at byte `position` of its stream."""
 
-    def __init__(
-        self, lead: Lead, position: int, data: bytes | memoryview, output: memoryview | None
-    ) -> None:
+    def __init__(self, lead: Lead, position: int, data: Bytes, output: memoryview | None) -> None:
         self._lead = lead
         self._position = position
         self._data = memoryview(data) if output is None else safe_from(output, data)

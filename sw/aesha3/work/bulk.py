@@ -3,24 +3,33 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from aesha3 import algorithms, jobs
 from aesha3.algorithms import Algorithm
-from aesha3.buffers import Bytes, Readable, readable
-from aesha3.work import blocks, chaining, keying, many, scheduling
+from aesha3.buffers import Bytes, Readable, check_result_size, readable, string
+from aesha3.work import blocks, chaining, keying, many, reuse, scheduling
+from aesha3.work.items import (
+    Checked,
+    Items,
+    check_sizes,
+    lengths_of,
+    messages_of,
+    one_each,
+    rows_of,
+    total_size,
+)
 from aesha3.work.packing import Template
-from aesha3.work.rows import Rows, checked
+from aesha3.work.rows import Rows
 from aesha3.work.sponge import Sponge
 
 if TYPE_CHECKING:
     from aesha3.device import Device
 
-Items = Iterable[Readable] | Rows
-
+_ALLOW = "; to decrypt or test, pass allow_reuse=True"
 _WHOLE_BLOCK_CTR = jobs.ctr(0, jobs.UNIT - 1, little_endian=False)
 
 
@@ -28,7 +37,8 @@ def hash_many(device: Device, name: str, messages: Items, length: int | None) ->
     algorithm = algorithms.by_name(name)
     device.require_hash(algorithm)
     size = _output_size(algorithm, length)
-    items = checked(messages)
+    items = messages_of(messages)
+    check_result_size(len(items) * size)
     if size == 0:
         count = len(items)
         return np.empty((count, 0), np.uint8) if isinstance(items, np.ndarray) else [b""] * count
@@ -37,7 +47,9 @@ def hash_many(device: Device, name: str, messages: Items, length: int | None) ->
 
 def hmac_many(device: Device, name: str, key: Readable, messages: Items) -> list[bytes] | Rows:
     algorithm = algorithms.by_name(name)
-    items, size = checked(messages), algorithm.digest_size
+    key = string(key, "key")
+    items, size = messages_of(messages), algorithm.digest_size
+    check_result_size(len(items) * size)
     inner, outer = hmac_contexts(device, algorithm, key)
     hashed = digests(device, algorithm, inner, items, size, as_array=True)
     return digests(device, algorithm, outer, hashed, size, isinstance(items, np.ndarray))
@@ -56,31 +68,55 @@ def hmac_contexts(device: Device, algorithm: Algorithm, key: Readable) -> tuple[
 
 
 def ctr_many(
-    device: Device, keys: Readable | Items, counters: Items, messages: Items
+    device: Device, keys: Readable | Items, counters: Items, messages: Items, allow_reuse: bool
 ) -> list[bytes] | Rows:
     device.require_aes()
-    items = checked(messages)
-    counter_rows = _rows(one_each(counters, items, "counter"), (jobs.UNIT,), "counter")
-    if (key := _single(keys)) is not None:
+    key = _single(keys)
+    items = messages_of(messages, counters, None if key is not None else keys)
+    is_array = isinstance(items, np.ndarray)
+    if isinstance(items, np.ndarray):
+        check_result_size(total_size(items))
+    lengths = lengths_of(items)
+    check_result_size(int(lengths.sum()))
+    counter_rows = rows_of(one_each(counters, len(items), "counter"), jobs.UNIT, "counter")
+
+    def check(key_rows: Rows | None, indices: Any = slice(None)) -> None:
+        blocks = lengths[indices] + (jobs.UNIT - 1) >> 4
+        if not allow_reuse and (pair := reuse.overlapping(counter_rows[indices], blocks, key_rows)):
+            first, second = np.arange(len(items))[indices][list(pair)]
+            raise ValueError(
+                f"messages {first} and {second} would share keystream: their counters overlap "
+                f"under one key{_ALLOW}"
+            )
+
+    if key is not None:
         key_bits, field = blocks.key_field(key)
+        check(None)
         opening = jobs.header(jobs.ECB_ENCRYPT | key_bits) + field
         template = Template(_WHOLE_BLOCK_CTR, None, opening, [counter_rows])
         return _ciphertexts(device, template, key, counter_rows, items)
 
-    each_key = one_each(keys, items, "key")
-    groups = _by_key_size(each_key)
-    if len(groups) <= 1:
-        key_rows = _rows(each_key, tuple(jobs.KEY_BITS), "key")
+    each_key = one_each(keys, len(items), "key")
+    sizes = set(map(len, each_key[:1] if isinstance(each_key, np.ndarray) else each_key))
+    if not sizes <= jobs.KEY_BITS.keys():
+        check_sizes(each_key, tuple(jobs.KEY_BITS), "key")
+    if len(sizes) <= 1:
+        key_rows = rows_of(each_key, max(sizes, default=16), "key")
+        check(key_rows)
         bits = _WHOLE_BLOCK_CTR | jobs.KEY_BITS[key_rows.shape[1]]
         template = Template(bits, None, b"", [key_rows, counter_rows])
         return _ciphertexts(device, template, key_rows, counter_rows, items)
 
     # A template has one key size, so each size goes by itself.
-    is_array = isinstance(items, np.ndarray)
+    groups = []
+    for size in sizes:
+        indices = [index for index, each in enumerate(each_key) if len(each) == size]
+        groups.append((indices, rows_of([each_key[i] for i in indices], size, "key")))
+        check(groups[-1][1], indices)
     results: Any = np.empty_like(items) if is_array else [b""] * len(items)
-    for indices in groups:
+    for indices, key_rows in groups:
         chosen = items[indices] if isinstance(items, np.ndarray) else [items[i] for i in indices]
-        part = ctr_many(device, [each_key[i] for i in indices], counter_rows[indices], chosen)
+        part = ctr_many(device, key_rows, counter_rows[indices], chosen, allow_reuse=True)
         for index, result in zip(indices, part, strict=True):
             results[index] = result
     finished: list[bytes] | Rows = results
@@ -88,19 +124,22 @@ def ctr_many(
 
 
 def cbc_encrypt_many(
-    device: Device, key: Readable, ivs: Items, messages: Items
+    device: Device, key: Readable, ivs: Items, messages: Items, allow_reuse: bool
 ) -> list[bytes] | Rows:
     device.require_aes()
-    key_bits, field = blocks.key_field(readable(key))
+    key_bits, field = blocks.key_field(key)
+    iv_rows, items = _cbc_items(ivs, messages)
+    if not allow_reuse and (pair := reuse.repeated(iv_rows)):
+        raise ValueError(f"messages {pair[0]} and {pair[1]} have the same IV{_ALLOW}")
     opening = jobs.header(jobs.ECB_ENCRYPT | key_bits) + field
-    return chaining.encrypt_many(device.transport, opening, *_cbc_items(ivs, messages))
+    return chaining.encrypt_many(device.transport, opening, iv_rows, items)
 
 
 def cbc_decrypt_many(
     device: Device, key: Readable, ivs: Items, messages: Items
 ) -> list[bytes] | Rows:
     device.require_decryption("CBC")
-    key_bits, field = blocks.key_field(readable(key))
+    key_bits, field = blocks.key_field(key)
     iv_rows, items = _cbc_items(ivs, messages)
 
     def alone(index: int) -> bytes:
@@ -113,13 +152,14 @@ def cbc_decrypt_many(
     return many.run(device.transport, template, items, alone, isinstance(items, np.ndarray))
 
 
-def _cbc_items(ivs: Items, messages: Items) -> tuple[Rows, Sequence[Bytes] | Rows]:
-    items = checked(messages)
+def _cbc_items(ivs: Items, messages: Items) -> tuple[Rows, Checked]:
+    items = messages_of(messages, ivs)
+    check_result_size(total_size(items))
     sample: Any = items[:1] if isinstance(items, np.ndarray) else items
     if ragged := {size for size in set(map(len, sample)) if size % jobs.UNIT}:
         index = next(index for index, item in enumerate(sample) if len(item) in ragged)
         raise ValueError(f"message {index}: has {len(items[index])} bytes, not a multiple of 16")
-    return _rows(one_each(ivs, items, "IV"), (jobs.UNIT,), "IV"), items
+    return rows_of(one_each(ivs, len(items), "IV"), jobs.UNIT, "IV"), items
 
 
 def digests(
@@ -172,46 +212,13 @@ def _flat(item: Bytes | Rows) -> bytes | memoryview:
 
 def _single(keys: Any) -> bytes | None:
     """Return the key, if there is one for all the messages."""
-    if isinstance(keys, np.ndarray):
-        return keys.tobytes() if keys.ndim == 1 and keys.dtype != object else None
+    if isinstance(keys, np.ndarray) and (keys.ndim > 1 or keys.dtype == object):
+        return None
     try:
-        return bytes(readable(keys))
+        memoryview(keys).release()
     except TypeError:
         return None
-
-
-def one_each(values: Any, messages: Sequence[Bytes] | Rows, what: str) -> Sequence[Bytes] | Rows:
-    items = checked(values, what)
-    if len(items) != len(messages):
-        raise ValueError(f"there are {len(items)} {what}s for {len(messages)} messages")
-    return items
-
-
-def _by_key_size(keys: Sequence[Bytes] | Rows) -> list[list[int]]:
-    """Return the indices of each size's keys, or nothing if they have one size."""
-    if isinstance(keys, np.ndarray) or len(sizes := set(map(len, keys))) <= 1:
-        return []
-    _check_sizes(keys, tuple(jobs.KEY_BITS), "key")
-    return [[index for index, key in enumerate(keys) if len(key) == size] for size in sizes]
-
-
-def _rows(items: Sequence[Bytes] | Rows, sizes: tuple[int, ...], what: str) -> Rows:
-    """Join items that all have the same one of those sizes."""
-    if not len(items):
-        return np.empty((0, sizes[0]), np.uint8)
-    _check_sizes(items[:1], sizes, what)
-    if isinstance(items, np.ndarray):
-        return items
-    if operator.countOf(map(len, items), len(items[0])) != len(items):
-        _check_sizes(items, (len(items[0]),), what)
-    return np.frombuffer(b"".join(items), np.uint8).reshape(len(items), -1)
-
-
-def _check_sizes(items: Sequence[Bytes] | Rows, sizes: tuple[int, ...], what: str) -> None:
-    for index, item in enumerate(items):
-        if len(item) not in sizes:
-            allowed = " or ".join(map(str, sizes))
-            raise ValueError(f"{what} {index}: has {len(item)} bytes, not {allowed}")
+    return string(np.ascontiguousarray(keys).data if isinstance(keys, np.ndarray) else keys, "key")
 
 
 def _output_size(algorithm: Algorithm, length: int | None) -> int:

@@ -9,10 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from aesha3 import jobs
-from aesha3.buffers import Bytes
+from aesha3.buffers import Bytes, result_file
 from aesha3.driver.batch import Batch, Filler, Region
 from aesha3.driver.transport import Transport
 from aesha3.work import blocks
+from aesha3.work.items import lengths_of, slabs
 from aesha3.work.rows import WHOLE_UNIT, Rows
 
 ENCRYPT_ONE = jobs.CBC_ENCRYPT | 1 << jobs.CHAINS_SHIFT
@@ -21,6 +22,7 @@ ENCRYPT_ONE = jobs.CBC_ENCRYPT | 1 << jobs.CHAINS_SHIFT
 _MOST_CHAINS = 32
 # Above this mean count of blocks, a strided copy of each message beats an index for each block.
 _LONG = 64
+_PIECE = 256 * 1024
 
 _Blocks = NDArray[np.void]
 _Numbers = NDArray[np.intp]
@@ -74,15 +76,37 @@ def encrypt_many(
         lengths = np.full(len(rows), rows.shape[1], np.intp)
         _encrypt_in_place(transport, opening, ivs, rows.reshape(-1), lengths)
         return rows
-    text = np.frombuffer(bytearray().join(messages), np.uint8)
-    lengths = np.fromiter(map(len, messages), np.intp, len(messages))
-    _encrypt_in_place(transport, opening, ivs, text, lengths)
-    if len(text) and (lengths == lengths[0]).all():
-        even: list[bytes] = text.view((np.void, int(lengths[0]))).tolist()
-        return even
-    ends, view = lengths.cumsum(), text.data
-    bounds = zip((ends - lengths).tolist(), ends.tolist(), strict=True)
-    return [view[start:stop].tobytes() for start, stop in bounds]
+    results: list[bytes] = []
+    for span in slabs(messages, least=_MOST_CHAINS):
+        lengths = lengths_of(messages[span]).astype(np.intp)
+        if lengths.max() > _PIECE:
+            results += _encrypt_in_pieces(transport, opening, ivs[span], messages[span])
+            continue
+        text = np.frombuffer(bytearray().join(messages[span]), np.uint8)
+        _encrypt_in_place(transport, opening, ivs[span], text, lengths)
+        if len(text) and (lengths == lengths[0]).all():
+            results += text.view((np.void, int(lengths[0]))).tolist()
+            continue
+        ends, view = lengths.cumsum(), text.data
+        bounds = zip((ends - lengths).tolist(), ends.tolist(), strict=True)
+        results += [view[start:stop].tobytes() for start, stop in bounds]
+    return results
+
+
+def _encrypt_in_pieces(
+    transport: Transport, opening: bytes, ivs: Rows, messages: Sequence[Bytes]
+) -> list[bytes]:
+    """Take long messages a piece at a time, as a copy of them all would double the memory."""
+    ivs, files = ivs.copy(), [result_file(len(message)) for message in messages]
+    going, start = list(range(len(messages))), 0
+    while going := [index for index in going if len(messages[index]) > start]:
+        pieces = [memoryview(messages[index])[start : start + _PIECE] for index in going]
+        results = encrypt_many(transport, opening, ivs[going], pieces)
+        for index, result in zip(going, results, strict=True):
+            files[index].write(result)
+            ivs[index] = np.frombuffer(result, np.uint8)[-jobs.UNIT :]
+        start += _PIECE
+    return [file.getvalue() for file in files]
 
 
 def _encrypt_in_place(

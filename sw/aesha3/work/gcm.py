@@ -113,6 +113,10 @@ class Message:
             pieces += header, self._counter(start + hashed), text[hashed:]
         return pieces, jobs.padded(hashed)
 
+    def counting(self, position: int, length: int) -> bytes:
+        """Return the start of a plain CTR job on the text from a block's `position`."""
+        return jobs.header(_LAST_CTR | self._key_bits, length) + self._key + self._counter(position)
+
     def _counter(self, position: int) -> bytes:
         count = int.from_bytes(self._j0[NONCE_SIZE:], "big") + 1 + position // UNIT
         return self._j0[:NONCE_SIZE] + (count & 0xFFFF_FFFF).to_bytes(4, "big")
@@ -133,16 +137,24 @@ class Message:
 
 
 class Pass:
-    """One call's data of any length, a buffer at a time. Each waits for the last one's context."""
+    """One call's data of any length, a buffer at a time. Each waits for the last one's context.
+
+    With no `output`, it only hashes.
+    """
 
     def __init__(
-        self, message: Message, opcode: int, progress: Progress, data: Bytes, output: memoryview
+        self,
+        message: Message,
+        opcode: int,
+        progress: Progress,
+        data: Bytes,
+        output: memoryview | None,
     ) -> None:
         self._message = message
         self._transport = message.device.transport
         self._opcode = opcode
         self._progress = progress
-        self._data = safe_from(output, data)
+        self._data = memoryview(data) if output is None else safe_from(output, data)
         self._output = output
         self.completed = 0
         """How much of `output` is right, even if `run` fails."""
@@ -151,13 +163,14 @@ class Pass:
 
     def run(self, closing: bool) -> Progress:
         end, position = len(self._data), self._progress.length
-        found = self._transport.user_memory.locate(self._output)
-        if found and (position + found[0]) % UNIT == 0:
+        output = self._output
+        found = output and self._transport.user_memory.locate(output)
+        if output and found and (position + found[0]) % UNIT == 0:
             head, (memory, offset, size) = found
             self._copy_up_to(head)
             most = self._transport.max_transfer
             for done in range(0, size, most):
-                self._direct(Region(memory, offset + done, min(most, size - done)))
+                self._direct(output, Region(memory, offset + done, min(most, size - done)))
         room = self._transport.capacity - 2 * UNIT
         if end - self.completed > room:
             # With no open block, the data need not be joined to it.
@@ -181,16 +194,17 @@ class Pass:
         def deliver(results: memoryview) -> None:
             # Before the output is written, as that may be the text.
             self._progress = _after(before, text, bytes(results[cut : cut + UNIT]), closing)
-            self.exposed = max(self.exposed, stop)
-            front = results[used : min(cut, len(text))]
-            self._output[start : start + len(front)] = front
-            back = results[max(cut, used) + UNIT : len(text) + UNIT]
-            self._output[start + len(front) : stop] = back
+            if self._output is not None:
+                self.exposed = max(self.exposed, stop)
+                front = results[used : min(cut, len(text))]
+                self._output[start : start + len(front)] = front
+                back = results[max(cut, used) + UNIT : len(text) + UNIT]
+                self._output[start + len(front) : stop] = back
             self.completed = stop
 
         self._transport.run([Batch(pieces, jobs.padded(len(text)) + UNIT, deliver)])
 
-    def _direct(self, into: Region) -> None:
+    def _direct(self, output: memoryview, into: Region) -> None:
         """Fill the user's DMA memory. The context borrows its last block, which then follows."""
         before, stop = self._progress, self.completed + into.size
         text, last = self._data[self.completed : stop - UNIT], bytes(self._data[stop - UNIT : stop])
@@ -205,7 +219,7 @@ class Pass:
 
         def hide_context() -> None:
             if self.exposed == stop:
-                self._output[stop - UNIT : stop] = bytes(UNIT)
+                output[stop - UNIT : stop] = bytes(UNIT)
                 into.memory.flush(into.offset + cut, UNIT)
 
         try:

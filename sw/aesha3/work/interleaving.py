@@ -114,7 +114,8 @@ class Grid:
         groups, length, width = len(messages) // LANES, self._length, self._width
         is_array = isinstance(messages, np.ndarray)
         source = np.ascontiguousarray(messages) if is_array else b"".join(messages)
-        slots = np.arange(groups * LANES).reshape(groups, 1, LANES) % self._slots << jobs.SLOT_SHIFT
+        turns = np.arange(groups * LANES, dtype=np.int64).reshape(groups, 1, LANES)
+        slots = turns % self._slots << jobs.SLOT_SHIFT
         opening = self._bits & _LOW & ~_DOMAIN | jobs.KEEP
         for place, start, rounds, size, bits in (
             (0, 0, self._rounds, width, opening),

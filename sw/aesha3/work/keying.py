@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from aesha3.algorithms import Algorithm
-from aesha3.buffers import Readable, readable
+from aesha3.buffers import Readable, string
 from aesha3.work.sponge import Sponge
 
 if TYPE_CHECKING:
@@ -19,20 +19,20 @@ def hmac_blocks(device: Device, algorithm: Algorithm, key: Readable) -> tuple[by
     """Return HMAC's inner and outer key blocks. The device hashes a key longer than a block."""
     if not algorithm.digest_size:
         raise ValueError(f"HMAC needs a hash of fixed size, which {algorithm.name} is not")
-    key = readable(key)
+    key = string(key, "key")
     if len(key) > algorithm.rate:
         sponge = Sponge(device, algorithm)
         sponge.absorb(key)
         key = sponge.digest(algorithm.digest_size)
-    block = bytes(key).ljust(algorithm.rate, b"\0")
+    block = key.ljust(algorithm.rate, b"\0")
     return block.translate(_INNER_PAD), block.translate(_OUTER_PAD)
 
 
-def prefix_blocks(rate: int, *strings: Readable) -> bytes:
+def prefix_blocks(rate: int, *strings: bytes) -> bytes:
     """Return SP 800-185's ``bytepad`` of the ``encode_string`` of each string."""
     parts = [_left_encode(rate)]
-    for string in map(readable, strings):
-        parts += _left_encode(8 * len(string)), bytes(string)
+    for each in strings:
+        parts += _left_encode(8 * len(each)), each
     joined = b"".join(parts)
     return joined + bytes(-len(joined) % rate)
 

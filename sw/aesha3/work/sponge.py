@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from aesha3 import jobs
 from aesha3.algorithms import Algorithm
-from aesha3.buffers import Bytes, Readable, readable, result_file
+from aesha3.buffers import Bytes, Readable, readable, releasing, result_file
 from aesha3.driver.batch import Batch
 from aesha3.driver.transport import SMALL
 
@@ -22,7 +22,7 @@ _JOB_LENGTH = jobs.MAX_LENGTH & -jobs.UNIT
 
 
 class Sponge:
-    """The absorbing phase. A call that fails changes nothing."""
+    """The absorbing phase. A call that fails changes nothing. Its owner does any locking."""
 
     __slots__ = ("_context", "_pending", "algorithm", "device")
 
@@ -45,21 +45,21 @@ class Sponge:
             if data is not None:
                 self.absorb(data)
 
+    @releasing
     def absorb(self, data: Readable) -> None:
         data = readable(data)
-        with self.device.state_lock:
-            total = len(self._pending) + len(data)
-            if total <= _GATHER:
-                self._pending += data
-                return
-            # Only whole blocks can be suspended.
-            going = total - total % self.algorithm.rate
-            pending, view = bytes(self._pending), memoryview(data)
-            cut = max(going - len(pending), 0)
-            parts: list[Bytes] = [pending[:going], view[:cut]]
-            tail = bytearray(pending[going:]) + view[cut:]
-            bits = self.algorithm.absorbing | jobs.SAVE
-            self._context, self._pending = self._run(bits, parts, jobs.CONTEXT_SIZE), tail
+        total = len(self._pending) + len(data)
+        if total <= _GATHER:
+            self._pending += data
+            return
+        # Only whole blocks can be suspended.
+        going = total - total % self.algorithm.rate
+        pending, view = bytes(self._pending), memoryview(data)
+        cut = max(going - len(pending), 0)
+        parts: list[Bytes] = [pending[:going], view[:cut]]
+        tail = bytearray(pending[going:]) + view[cut:]
+        bits = self.algorithm.absorbing | jobs.SAVE
+        self._context, self._pending = self._run(bits, parts, jobs.CONTEXT_SIZE), tail
 
     def digest(self, size: int) -> bytes:
         """Return the first `size` bytes of output, and leave the message open."""
@@ -70,17 +70,15 @@ class Sponge:
     def close(self, bits: int, result_size: int) -> bytes:
         """Pad a copy of the message, in a job with these further bits, and return its result."""
         bits |= self.algorithm.closing
-        with self.device.state_lock:
-            context, pending = self._context, self._pending
-            if len(pending) > _SMALL_MESSAGE or result_size > SMALL:
-                return self._run(bits, [bytes(pending)], result_size)
-            bits |= jobs.LAST | jobs.FROM_CONTEXT if context else jobs.LAST
-            job = b"".join((jobs.header(bits, len(pending)), context, pending))
+        context, pending = self._context, self._pending
+        if len(pending) > _SMALL_MESSAGE or result_size > SMALL:
+            return self._run(bits, [bytes(pending)], result_size)
+        bits |= jobs.LAST | jobs.FROM_CONTEXT if context else jobs.LAST
+        job = b"".join((jobs.header(bits, len(pending)), context, pending))
         return self.device.transport.exchange(job, result_size)
 
     def copy(self) -> Sponge:
-        with self.device.state_lock:
-            return Sponge(self.device, self.algorithm, self._context, self._pending)
+        return Sponge(self.device, self.algorithm, self._context, self._pending)
 
     def _run(self, bits: int, parts: Sequence[Bytes], result_size: int) -> bytes:
         pieces = message_jobs(self.algorithm, self._context, parts, bits)
@@ -99,28 +97,26 @@ class Squeezer:
 
     def read(self, size: int) -> bytes:
         device, rate = self._sponge.device, self._sponge.algorithm.rate
-        with device.state_lock:
-            context, unread = self._context, self._unread
-            if size <= len(unread):
-                self._unread = unread[size:]
-                return unread[:size]
-            most = (device.transport.capacity - jobs.CONTEXT_SIZE) // rate * rate
-            # A second read suggests a loop of them, so it reads ahead.
-            least = _READ_AHEAD_BLOCKS * rate if context else 0
-            output = result_file(size)
-            missing = size - output.write(unread)
-            while missing:
-                count = min(max(-(-missing // rate) * rate, least), most)
-                result = memoryview(self._squeeze(context, count))
-                wanted = output.write(result[: min(missing, count)])
-                context, unread = bytes(result[-jobs.CONTEXT_SIZE :]), bytes(result[wanted:count])
-                missing -= wanted
-            self._context, self._unread = context, unread
+        context, unread = self._context, self._unread
+        if size <= len(unread):
+            self._unread = unread[size:]
+            return unread[:size]
+        most = (device.transport.capacity - jobs.CONTEXT_SIZE) // rate * rate
+        # A second read suggests a loop of them, so it reads ahead.
+        least = _READ_AHEAD_BLOCKS * rate if context else 0
+        output = result_file(size)
+        missing = size - output.write(unread)
+        while missing:
+            count = min(max(-(-missing // rate) * rate, least), most)
+            result = memoryview(self._squeeze(context, count))
+            wanted = output.write(result[: min(missing, count)])
+            context, unread = bytes(result[-jobs.CONTEXT_SIZE :]), bytes(result[wanted:count])
+            missing -= wanted
+        self._context, self._unread = context, unread
         return output.getvalue()
 
     def copy(self) -> Squeezer:
-        with self._sponge.device.state_lock:
-            return Squeezer(self._sponge, self._context, self._unread)
+        return Squeezer(self._sponge, self._context, self._unread)
 
     def _squeeze(self, context: bytes, count: int) -> bytes:
         bits = jobs.SAVE | count << jobs.OUTPUT_SHIFT
