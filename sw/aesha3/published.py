@@ -1,7 +1,7 @@
 """Other designs' figures, each with its source. All are for bare cores, with no bus or driver.
 
 An open core's source says "measured" if it was simulated and put through the Yosys flow of
-`aesha3.area`, flattened; the other figures are their authors' own.
+`aesha3 area`, flattened; the other figures are their authors' own.
 """
 
 from __future__ import annotations

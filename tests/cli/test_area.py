@@ -9,7 +9,8 @@ from aesha3.errors import ToolError
 for needed in ("filelock", "platformdirs"):
     pytest.importorskip(needed, reason="synthesis needs the sim extra")
 
-from aesha3 import area, tools  # noqa: E402
+from aesha3 import tools  # noqa: E402
+from aesha3.synthesis import area  # noqa: E402
 
 TINY = [Path(__file__).with_name("tiny.sv")]
 
@@ -65,7 +66,9 @@ def test_the_command_reports_each_design(command, monkeypatch, unshared, words):
     }
 
     def synthesise(top, parameters):
-        return area.Area(luts[top, tuple(sorted(parameters.items()))], 1, 16, 0, 3000, 0, "log")
+        return area.Area(
+            luts[top, tuple(sorted(parameters.items()))], 1, 16, 0, 3000, 0, 0, 0, [], [], "log"
+        )
 
     monkeypatch.setattr(area, "synthesise", synthesise)
     status, out, err = command("area", "--profile", "pynq-z2", "--json")
@@ -85,7 +88,9 @@ def test_the_command_reports_each_design(command, monkeypatch, unshared, words):
 
 @pytest.mark.parametrize("profile", ["keccak-basic", "zcu104-multi"])
 def test_a_profile_that_shares_nothing_has_no_unshared_run(command, report, monkeypatch, profile):
-    monkeypatch.setattr(area, "synthesise", lambda *_: area.Area(1, 1, 0, 0, 1, 0, "log"))
+    monkeypatch.setattr(
+        area, "synthesise", lambda *_: area.Area(1, 1, 0, 0, 1, 0, 0, 0, [], [], "log")
+    )
     result = report("area", "--profile", profile)
     assert ("unshared" in result, result["sharing_saves_lut"]) == (False, None)
     assert "shares no logic" in command("area", "--profile", profile)[1]
@@ -93,5 +98,7 @@ def test_a_profile_that_shares_nothing_has_no_unshared_run(command, report, monk
 
 @pytest.mark.parametrize(("arrival", "status"), [(3200, 0), (3201, 1)])
 def test_a_target_is_met_at_its_limit(command, monkeypatch, arrival, status):
-    monkeypatch.setattr(area, "synthesise", lambda *_: area.Area(1, 1, 0, 0, arrival, 0, "log"))
+    monkeypatch.setattr(
+        area, "synthesise", lambda *_: area.Area(1, 1, 0, 0, arrival, 0, 0, 0, [], [], "log")
+    )
     assert command("area", "--profile", "pynq-z2")[0] == status

@@ -39,7 +39,7 @@ class Check:
 
 def measure(profile: Profile) -> Member:
     """Simulate the whole IP, checking every digest, and synthesise its core."""
-    from aesha3 import area  # it needs the sim extra, which a board does without
+    from aesha3.synthesis import area  # it needs the sim extra, which a board does without
 
     def rate(name: str, lengths: list[int]) -> float:
         return 8 * sum(lengths) / _cycles(device, name, lengths)

@@ -62,10 +62,12 @@ CYCLES_EACH: dict[str, dict[str, float]] = {
 }
 """At most, on 5,000 messages of 64 bytes."""
 
+_TIMING: dict[str, float] = {"arrival_ps": 3200, "levels": 5, "big_net_levels": 1}
+
 AREA: dict[str, dict[str, dict[str, float]]] = {
-    "pynq-z2": {"core": {"lut": 6100, "bram36": 16}, "ip": {"lut": 14_500, "arrival_ps": 3200}},
-    "zcu104": {"core": {"lut": 8900, "bram36": 40}, "ip": {"lut": 20_500, "arrival_ps": 3200}},
-    "zcu104-multi": {"ip": {"arrival_ps": 3200}},
+    "pynq-z2": {"core": {"lut": 6100, "bram36": 16}, "ip": {"lut": 15_000, **_TIMING}},
+    "zcu104": {"core": {"lut": 8900, "bram36": 40}, "ip": {"lut": 18_500, **_TIMING}},
+    "zcu104-multi": {"ip": _TIMING},
     "base": {"core": {"lut": 2000, "bram36": 4}, "ip": {"arrival_ps": 3200}},
     "groestl": {"core": {"lut": 8400}},
     "keccak-basic": {"core": {"lut": 4000}},

@@ -3,10 +3,14 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
+from typing import TYPE_CHECKING
 
 from aesha3 import profiles, published
 from aesha3.bench import targets
 from aesha3.cli import options, output
+
+if TYPE_CHECKING:
+    from aesha3.synthesis.area import Area
 
 HELP = "synthesise a profile with Yosys, and show its area and logic depth"
 
@@ -17,17 +21,20 @@ _FIGURES = {
     "bram36": "BRAM36",
     "dsp": "DSPs",
     "arrival_ps": "Arrival, ps",
+    "levels": "LUT levels",
+    "big_net_levels": "Before a big net",
 }
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     options.add_profile(parser)
+    parser.add_argument("--paths", type=int, default=10, metavar="N", help="list the N worst paths")
     options.add_json(parser)
 
 
 def run(args: Namespace) -> int:
     profile = profiles.chosen(args.profile)
-    from aesha3 import area  # it needs the sim extra, which a board does without
+    from aesha3.synthesis import area  # it needs the sim extra, which a board does without
 
     areas = area.of_profile(profile)
     saved = areas["unshared"].lut - areas["core"].lut if "unshared" in areas else None
@@ -58,6 +65,9 @@ def run(args: Namespace) -> int:
         print()
         output.print_table(["Target", "Measured", "At most", ""], rows)
 
+    print()
+    print_depth(areas["ip"], args.paths)
+
     if saved is None:
         print("\nThis profile shares no logic between AES and Keccak, so there is no unshared run.")
     else:
@@ -74,3 +84,16 @@ def run(args: Namespace) -> int:
         f"Each module's cells and the critical path: {areas['ip'].log}"
     )
     return output.status(missed)
+
+
+def print_depth(area: Area, paths: int) -> None:
+    output.print_table(
+        ["Levels", "Pins", "From", "To", "Pin"],
+        [(path.levels, path.pins, path.start, path.end, path.pin) for path in area.paths[:paths]],
+    )
+    if area.big_nets:
+        print()
+        output.print_table(
+            ["Levels", "Loads", "From", "Big net", "Mostly feeds"],
+            [(net.levels, net.loads, net.start, net.name, net.feeds) for net in area.big_nets],
+        )

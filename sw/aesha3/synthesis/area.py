@@ -16,6 +16,7 @@ from pathlib import Path
 from aesha3 import algorithms, cache, sources, tools
 from aesha3.errors import ToolError
 from aesha3.profiles import Profile
+from aesha3.synthesis import depth, netlist
 
 CORE = "aesha3_core"
 
@@ -37,7 +38,7 @@ _KNOWN = {*_LUT, *_FF, *_BRAM18, *_DSP, *_INVERTER, "BUFG", "CARRY4", "MUXF7", "
 # are kept for mapping and flattened afterwards. Mapping leaves copies of the library's cells
 # that have no delays, so timing starts afresh from the netlist.
 _SCRIPT = """\
-read_slang --best-effort-hierarchy --top {top} {parameters} {files}
+{read} --best-effort-hierarchy
 synth_xilinx -family xc7 -flatten -abc9 -noiopad -top {top}
 stat -tech xilinx
 setattr -mod -unset keep_hierarchy
@@ -46,6 +47,7 @@ flatten -noscopeinfo
 delete t:$scopeinfo
 hierarchy -top {top} -purge_lib
 tee -q -o cells.json stat -json
+write_json {netlist}
 design -stash mapped
 design -copy-from mapped {top}
 read_verilog -lib -specify +/xilinx/cells_sim.v
@@ -63,6 +65,13 @@ class Area:
     arrival_ps: int | None
     """None with DSP48E2 slices, for which Yosys has no delays."""
     inverters: int
+    levels: int
+    """The most LUTs in series before a register, a RAM's pin or an output."""
+    big_net_levels: int
+    """The most LUTs in series before a net of more than `depth.BIG_NET_LOADS` loads."""
+    big_nets: list[depth.BigNet]
+    paths: list[depth.Path]
+    """The deepest first."""
     log: str
     """Yosys's log, which has each kept module's cells and the critical path."""
 
@@ -72,11 +81,9 @@ def synthesise(
 ) -> Area:
     """Return the area of module `top` of `files`, by default the packaged RTL. It is cached."""
     design = files or [*sources.primitive_files(), *sources.rtl_files()]
-    script = _SCRIPT.format(
-        top=top,
-        parameters=" ".join(f"-G {name}={value}" for name, value in sorted(parameters.items())),
-        files=" ".join(file.name for file in design),
-    )
+    settings = " ".join(f"-G {name}={value}" for name, value in sorted(parameters.items()))
+    read = f"read_slang --top {top} {settings} {' '.join(file.name for file in design)}"
+    script = (_SCRIPT + netlist.LIST_REGISTERS).format(top=top, read=read, netlist=netlist.FILE)
 
     def run_in(folder: Path) -> None:
         yosys = tools.find("yosys")
@@ -121,13 +128,19 @@ def _read(folder: Path) -> Area:
     def total(costs: Mapping[str, int]) -> int:
         return sum(cost * cells.get(cell, 0) for cell, cost in costs.items())
 
+    arrival = None if "DSP48E2" in cells else _arrival(log)
+    logic = depth.measure(netlist.Netlist(folder))
     return Area(
         lut=total(_LUT),
         ff=total(_FF),
         bram36=total(_BRAM18) / 2,
         dsp=total(_DSP),
-        arrival_ps=None if "DSP48E2" in cells else _arrival(log),
+        arrival_ps=arrival,
         inverters=total(_INVERTER),
+        levels=max((path.levels for path in logic.paths), default=0),
+        big_net_levels=max((net.levels for net in logic.big_nets), default=0),
+        big_nets=logic.big_nets,
+        paths=logic.paths,
         log=str(log),
     )
 

@@ -1,0 +1,78 @@
+"""A flat netlist that Yosys wrote, with the RTL's names for its registers and nets."""
+
+from __future__ import annotations
+
+import gzip
+import json
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+FILE = "netlist.json.gz"
+
+# Mapping leaves a register's output with every name that the RTL has for it. Only the design as
+# read tells which of them the register was declared with.
+LIST_REGISTERS = """\
+design -reset
+{read}
+select -write registers.txt t:$*dff* %co:+[Q] w:* %i
+"""
+
+# Yosys names what it makes after a neighbour, a cell's type and a pin.
+_MADE_UP = re.compile(r"\$|_(LUT\d|FD[RSCP]E|INV|MUXF\d|CARRY4|RAM\w+|SRL\w+|DSP48E\d)(_|$)")
+
+Net = int | str
+"""A number, or a constant such as "0"."""
+
+
+@dataclass(frozen=True)
+class Cell:
+    name: str
+    type: str
+    inputs: dict[str, list[Net]]
+    outputs: dict[str, list[Net]]
+
+
+class Netlist:
+    def __init__(self, folder: Path) -> None:
+        modules = json.loads(gzip.decompress((folder / FILE).read_bytes()))["modules"].values()
+        (top,) = (module for module in modules if "blackbox" not in module["attributes"])
+        self.cells = []
+        for name, cell in top["cells"].items():
+            pins: dict[str, dict[str, list[Net]]] = {"input": {}, "output": {}}
+            for pin, nets in cell["connections"].items():
+                pins[cell["port_directions"][pin]][pin] = nets
+            self.cells.append(Cell(name, cell["type"], pins["input"], pins["output"]))
+        self.outputs: dict[str, list[Net]] = {
+            name: port["bits"]
+            for name, port in top["ports"].items()
+            if port["direction"] == "output"
+        }
+
+        listed = (folder / "registers.txt").read_text("utf-8").splitlines()
+        declared = {line.partition("/")[2] for line in listed} | top["ports"].keys()
+        wires = top["netnames"]
+        self._names: dict[Net, str] = {}
+        for name in sorted(
+            (name for name in wires if not _MADE_UP.search(name)),
+            key=lambda name: (name not in declared, name.endswith("_i"), -name.count("."), name),
+        ):
+            nets = wires[name]["bits"]
+            for bit, net in enumerate(nets, wires[name].get("offset", 0)):
+                self._names.setdefault(net, f"{name}[{bit}]" if len(nets) > 1 else name)
+
+    def net_name(self, net: Net) -> str | None:
+        return self._names.get(net)
+
+    def cell_name(self, cell: Cell) -> str:
+        """Return a flip-flop's register and bit, or else the memory or instance that a cell is."""
+        for net in cell.outputs.get("Q", []):
+            if name := self.net_name(net):
+                return name
+        name = re.sub(r"^\$flatten|\\", "", cell.name)
+        return re.sub(r"(\.\d+)+(\.genblk.*)?$", "", _MADE_UP.split(name)[0]) or cell.name
+
+
+def bus(name: str) -> str:
+    """Return one name for all the bits of a register, in every copy that a loop makes of it."""
+    return re.sub(r"\[\d+\]", "[*]", re.sub(r"(\[\d+\])+$", "", name))
