@@ -1,7 +1,8 @@
-# TUL PYNQ-Z2. It needs no board files: the memory's values are those of PYNQ's boot design.
+# TUL PYNQ-Z2. It needs no board files: the memory and peripherals are those of PYNQ's boot design.
 #
-# Ethernet is on because it holds the IO PLL at 1000 MHz, as the board boots. The memory port stays
-# at 64 bits, because PYNQ does not set its width. SmartConnect is too large and slow for this part.
+# Vivado chooses the IO PLL to suit the peripherals. Ethernet's 125 MHz and the flash's 200 MHz
+# together hold it at 1000 MHz, as the board boots. The memory port stays at 64 bits, because PYNQ
+# does not set its width. SmartConnect is too large and slow for this part.
 
 dict set aesha3::boards pynq-z2 {
     part          xc7z020clg400-1
@@ -44,6 +45,20 @@ dict set aesha3::boards pynq-z2 {
         PCW_ENET0_ENET0_IO                 "MIO 16 .. 27"
         PCW_ENET0_GRP_MDIO_ENABLE          1
         PCW_ENET0_GRP_MDIO_IO              "MIO 52 .. 53"
+        PCW_QSPI_PERIPHERAL_ENABLE         1
+        PCW_QSPI_PERIPHERAL_FREQMHZ        200
+        PCW_QSPI_QSPI_IO                   "MIO 1 .. 6"
+        PCW_QSPI_GRP_SINGLE_SS_ENABLE      1
+        PCW_QSPI_GRP_SINGLE_SS_IO          "MIO 1 .. 6"
+        PCW_QSPI_GRP_FBCLK_ENABLE          1
+        PCW_QSPI_GRP_FBCLK_IO              "MIO 8"
+        PCW_SD0_PERIPHERAL_ENABLE          1
+        PCW_SD0_SD0_IO                     "MIO 40 .. 45"
+        PCW_SD0_GRP_CD_ENABLE              1
+        PCW_SD0_GRP_CD_IO                  "MIO 47"
+        PCW_SDIO_PERIPHERAL_FREQMHZ        50
+        PCW_USB0_PERIPHERAL_ENABLE         1
+        PCW_USB0_USB0_IO                   "MIO 28 .. 39"
         PCW_UIPARAM_DDR_PARTNO             "MT41J256M16 RE-125"
         PCW_UIPARAM_DDR_BUS_WIDTH          "16 Bit"
         PCW_UIPARAM_DDR_FREQ_MHZ           525

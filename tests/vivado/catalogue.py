@@ -95,8 +95,9 @@ def defaults(kind):
 def solve_clock(kind, settings):
     """Return the settings that Vivado derives for fabric clock 0."""
     keys = {name: key.format(0) for name, key in CLOCK_KEYS[kind].items()}
-    if kind == PS7:  # exported designs have 1000 MHz with Ethernet on, and 1600 without
-        pll = 1000 if settings.get("PCW_ENET0_PERIPHERAL_ENABLE") == "1" else 1600
+    if kind == PS7:  # exported designs have 1000 MHz with both on, and 1600 with neither
+        users = (settings.get(f"PCW_{name}_PERIPHERAL_ENABLE") for name in ("ENET0", "QSPI"))
+        pll = 1000 if all(user == "1" for user in users) else 1600
     else:
         pll = 1499.985 if settings[keys["source"]] == "IOPLL" else 1066.656
     divisor = math.ceil(pll / float(settings[keys["request"]]))
