@@ -260,11 +260,16 @@ def _changed(fields, **changes):
 
 
 BAD_HEADERS = {
-    Fault.OPCODE: [bytes(16), b"\xff" * 16, _changed(_ECB, opcode=9), _changed(_HASH, opcode=12)],
+    Fault.OPCODE: [
+        bytes(16),
+        b"\xff" * 16,
+        *(_changed(_ECB, opcode=opcode) for opcode in range(9, 16)),
+        _changed(_HASH, opcode=12),
+    ],
     Fault.RESERVED: [
         *(_with_bit(_ECB, bit) for bit in (7, 8, 10, 12, 16, 20, 24, 60, 64, 95, 96, 120, 127)),
         *(_with_bit(_CTR, bit) for bit in (9, 23, 63, 119)),
-        *(_with_bit(_HASH, bit) for bit in (5, 7, 21, 61, 80, 120, 124)),
+        *(_with_bit(_HASH, bit) for bit in (5, 7, 21, 22, 60, 61, 80, 120, 124)),
         *(_with_bit(_GCM, bit) for bit in (7, 12, 20, 88, 96, 124)),
         _changed(_CBC, aad_length=1),
         _changed(_CBC, opcode=Opcode.CBC_DECRYPT),

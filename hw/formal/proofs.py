@@ -168,14 +168,14 @@ KECCAK_ROUND = Proof(
     "round",
     "round_proof",
     ("fips202.sv", "round.sv"),
-    {"rho is off by one": edit("keccak_pkg", "(t + 2) / 2;", "(t + 2) / 2 + int'(t == 23);")},
+    {"rho is off by one": edit("tables_pkg", "9'h12c", "9'h12d")},
     method=Method.SAT,
 )
 I_TABLE = Proof(
     "i_table",
     "i_table_proof",
     ("fips197.sv", "i_table.sv"),
-    {"5s by OR": edit("aes_pkg", "quadruple ^ plain", "quadruple | plain")},
+    {"one wrong entry": edit("tables_pkg", "16'h5301", "16'h5303")},
     method=Method.INDUCTION,
 )
 COLUMN = Proof(

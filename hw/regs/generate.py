@@ -1,4 +1,4 @@
-"""Write the RTL, Python, C and reference page that follow from the SystemRDL files beside this.
+"""Write the RTL, Python, C, Tcl and reference page that follow from the files beside this.
 
 With ``--check``, change nothing and fail if a generated file is out of date.
 """
@@ -8,7 +8,7 @@ from __future__ import annotations
 import argparse
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from peakrdl_regblock.cpuif.axi4lite import AXI4Lite_Cpuif_flattened
@@ -18,10 +18,20 @@ from systemrdl.compiler import RDLCompiler
 from systemrdl.node import AddrmapNode, FieldNode, Node, RegNode
 from systemrdl.rdltypes.user_enum import UserEnum
 
+import tables
+from cores import CORES, PARAMETERS, RING_SLOTS, Core
+
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
 NOTICE = "Generated from hw/regs by `make generate`. Do not edit."
 ADDRESS_BITS = 12
+CORE_COLUMNS = (*Core._fields, "slots")
+
+
+class AxiLite(AXI4Lite_Cpuif_flattened):
+    """PeakRDL's own front end decodes behind its arbiter, which no retiming makes shallow."""
+
+    template_path = "axi_lite.sv.jinja"
 
 
 def elaborate(name: str) -> AddrmapNode:
@@ -58,20 +68,66 @@ def full_name(field: FieldNode) -> str:
 
 def register_block(registers: AddrmapNode) -> dict[str, str]:
     with tempfile.TemporaryDirectory() as folder:
-        RegblockExporter().export(
-            registers, folder, cpuif_cls=AXI4Lite_Cpuif_flattened, address_width=ADDRESS_BITS
-        )
-        return {
-            f"hw/rtl/generated/{path.name}": f"// {NOTICE}\n{forget_reads(path.read_text())}"
-            for path in Path(folder).iterdir()
-        }
+        RegblockExporter().export(registers, folder, cpuif_cls=AxiLite, address_width=ADDRESS_BITS)
+        block, package = (Path(folder, f"aesha3_regs{end}.sv").read_text() for end in ("", "_pkg"))
+    # AxiLite holds the address itself, which takes this choice out of the read-back's depth.
+    before, after = block.split("decoded_req ? decoded_addr : pending_rd_addr")
+    return {
+        "hw/rtl/generated/aesha3_regs.sv": f"// {NOTICE}\n{before}decoded_addr{after}",
+        "hw/rtl/generated/aesha3_regs_pkg.sv": f"// {NOTICE}\n{package}",
+    }
 
 
-def forget_reads(source: str) -> str:
-    """Clear each response as it is taken, or the window's last results outlive a soft reset."""
-    advance = "axil_resp_rptr <= axil_resp_rptr + 1'b1;"
-    clear = "axil_resp_buffer_rdata[axil_resp_rptr[0:0]] <= '0;"
-    return source.replace(advance, f"{advance}\n{'':16}{clear}")
+def rows(items: Sequence[str], count: int) -> list[Sequence[str]]:
+    return [items[start : start + count] for start in range(0, len(items), count)]
+
+
+def literal(name: str, entries: Sequence[int], width: int, per_row: int) -> str:
+    items = [f"{width}'h{entry:0{-(-width // 4)}x}" for entry in reversed(entries)]
+    body = ",\n    ".join(", ".join(row) for row in rows(items, per_row))
+    return (
+        f"\n  localparam logic [{len(entries) - 1}:0][{width - 1}:0] {name} = {{\n    {body}\n  }};"
+    )
+
+
+def tables_package() -> Iterator[str]:
+    yield f"// {NOTICE}\n// Each table's last entry comes first.\n\npackage aesha3_tables_pkg;"
+    yield literal("I_TABLE", tables.i_table(), 16, 8)
+    yield literal("ROUND_CONSTANTS", list(tables.round_constants()), 7, 8)
+    yield literal("RHO_OFFSETS", tables.rho_offsets(), 9, 5)
+    yield literal("CLMUL_LAYOUT", tables.clmul_layout(), 2 * tables.CLMUL_BITS, 3)
+    yield "\nendpackage"
+
+
+def core_function(declaration: str, values: Sequence[int]) -> Iterator[str]:
+    usual = max(sorted(set(values)), key=values.count)
+    prefix = "1'b" if declaration.startswith("bit") else ""
+    yield f"\n  function automatic {declaration}(int core);\n    case (core)"
+    for core, value in zip(CORES, values, strict=True):
+        if value != usual:
+            yield f"      CORE_{core.name}: return {prefix}{value:d};"
+    yield f"      default: return {prefix}{usual:d};\n    endcase\n  endfunction"
+
+
+def cores_package() -> Iterator[str]:
+    yield f"// {NOTICE}\n// The values of HASH_CORE. hw/regs/cores.py explains their properties.\n"
+    yield "package aesha3_cores_pkg;\n"
+    yield from (f"  localparam int CORE_{core.name} = {n};" for n, core in enumerate(CORES))
+    yield f"\n  localparam int HASH_CORES = {len(CORES)};"
+    yield f"  localparam int RING_SLOTS = {RING_SLOTS};"
+    for declaration, column in (
+        ("int slot_count", "slots"),
+        ("int lane_width", "lane_bits"),
+        ("int ring_rounds", "ring_rounds"),
+        ("int ring_stages", "ring_stages"),
+        ("int required_aes_lanes", "aes_lanes"),
+        ("bit can_share_xor", "shares_xor"),
+        ("bit has_inverse_cipher", "inverse_cipher"),
+    ):
+        yield from core_function(declaration, [getattr(core, column) for core in CORES])
+    for name in dict.fromkeys(core.hash for core in CORES):
+        yield from core_function(f"bit has_{name}", [core.hash == name for core in CORES])
+    yield "\nendpackage"
 
 
 def job_package(job: AddrmapNode) -> Iterator[str]:
@@ -123,6 +179,37 @@ def python_module(registers: AddrmapNode, job: AddrmapNode) -> Iterator[str]:
     yield "}"
 
 
+def python_cores() -> Iterator[str]:
+    yield f'"""The hash cores, and the top level\'s parameters.\n\n{NOTICE}\n"""\n'
+    yield "from collections.abc import Sequence\nfrom typing import NamedTuple\n\n"
+    yield "class Core(NamedTuple):"
+    yield from (f"    {name}: {type(getattr(CORES[0], name)).__name__}" for name in CORE_COLUMNS)
+    yield "\n"
+    yield from (f"{core.name} = {number}" for number, core in enumerate(CORES))
+    yield "\nCORES = ("
+    yield from (f"    Core{(*core, core.slots)},".replace("'", '"') for core in CORES)
+    yield ")\n\nDEFAULTS = {"
+    yield from (f'    "{name}": {default},' for name, (default, _) in PARAMETERS.items())
+    yield "}\nLEGAL: dict[str, Sequence[int]] = {"
+    for name, (_, values) in PARAMETERS.items():
+        yield f'    "{name}": {values},'.replace("range(0, ", "range(")
+    yield "}"
+
+
+def tcl_script() -> Iterator[str]:
+    yield f"# {NOTICE}\n\nnamespace eval aesha3 {{"
+    yield "    # By HASH_CORE. hw/regs/cores.py explains the keys.\n    variable hash_cores {"
+    for number, core in enumerate(CORES):
+        cells = ((name, getattr(core, name)) for name in CORE_COLUMNS)
+        pairs = (f"{k} {{{v}}}" if isinstance(v, str) else f"{k} {v:d}" for k, v in cells)
+        yield f"        {number} {{{' '.join(pairs)}}}"
+    yield "    }\n\n    # The I-Table's entries in hexadecimal, from address 0."
+    yield "    variable i_table {"
+    entries = [f"{entry:04X}" for entry in tables.i_table()]
+    yield from (f"        {' '.join(row)}" for row in rows(entries, 16))
+    yield "    }\n}"
+
+
 def c_fields(register: RegNode) -> Iterator[str]:
     for field in register.fields():
         name, (word, shift) = f"AESHA3_{full_name(field)}", divmod(field.lsb, 32)
@@ -151,7 +238,11 @@ def c_header(registers: AddrmapNode, job: AddrmapNode) -> Iterator[str]:
         yield "\ntypedef enum {"
         yield from (f"  AESHA3_{enum.type_name.upper()}_{m.name} = {m.value}," for m in enum)
         yield f"}} aesha3_{enum.type_name};"
-    yield "\n#endif"
+    yield "\n/* The values of CAPABILITIES.hash_core. */\ntypedef enum {"
+    yield from (
+        f"  AESHA3_CORE_{core.name} = {n}, /* {core.words} */" for n, core in enumerate(CORES)
+    )
+    yield "} aesha3_hash_core;\n\n#endif"
 
 
 def field_table(register: RegNode) -> Iterator[str]:
@@ -160,6 +251,27 @@ def field_table(register: RegNode) -> Iterator[str]:
         bits = field.lsb if field.width == 1 else f"{field.msb}:{field.lsb}"
         value = f" Always `0x{number:X}`." if (number := constant(field)) else ""
         yield f"| {bits} | `{field.inst_name}` | {describe(field)}{value} |"
+
+
+def core_table() -> Iterator[str]:
+    yield "\n## Hash cores\n\n[The Keccak cores](keccak.md) compares them.\n"
+    yield (
+        "| `HASH_CORE` | Core | ALGORITHMS bit | Slots | Keccak lane, bits | Ring: rounds x stages "
+        "| DSP slices | Can share XORs | Inverse cipher |\n|--:|---|---|--:|--:|---|---|---|---|"
+    )
+    for number, core in enumerate(CORES):
+        cells = (
+            number,
+            core.words,
+            f"`{core.hash}`",
+            core.slots,
+            "" if core.hash == "groestl_256" else core.lane_bits,
+            f"{core.ring_rounds} x {core.ring_stages}" if core.ring_rounds else "",
+            core.dsp,
+            "yes" if core.shares_xor else "no",
+            "yes" if core.inverse_cipher else "no",
+        )
+        yield f"| {' | '.join(map(str, cells))} |"
 
 
 def reference_page(registers: AddrmapNode, job: AddrmapNode) -> Iterator[str]:
@@ -177,6 +289,7 @@ def reference_page(registers: AddrmapNode, job: AddrmapNode) -> Iterator[str]:
         address = f"0x{register.address_offset:02X}"
         yield f"\n### `{address}` {register.inst_name} ({', '.join(access)})\n"
         yield from field_table(register)
+    yield from core_table()
 
 
 def generate() -> dict[str, str]:
@@ -184,6 +297,10 @@ def generate() -> dict[str, str]:
     registers, job = elaborate("registers.rdl"), elaborate("job.rdl")
     lines = {
         "hw/rtl/generated/aesha3_job_pkg.sv": job_package(job),
+        "hw/rtl/generated/aesha3_cores_pkg.sv": cores_package(),
+        "hw/rtl/generated/aesha3_tables_pkg.sv": tables_package(),
+        "bd/generated.tcl": tcl_script(),
+        "sw/aesha3/cores.py": python_cores(),
         "sw/aesha3/layout.py": python_module(registers, job),
         "sw/baremetal/driver/aesha3_layout.h": c_header(registers, job),
         "docs/reference.md": reference_page(registers, job),

@@ -1,3 +1,5 @@
+hw/rtl/generated/aesha3_cores_pkg.sv
+hw/rtl/generated/aesha3_tables_pkg.sv
 hw/rtl/generated/aesha3_job_pkg.sv
 hw/rtl/generated/aesha3_regs_pkg.sv
 hw/rtl/common/aesha3_pkg.sv

@@ -37,7 +37,7 @@ async def identifies_itself(dut):
 async def other_addresses_read_zero_and_ignore_writes(dut):
     ip = await Harness.start(dut)
     aliases = [word + 2**bit for word in (layout.IDENTITY, layout.RESET) for bit in range(5, 10)]
-    for word in (7, 11, 15, 24, 31, 1023, *aliases):
+    for word in (11, 15, 24, 31, 1023, *aliases):
         await ip.write(word, 2**32 - 1)
         assert await ip.read(word) == 0, word
     for word in (layout.STATUS, layout.JOBS):

@@ -1,6 +1,7 @@
 // Every Keccak core at the permutation interface, side by side, so that one build serves them all.
 
 module keccak_cores;
+  import aesha3_cores_pkg::*;
   import aesha3_keccak_pkg::*;
 
   keccak_ports #(CORE_BASIC) basic ();
@@ -18,7 +19,7 @@ module keccak_ports #(
     parameter int CORE = 0
 );
   localparam int LANE_BITS = 64;
-  localparam int SLOTS = aesha3_keccak_pkg::slot_count(CORE);
+  localparam int SLOTS = aesha3_cores_pkg::slot_count(CORE);
 
   logic clk_i;
   logic [5:0] wipe_i;
@@ -32,6 +33,7 @@ endmodule
 
 // aesha3_core without AES, and with the scheduler in front if it has slots.
 module keccak_behind_interface
+  import aesha3_cores_pkg::*;
   import aesha3_keccak_pkg::*;
 #(
     parameter int CORE = 0

@@ -39,13 +39,13 @@ module axi_lite_rules (
     r_holds: assert (!r_waited_q || s_axi_rvalid && s_axi_rdata == rdata_q);
     b_was_asked_for: assert (!s_axi_bvalid || write_owed && s_axi_bresp == 0);
     r_was_asked_for: assert (!s_axi_rvalid || reads_q != 0 && s_axi_rresp == 0);
-    none_piles_up: assert (addresses_q <= 3 && data_q <= 3 && reads_q <= 3);
-    answers_soon: assert (silence_q <= 2);
+    none_piles_up: assert (addresses_q <= 1 && data_q <= 1 && reads_q <= 1);
+    answers_soon: assert (silence_q <= 3);
     aw_ready_when_idle: assert (addresses_q != 0 || s_axi_awready);
     w_ready_when_idle: assert (data_q != 0 || s_axi_wready);
     ar_ready_when_idle: assert (reads_q != 0 || s_axi_arready);
 
-    write_behind_reads: cover (b_waited_q && b_taken && reads_q == 2);
+    read_behind_write: cover (b_waited_q && b_taken && reads_q == 1);
     stalled_read: cover (r_waited_q && r_taken && s_axi_rdata == "AES3");
   end
 

@@ -3,6 +3,7 @@
 
 module slots_proof
   import aesha3_pkg::*;
+  import aesha3_cores_pkg::*;
   import aesha3_keccak_pkg::*;
 #(
     parameter int CORE = CORE_X4

@@ -44,5 +44,5 @@ bind aesha3_top soft_reset_rules u_rules (
     .offering(m_axis_tvalid || cipher_result_valid || hash_result_valid || key_valid || aes_valid ||
               aes_result_valid || engine_valid || keccak_valid || keccak_result_valid),
     // An idle Grøstl pipeline takes a block only in every third cycle.
-    .core_ready(key_ready && aes_ready && (keccak_ready || HASH_CORE == aesha3_keccak_pkg::CORE_GROESTL))
+    .core_ready(key_ready && aes_ready && (keccak_ready || HASH_CORE == aesha3_cores_pkg::CORE_GROESTL))
 );

@@ -71,26 +71,6 @@ package aesha3_aes_pkg;
   // otherwise, where s is the S-box or the inverse S-box of the byte.
   typedef logic [1023:0][15:0] i_table_t;
 
-  function automatic i_table_t make_i_table();
-    i_table_t entries;
-    logic [255:0][7:0] powers;  // of the generator 3, which makes inversion a look-up
-    logic [7:0] plain, inverse, substitute, quadruple;
-    powers[0] = 8'h01;
-    for (int i = 1; i < 256; i++) powers[i] = powers[i-1] ^ double_byte(powers[i-1]);
-    for (int i = 0; i < 256; i++) begin
-      plain = i == 255 ? 8'h00 : powers[i];
-      inverse = i == 255 ? 8'h00 : powers[255-i];
-      substitute = 8'h63;
-      for (int turn = 0; turn < 5; turn++) substitute ^= inverse << turn | inverse >> 8 - turn;
-      quadruple = double_byte(double_byte(plain));
-      entries[{2'b00, plain}] = {8'h00, substitute};
-      entries[{2'b01, plain}] = {8'h00, substitute};
-      entries[{2'b10, substitute}] = {quadruple, quadruple ^ plain};
-      entries[{2'b11, substitute}] = {8'h00, plain};
-    end
-    return entries;
-  endfunction
-
-  localparam i_table_t I_TABLE = make_i_table();
+  localparam i_table_t I_TABLE = aesha3_tables_pkg::I_TABLE;
 
 endpackage

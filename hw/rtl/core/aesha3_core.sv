@@ -13,6 +13,7 @@ module aesha3_core
   import aesha3_pkg::*;
   import aesha3_job_pkg::*;
   import aesha3_aes_pkg::*;
+  import aesha3_cores_pkg::*;
   import aesha3_keccak_pkg::*;
 #(
     parameter int AES_LANES   = 4,

@@ -7,6 +7,7 @@
 
 module aesha3_slot_scheduler
   import aesha3_pkg::*;
+  import aesha3_cores_pkg::*;
   import aesha3_keccak_pkg::*;
 #(
     parameter int TAG_BITS = 1

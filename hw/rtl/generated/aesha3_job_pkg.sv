@@ -10,7 +10,13 @@ package aesha3_job_pkg;
     OPCODE_CBC_ENCRYPT = 4'd5,
     OPCODE_CBC_DECRYPT = 4'd6,
     OPCODE_GCM_ENCRYPT = 4'd7,
-    OPCODE_GCM_DECRYPT = 4'd8
+    OPCODE_GCM_DECRYPT = 4'd8,
+    OPCODE_XTS_ENCRYPT = 4'd9,
+    OPCODE_XTS_DECRYPT = 4'd10,
+    OPCODE_CFB_ENCRYPT = 4'd11,
+    OPCODE_CFB_DECRYPT = 4'd12,
+    OPCODE_OFB = 4'd13,
+    OPCODE_CBC_MAC = 4'd14
   } opcode_e;
 
   typedef enum logic [1:0] {
@@ -49,6 +55,13 @@ package aesha3_job_pkg;
     TAP_PAYLOAD = 2'd2
   } tap_e;
 
+  typedef enum logic [1:0] {
+    OUTER_NONE = 2'd0,
+    OUTER_CONTEXT = 2'd1,
+    OUTER_LAST_CONTEXT = 2'd2,
+    OUTER_BLOCK = 2'd3
+  } outer_e;
+
   typedef enum logic [3:0] {
     FAULT_NONE = 4'd0,
     FAULT_OPCODE = 4'd1,
@@ -67,10 +80,12 @@ package aesha3_job_pkg;
     logic [1:0] reserved_94;
     logic [5:0] chains;
     logic [23:0] aad_length;
-    logic [3:0] reserved_60;
+    logic [1:0] reserved_62;
+    outer_e outer;
     logic [27:0] length;
     logic [7:0] domain;
-    logic [1:0] reserved_22;
+    logic [0:0] reserved_23;
+    logic twelve_rounds;
     tap_e tap;
     logic [3:0] slot;
     rate_e rate;

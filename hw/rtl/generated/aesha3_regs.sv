@@ -48,170 +48,64 @@ module aesha3_regs (
     logic cpuif_wr_ack;
     logic cpuif_wr_err;
 
-    // Max Outstanding Transactions: 2
-    logic [1:0] axil_n_in_flight;
-    logic axil_prev_was_rd;
-    logic axil_arvalid;
-    logic [11:0] axil_araddr;
-    logic axil_ar_accept;
-    logic axil_awvalid;
-    logic [11:0] axil_awaddr;
-    logic axil_wvalid;
-    logic [31:0] axil_wdata;
+    // One access at a time, decoded from registers. A word is held until its
+    // access is over, however long an external register takes, and is then forgotten.
+    logic axil_has_ar, axil_has_aw, axil_has_w, axil_busy;
+    logic axil_starts_read, axil_starts_write;
+    logic [7:2] axil_araddr, axil_awaddr; // the top bit stands for all addresses past the map
     logic [3:0] axil_wstrb;
-    logic axil_aw_accept;
-    logic axil_resp_acked;
 
-    // Transaction request acceptance
-    always_ff @(posedge clk) begin
-        if(rst) begin
-            axil_prev_was_rd <= '0;
-            axil_arvalid <= '0;
-            axil_araddr <= '0;
-            axil_awvalid <= '0;
-            axil_awaddr <= '0;
-            axil_wvalid <= '0;
-            axil_wdata <= '0;
-            axil_wstrb <= '0;
-            axil_n_in_flight <= '0;
-        end else begin
-            // AR* acceptance register
-            if(axil_ar_accept) begin
-                axil_prev_was_rd <= '1;
-                axil_arvalid <= '0;
-            end
-            if(s_axil_arvalid && s_axil_arready) begin
-                axil_arvalid <= '1;
-                axil_araddr <= s_axil_araddr;
-            end
+    assign s_axil_arready = !axil_has_ar;
+    assign s_axil_awready = !axil_has_aw;
+    assign s_axil_wready = !axil_has_w;
+    assign s_axil_bresp = 2'b00;
+    assign s_axil_rresp = 2'b00;
 
-            // AW* & W* acceptance registers
-            if(axil_aw_accept) begin
-                axil_prev_was_rd <= '0;
-                axil_awvalid <= '0;
-                axil_wvalid <= '0;
-            end
-            if(s_axil_awvalid && s_axil_awready) begin
-                axil_awvalid <= '1;
-                axil_awaddr <= s_axil_awaddr;
-            end
-            if(s_axil_wvalid && s_axil_wready) begin
-                axil_wvalid <= '1;
-                axil_wdata <= s_axil_wdata;
-                axil_wstrb <= s_axil_wstrb;
-            end
-
-            // Keep track of in-flight transactions
-            if((axil_ar_accept || axil_aw_accept) && !axil_resp_acked) begin
-                axil_n_in_flight <= axil_n_in_flight + 1'b1;
-            end else if(!(axil_ar_accept || axil_aw_accept) && axil_resp_acked) begin
-                axil_n_in_flight <= axil_n_in_flight - 1'b1;
-            end
-        end
-    end
+    // When both wait, reads and writes take turns.
+    assign axil_starts_write = !axil_busy && axil_has_aw && axil_has_w && !(axil_has_ar && cpuif_req_is_wr);
+    assign axil_starts_read = !axil_busy && axil_has_ar && !axil_starts_write;
 
     always_comb begin
-        s_axil_arready = (!axil_arvalid || axil_ar_accept);
-        s_axil_awready = (!axil_awvalid || axil_aw_accept);
-        s_axil_wready = (!axil_wvalid || axil_aw_accept);
+        for(int i=0; i<4; i++) cpuif_wr_biten[i*8 +: 8] = {8{axil_wstrb[i]}};
     end
-
-    // Request dispatch
-    always_comb begin
-        cpuif_wr_data = axil_wdata;
-        for(int i=0; i<4; i++) begin
-            cpuif_wr_biten[i*8 +: 8] = {8{axil_wstrb[i]}};
-        end
-        cpuif_req = '0;
-        cpuif_req_is_wr = '0;
-        cpuif_addr = '0;
-        axil_ar_accept = '0;
-        axil_aw_accept = '0;
-
-        if(axil_n_in_flight < 2'd2) begin
-            // Can safely issue more transactions without overwhelming response buffer
-            if(axil_arvalid && !axil_prev_was_rd) begin
-                cpuif_req = '1;
-                cpuif_req_is_wr = '0;
-                cpuif_addr = {axil_araddr[11:2], 2'b0};
-                if(!cpuif_req_stall_rd) axil_ar_accept = '1;
-            end else if(axil_awvalid && axil_wvalid) begin
-                cpuif_req = '1;
-                cpuif_req_is_wr = '1;
-                cpuif_addr = {axil_awaddr[11:2], 2'b0};
-                if(!cpuif_req_stall_wr) axil_aw_accept = '1;
-            end else if(axil_arvalid) begin
-                cpuif_req = '1;
-                cpuif_req_is_wr = '0;
-                cpuif_addr = {axil_araddr[11:2], 2'b0};
-                if(!cpuif_req_stall_rd) axil_ar_accept = '1;
-            end
-        end
-    end
-
-
-    // AXI4-Lite Response Logic
-    logic axil_resp_buffer_is_wr[2];
-    logic axil_resp_buffer_err[2];
-    logic [31:0] axil_resp_buffer_rdata[2];
-
-    logic [1:0] axil_resp_wptr;
-    logic [1:0] axil_resp_rptr;
 
     always_ff @(posedge clk) begin
-        if(rst) begin
-            for(int i=0; i<2; i++) begin
-                axil_resp_buffer_is_wr[i] <= '0;
-                axil_resp_buffer_err[i] <= '0;
-                axil_resp_buffer_rdata[i] <= '0;
-            end
-            axil_resp_wptr <= '0;
-            axil_resp_rptr <= '0;
-        end else begin
-            // Store responses in buffer until AXI response channel accepts them
-            if(cpuif_rd_ack || cpuif_wr_ack) begin
-                if(cpuif_rd_ack) begin
-                    axil_resp_buffer_is_wr[axil_resp_wptr[0:0]] <= '0;
-                    axil_resp_buffer_err[axil_resp_wptr[0:0]] <= cpuif_rd_err;
-                    axil_resp_buffer_rdata[axil_resp_wptr[0:0]] <= cpuif_rd_data;
-
-                end else if(cpuif_wr_ack) begin
-                    axil_resp_buffer_is_wr[axil_resp_wptr[0:0]] <= '1;
-                    axil_resp_buffer_err[axil_resp_wptr[0:0]] <= cpuif_wr_err;
-                end
-                axil_resp_wptr <= axil_resp_wptr + 1'b1;
-            end
-
-            // Advance read pointer when acknowledged
-            if(axil_resp_acked) begin
-                axil_resp_rptr <= axil_resp_rptr + 1'b1;
-                axil_resp_buffer_rdata[axil_resp_rptr[0:0]] <= '0;
-            end
+        if(s_axil_arvalid && s_axil_arready) begin
+            axil_has_ar <= '1;
+            axil_araddr <= {|s_axil_araddr[11:7], s_axil_araddr[6:2]};
         end
-    end
-
-    always_comb begin
-        axil_resp_acked = '0;
-        s_axil_bvalid = '0;
-        s_axil_rvalid = '0;
-        if(axil_resp_rptr != axil_resp_wptr) begin
-            if(axil_resp_buffer_is_wr[axil_resp_rptr[0:0]]) begin
-                s_axil_bvalid = '1;
-                if(s_axil_bready) axil_resp_acked = '1;
-            end else begin
-                s_axil_rvalid = '1;
-                if(s_axil_rready) axil_resp_acked = '1;
-            end
+        if(s_axil_awvalid && s_axil_awready) begin
+            axil_has_aw <= '1;
+            axil_awaddr <= {|s_axil_awaddr[11:7], s_axil_awaddr[6:2]};
+        end
+        if(s_axil_wvalid && s_axil_wready) begin
+            axil_has_w <= '1;
+            axil_wstrb <= s_axil_wstrb;
+            cpuif_wr_data <= s_axil_wdata;
         end
 
-        s_axil_rdata = axil_resp_buffer_rdata[axil_resp_rptr[0:0]];
-        if(axil_resp_buffer_err[axil_resp_rptr[0:0]]) begin
-            s_axil_bresp = 2'b10;
-            s_axil_rresp = 2'b10;
-        end else begin
-            s_axil_bresp = 2'b00;
-            s_axil_rresp = 2'b00;
+        cpuif_req <= axil_starts_read || axil_starts_write;
+        if(axil_starts_read || axil_starts_write) begin
+            axil_busy <= '1;
+            cpuif_req_is_wr <= axil_starts_write;
+            cpuif_addr <= 12'({axil_starts_write ? axil_awaddr : axil_araddr, 2'b00});
         end
+
+        if(cpuif_wr_ack) s_axil_bvalid <= '1;
+        if(cpuif_rd_ack) begin
+            s_axil_rvalid <= '1;
+            s_axil_rdata <= cpuif_rd_data;
+        end
+
+        if(s_axil_bvalid && s_axil_bready || rst) begin
+            {axil_busy, axil_has_aw, axil_has_w, s_axil_bvalid} <= '0;
+            cpuif_wr_data <= '0;
+        end
+        if(s_axil_rvalid && s_axil_rready || rst) begin
+            {axil_busy, axil_has_ar, s_axil_rvalid} <= '0;
+            s_axil_rdata <= '0;
+        end
+        if(rst) {cpuif_req, cpuif_req_is_wr} <= '0;
     end
 
     logic cpuif_req_masked;
@@ -236,6 +130,7 @@ module aesha3_regs (
         logic STATUS;
         logic EVENTS;
         logic EVENT_ENABLE;
+        logic ALGORITHMS;
         logic WINDOW_LEVEL;
         logic WINDOW_IN;
         logic WINDOW_OUT;
@@ -273,6 +168,7 @@ module aesha3_regs (
         decoded_reg_strb.STATUS = cpuif_req_masked & (cpuif_addr == 12'h10) & !cpuif_req_is_wr;
         decoded_reg_strb.EVENTS = cpuif_req_masked & (cpuif_addr == 12'h14);
         decoded_reg_strb.EVENT_ENABLE = cpuif_req_masked & (cpuif_addr == 12'h18);
+        decoded_reg_strb.ALGORITHMS = cpuif_req_masked & (cpuif_addr == 12'h1c) & !cpuif_req_is_wr;
         decoded_reg_strb.WINDOW_LEVEL = cpuif_req_masked & (cpuif_addr == 12'h20) & !cpuif_req_is_wr;
         decoded_reg_strb.WINDOW_IN = cpuif_req_masked & (cpuif_addr == 12'h24) & cpuif_req_is_wr;
         is_external |= cpuif_req_masked & (cpuif_addr == 12'h24) & cpuif_req_is_wr;
@@ -513,7 +409,7 @@ module aesha3_regs (
             if(decoded_req) pending_rd_addr <= decoded_addr;
         end
     end
-    assign rd_mux_addr = decoded_req ? decoded_addr : pending_rd_addr;
+    assign rd_mux_addr = decoded_addr;
 
     logic readback_err;
     logic readback_done;
@@ -550,6 +446,24 @@ module aesha3_regs (
         if(rd_mux_addr == 12'h18) begin
             readback_data_var[0] = field_storage.EVENT_ENABLE.done.value;
             readback_data_var[1] = field_storage.EVENT_ENABLE.fault.value;
+        end
+        if(rd_mux_addr == 12'h1c) begin
+            readback_data_var[0] = hwif_in.ALGORITHMS.ecb.next;
+            readback_data_var[1] = hwif_in.ALGORITHMS.inverse_cipher.next;
+            readback_data_var[2] = hwif_in.ALGORITHMS.ctr.next;
+            readback_data_var[3] = hwif_in.ALGORITHMS.cbc.next;
+            readback_data_var[4] = hwif_in.ALGORITHMS.gcm.next;
+            readback_data_var[5] = hwif_in.ALGORITHMS.tap.next;
+            readback_data_var[6] = hwif_in.ALGORITHMS.xts.next;
+            readback_data_var[7] = hwif_in.ALGORITHMS.cfb.next;
+            readback_data_var[8] = hwif_in.ALGORITHMS.ofb.next;
+            readback_data_var[9] = hwif_in.ALGORITHMS.cbc_mac.next;
+            readback_data_var[10] = hwif_in.ALGORITHMS.polyval.next;
+            readback_data_var[16] = hwif_in.ALGORITHMS.sha3.next;
+            readback_data_var[17] = hwif_in.ALGORITHMS.keccak_400.next;
+            readback_data_var[18] = hwif_in.ALGORITHMS.groestl_256.next;
+            readback_data_var[19] = hwif_in.ALGORITHMS.twelve_rounds.next;
+            readback_data_var[20] = hwif_in.ALGORITHMS.outer_hash.next;
         end
         if(rd_mux_addr == 12'h20) begin
             readback_data_var[7:0] = hwif_in.WINDOW_LEVEL.room.next;

@@ -92,6 +92,89 @@ package aesha3_regs_pkg;
     } aesha3_regs__EVENTS_done_d6e4347e_fault_2c518693__in_t;
 
     typedef struct {
+        logic next;
+    } aesha3_regs__ALGORITHMS__ecb__in_t;
+
+    typedef struct {
+        logic next;
+    } aesha3_regs__ALGORITHMS__inverse_cipher__in_t;
+
+    typedef struct {
+        logic next;
+    } aesha3_regs__ALGORITHMS__ctr__in_t;
+
+    typedef struct {
+        logic next;
+    } aesha3_regs__ALGORITHMS__cbc__in_t;
+
+    typedef struct {
+        logic next;
+    } aesha3_regs__ALGORITHMS__gcm__in_t;
+
+    typedef struct {
+        logic next;
+    } aesha3_regs__ALGORITHMS__tap__in_t;
+
+    typedef struct {
+        logic next;
+    } aesha3_regs__ALGORITHMS__xts__in_t;
+
+    typedef struct {
+        logic next;
+    } aesha3_regs__ALGORITHMS__cfb__in_t;
+
+    typedef struct {
+        logic next;
+    } aesha3_regs__ALGORITHMS__ofb__in_t;
+
+    typedef struct {
+        logic next;
+    } aesha3_regs__ALGORITHMS__cbc_mac__in_t;
+
+    typedef struct {
+        logic next;
+    } aesha3_regs__ALGORITHMS__polyval__in_t;
+
+    typedef struct {
+        logic next;
+    } aesha3_regs__ALGORITHMS__sha3__in_t;
+
+    typedef struct {
+        logic next;
+    } aesha3_regs__ALGORITHMS__keccak_400__in_t;
+
+    typedef struct {
+        logic next;
+    } aesha3_regs__ALGORITHMS__groestl_256__in_t;
+
+    typedef struct {
+        logic next;
+    } aesha3_regs__ALGORITHMS__twelve_rounds__in_t;
+
+    typedef struct {
+        logic next;
+    } aesha3_regs__ALGORITHMS__outer_hash__in_t;
+
+    typedef struct {
+        aesha3_regs__ALGORITHMS__ecb__in_t ecb;
+        aesha3_regs__ALGORITHMS__inverse_cipher__in_t inverse_cipher;
+        aesha3_regs__ALGORITHMS__ctr__in_t ctr;
+        aesha3_regs__ALGORITHMS__cbc__in_t cbc;
+        aesha3_regs__ALGORITHMS__gcm__in_t gcm;
+        aesha3_regs__ALGORITHMS__tap__in_t tap;
+        aesha3_regs__ALGORITHMS__xts__in_t xts;
+        aesha3_regs__ALGORITHMS__cfb__in_t cfb;
+        aesha3_regs__ALGORITHMS__ofb__in_t ofb;
+        aesha3_regs__ALGORITHMS__cbc_mac__in_t cbc_mac;
+        aesha3_regs__ALGORITHMS__polyval__in_t polyval;
+        aesha3_regs__ALGORITHMS__sha3__in_t sha3;
+        aesha3_regs__ALGORITHMS__keccak_400__in_t keccak_400;
+        aesha3_regs__ALGORITHMS__groestl_256__in_t groestl_256;
+        aesha3_regs__ALGORITHMS__twelve_rounds__in_t twelve_rounds;
+        aesha3_regs__ALGORITHMS__outer_hash__in_t outer_hash;
+    } aesha3_regs__ALGORITHMS__in_t;
+
+    typedef struct {
         logic [7:0] next;
     } aesha3_regs__WINDOW_LEVEL__room__in_t;
 
@@ -186,6 +269,7 @@ package aesha3_regs_pkg;
         aesha3_regs__RESET__external__in_t RESET;
         aesha3_regs__STATUS__in_t STATUS;
         aesha3_regs__EVENTS_done_d6e4347e_fault_2c518693__in_t EVENTS;
+        aesha3_regs__ALGORITHMS__in_t ALGORITHMS;
         aesha3_regs__WINDOW_LEVEL__in_t WINDOW_LEVEL;
         aesha3_regs__WINDOW_IN__external__in_t WINDOW_IN;
         aesha3_regs__WINDOW_OUT__external__in_t WINDOW_OUT;

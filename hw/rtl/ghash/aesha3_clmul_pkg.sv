@@ -19,18 +19,7 @@ package aesha3_clmul_pkg;
     columns_t [LOOSE_TERMS-1:0] loose;
   } layout_t;
 
-  function automatic layout_t lay_out();
-    layout_t layout;
-    for (int column = 0; column < COLUMNS; column++) begin
-      int terms = column < LEAF_BITS ? column + 1 : COLUMNS - 1 - column;
-      int groups = (2 * terms - 2) / 5;  // each takes six inputs off the last LUT, and adds one
-      for (int i = 0; i < GROUPS; i++) layout.group[i][column] = i < groups;
-      for (int i = 0; i < LOOSE_TERMS; i++) layout.loose[i][column] = i < terms - 3 * groups;
-    end
-    return layout;
-  endfunction
-
-  localparam layout_t LAYOUT = lay_out();
+  localparam layout_t LAYOUT = aesha3_tables_pkg::CLMUL_LAYOUT;
 
   // `a` times bit `i` of `b`, which is zero outside it.
   function automatic columns_t row(operand_t a, operand_t b, int i);
@@ -43,14 +32,17 @@ package aesha3_clmul_pkg;
     return row(a, b, i) & LOW | row(a, b, LEAF_BITS - 1 - i) & ~LOW;
   endfunction
 
+  function automatic columns_t sum_group(operand_t a, operand_t b, int i);
+    return (term(a, b, 3 * i) ^ term(a, b, 3 * i + 1) ^ term(a, b, 3 * i + 2)) & LAYOUT.group[i];
+  endfunction
+
   // The two levels of LUTs. The simulator compiles each once, not once for each of the 27 leaves.
+`ifndef SYNTHESIS
   function automatic void sum_groups(operand_t a, operand_t b, output groups_t groups);
     /* verilator no_inline_task */
-    for (int i = 0; i < GROUPS; i++) begin
-      groups[i] = term(a, b, 3 * i) ^ term(a, b, 3 * i + 1) ^ term(a, b, 3 * i + 2);
-    end
-    groups &= LAYOUT.group;
+    for (int i = 0; i < GROUPS; i++) groups[i] = sum_group(a, b, i);
   endfunction
+`endif
 
   function automatic columns_t sum_columns(operand_t a, operand_t b, groups_t groups);
     /* verilator no_inline_task */

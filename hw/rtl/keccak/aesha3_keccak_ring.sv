@@ -8,6 +8,7 @@
 // block has no rounds. During a wipe `block_i` must come to zero.
 
 module aesha3_keccak_ring
+  import aesha3_cores_pkg::*;
   import aesha3_keccak_pkg::*;
 #(
     parameter int CORE = CORE_X2

@@ -4,6 +4,7 @@
 module aesha3_control
   import aesha3_pkg::*;
   import aesha3_job_pkg::*;
+  import aesha3_cores_pkg::*;
   import aesha3_keccak_pkg::*;
   import aesha3_regs_pkg::*;
 #(
@@ -97,6 +98,23 @@ module aesha3_control
     registers_o.CAPABILITIES.hash_core.next = 4'(HASH_CORE);
     registers_o.CAPABILITIES.ghash.next = GHASH;
     registers_o.CAPABILITIES.shared_xor.next = is_shared(AES_LANES, SHARED_XOR, HASH_CORE);
+
+    registers_o.ALGORITHMS.ecb.next = AES_LANES > 0;
+    registers_o.ALGORITHMS.inverse_cipher.next = AES_LANES > 0 && has_inverse_cipher(HASH_CORE);
+    registers_o.ALGORITHMS.ctr.next = AES_LANES > 0;
+    registers_o.ALGORITHMS.cbc.next = AES_LANES > 0;
+    registers_o.ALGORITHMS.gcm.next = GHASH;
+    registers_o.ALGORITHMS.tap.next = AES_LANES > 0;
+    registers_o.ALGORITHMS.xts.next = 1'b0;
+    registers_o.ALGORITHMS.cfb.next = 1'b0;
+    registers_o.ALGORITHMS.ofb.next = 1'b0;
+    registers_o.ALGORITHMS.cbc_mac.next = 1'b0;
+    registers_o.ALGORITHMS.polyval.next = 1'b0;
+    registers_o.ALGORITHMS.sha3.next = has_sha3(HASH_CORE);
+    registers_o.ALGORITHMS.keccak_400.next = has_keccak_400(HASH_CORE);
+    registers_o.ALGORITHMS.groestl_256.next = has_groestl_256(HASH_CORE);
+    registers_o.ALGORITHMS.twelve_rounds.next = 1'b0;
+    registers_o.ALGORITHMS.outer_hash.next = 1'b0;
 
     registers_o.STATUS.busy.next = busy_q;
     registers_o.STATUS.wiping.next = wipe_o.active;

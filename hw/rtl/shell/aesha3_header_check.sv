@@ -4,7 +4,7 @@
 module aesha3_header_check
   import aesha3_pkg::*;
   import aesha3_job_pkg::*;
-  import aesha3_keccak_pkg::*;
+  import aesha3_cores_pkg::*;
   import aesha3_sponge_pkg::*;
   import aesha3_groestl_pkg::GROESTL_DIGEST_BYTES;
 #(

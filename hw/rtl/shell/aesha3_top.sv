@@ -11,6 +11,7 @@
 module aesha3_top
   import aesha3_pkg::*;
   import aesha3_job_pkg::*;
+  import aesha3_cores_pkg::*;
   import aesha3_keccak_pkg::*;
   import aesha3_sponge_pkg::*;
 #(
