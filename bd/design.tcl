@@ -1,6 +1,8 @@
 # The block design, on one clock. What differs between boards is in boards/.
 #
-#   PS -> control -+-> aesha3_0 (irq -> PS)
+#   PS -> control -+-> axi_intc_0 -> PS
+#                  |     ^   irq
+#                  +-> aesha3_0
 #                  |     ^  v   streams
 #                  +-> axi_dma_0 -> memory -> PS
 
@@ -92,28 +94,33 @@ proc aesha3::create_design {board mhz parameters} {
     add_cell reset xilinx.com:ip:proc_sys_reset
     add_cell aesha3_0 aesha3:ip:aesha3:1.0 $parameters
     set dma_settings [add_dma [dict get $parameters STREAM_BITS] [dict get $board memory_bits]]
+    # PYNQ finds an interrupt only behind this controller. The setting gives it a plain output.
+    add_cell axi_intc_0 xilinx.com:ip:axi_intc {C_IRQ_CONNECTION 1}
 
     dict for {role pin} [dict get $board pins] {
         set ps($role) ps/$pin
     }
     set reset reset/peripheral_aresetn
     connect_pins $ps(clock) $ps(control_clock) $ps(memory_clock) reset/slowest_sync_clk \
-        aesha3_0/aclk axi_dma_0/s_axi_lite_aclk axi_dma_0/m_axi_mm2s_aclk axi_dma_0/m_axi_s2mm_aclk
+        aesha3_0/aclk axi_intc_0/s_axi_aclk \
+        axi_dma_0/s_axi_lite_aclk axi_dma_0/m_axi_mm2s_aclk axi_dma_0/m_axi_s2mm_aclk
     connect_pins $ps(reset) reset/ext_reset_in
-    connect_pins $reset aesha3_0/aresetn axi_dma_0/axi_resetn
-    connect_pins aesha3_0/irq $ps(interrupt)
+    connect_pins $reset aesha3_0/aresetn axi_dma_0/axi_resetn axi_intc_0/s_axi_aresetn
+    connect_pins aesha3_0/irq axi_intc_0/intr
+    connect_pins axi_intc_0/irq $ps(interrupt)
 
     connect_bus axi_dma_0/M_AXIS_MM2S aesha3_0/s_axis
     connect_bus aesha3_0/m_axis axi_dma_0/S_AXIS_S2MM
     set type xilinx.com:ip:[dict get $board interconnect]
-    add_interconnect control $type $ps(control) {aesha3_0/s_axi axi_dma_0/S_AXI_LITE} \
-        $ps(clock) $reset
+    add_interconnect control $type $ps(control) \
+        {aesha3_0/s_axi axi_dma_0/S_AXI_LITE axi_intc_0/s_axi} $ps(clock) $reset
     add_interconnect memory $type {axi_dma_0/M_AXI_MM2S axi_dma_0/M_AXI_S2MM} $ps(memory) \
         $ps(clock) $reset
 
     set base [dict get $board register_base]
     map ps/Data [get_bd_addr_segs -of_objects [get_bd_intf_pins aesha3_0/s_axi]] $base 0x1000
     map ps/Data [get_bd_addr_segs axi_dma_0/S_AXI_LITE/Reg] [expr {$base + 0x10000}] 0x10000
+    map ps/Data [get_bd_addr_segs axi_intc_0/S_AXI/Reg] [expr {$base + 0x20000}] 0x10000
     foreach space {axi_dma_0/Data_MM2S axi_dma_0/Data_S2MM} {
         map $space [get_bd_addr_segs ps/[dict get $board ddr_segment]] 0 [dict get $board ddr_bytes]
     }

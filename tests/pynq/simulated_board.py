@@ -4,6 +4,7 @@ As a program, it runs the Python script that its arguments name on that board.
 """
 
 import dataclasses
+import os
 import runpy
 import sys
 import tempfile
@@ -14,6 +15,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 from host_simulator import SimBackend
+from pynq import interrupt
 from pynq.buffer import PynqBuffer
 from pynq.pl_server import Device, embedded_device, global_state
 from pynqmetadata.frontends import Metadata
@@ -48,6 +50,7 @@ class SimulatedDevice(Device):
         self.capabilities = {"MEMORY_MAPPED": True}
         self.sim = None
         self.blocks = {}
+        self.intc_address = None
         self.downloads = []
         self.address_offset = 0
 
@@ -68,6 +71,7 @@ class SimulatedDevice(Device):
 
     def configure(self, ips):
         self.blocks = {}
+        self.intc_address = ips.get("axi_intc", {}).get("phys_addr")
         if not (core := ips.get("aesha3")):
             return
         dma, profile = ips.get("axi_dma"), profiles.load(profiles.DEFAULT)
@@ -79,6 +83,8 @@ class SimulatedDevice(Device):
             self.blocks[dma["phys_addr"]] = self.sim.dma
 
     def mmap(self, base_addr, length):
+        if base_addr == self.intc_address:  # only pynq's own code touches it
+            return np.zeros(length // 4, np.uint32)
         return Block(self, base_addr)
 
     def allocate(self, shape, dtype, cacheable=False):
@@ -115,6 +121,8 @@ def power_on(patch, folder):
     patch.setattr(board, "FPGA_MANAGER", folder)
     patch.setattr(lock, "PATH", folder / "lock")
     patch.setattr(global_state, "STATE_DIR", str(folder))
+    os.mkfifo(folder / "uio")  # the fabric's interrupt, which never comes
+    patch.setattr(interrupt, "get_uio_irq", lambda _: str(folder / "uio"))
     patch.setenv("BOARD", "Pynq-Z2")
     patch.setenv("AESHA3_BACKEND", "pynq")
     for name in ("AESHA3_PROFILE", "AESHA3_BITFILE"):

@@ -16,7 +16,7 @@ import numpy as np
 import pytest
 import simulated_board
 from host_simulator import Channel, Fault
-from pynq import PL, Overlay
+from pynq import PL, Interrupt, Overlay
 
 import aesha3
 import reference
@@ -247,6 +247,14 @@ print(pynq.Overlay({ours()!r}).aesha3_0.open().hash_many("sha3_256", [b""])[0].h
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
     printed = subprocess.check_output([sys.executable, "-c", code, folder], env=environment)
     assert printed.split()[-1].decode() == hashlib.sha3_256().hexdigest()
+
+
+@pytest.mark.parametrize(("name", "line"), [("pynq-z2", 61), ("zcu104", 121)])
+def test_pynq_finds_the_interrupt(builds, name, line):
+    overlay = Overlay(str(builds / name / "aesha3.bit"))
+    assert overlay.interrupt_controllers["axi_intc_0"]["raw_irq"] == line
+    pin = Interrupt("aesha3_0/irq")
+    assert (pin.parent().name, pin.number) == ("axi_intc_0", 0)
 
 
 def test_the_bound_driver_refuses_an_overlay_that_is_not_loaded():

@@ -10,6 +10,7 @@ VERSIONS = {
     PS7: "5.5",
     PS8: "3.5",
     "axi_dma": "7.1",
+    "axi_intc": "4.1",
     "axi_interconnect": "2.1",
     "smartconnect": "1.0",
     "proc_sys_reset": "5.0",
@@ -89,7 +90,7 @@ def defaults(kind):
         settings = {keys[name].format(n): value for n in range(4) for name, value in values.items()}
         port = "PCW_USE_M_AXI_GP0" if kind == PS7 else "PSU__USE__M_AXI_GP2"
         return {**settings, keys["enable"].format(0): "1", port: "1"}
-    return {} if kind == "proc_sys_reset" else {"NUM_SI": "2", "NUM_MI": "2"}
+    return {"NUM_SI": "2", "NUM_MI": "2"} if kind in ("axi_interconnect", "smartconnect") else {}
 
 
 def solve_clock(kind, settings):
@@ -110,6 +111,12 @@ def shape(kind, settings):
     if kind == "proc_sys_reset":
         outputs = dict.fromkeys(["peripheral_aresetn", "interconnect_aresetn"], "reset")
         return Shape({"slowest_sync_clk": "clock", "ext_reset_in": "reset"}, outputs)
+    if kind == "axi_intc":
+        return Shape(
+            {"s_axi_aclk": "clock", "s_axi_aresetn": "reset", "intr": "interrupt"},
+            {"irq": "interrupt"} if settings.get("C_IRQ_CONNECTION") == "1" else {},
+            {"s_axi": Bus(AXI, False, segment="S_AXI/Reg")},
+        )
     return _dma(settings) if kind == "axi_dma" else _interconnect(kind, settings)
 
 

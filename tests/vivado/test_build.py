@@ -48,7 +48,9 @@ def test_every_profile_builds(checkout, name):
     assert design.links["axi_dma_0/S_AXIS_S2MM"] == "aesha3_0/m_axis"
     offsets = {each.segment.partition("/")[0]: each.offset for each in design.mappings}
     base = BASES[profile.board]
-    assert offsets == {"aesha3_0": base, "axi_dma_0": base + 0x10000, "ps": 0}
+    registers = {"aesha3_0": base, "axi_dma_0": base + 0x10000, "axi_intc_0": base + 0x20000}
+    assert offsets == {**registers, "ps": 0}
+    assert design.drivers["axi_intc_0/intr"] == "aesha3_0/irq"
 
 
 def test_the_handoff_has_the_parameters_and_streams(tmp_path):

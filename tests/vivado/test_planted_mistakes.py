@@ -27,6 +27,7 @@ def refusal(checkout, file, old, new):
         (DESIGN, " axi_dma_0/m_axi_s2mm_aclk", "", "unconnected clock axi_dma_0/m_axi_s2mm_aclk"),
         (DESIGN, "aesha3_0/aresetn ", "", "unconnected reset aesha3_0/aresetn"),
         (DESIGN, "connect_pins aesha3_0/irq", "# ", "unconnected interrupt"),
+        (DESIGN, " {C_IRQ_CONNECTION 1}", "", "no pin axi_intc_0/irq"),
         (DESIGN, "connect_bus aesha3_0/m_axis", "# ", "unconnected interface"),
         (DESIGN, "$reset aesha3_0", "$ps(clock) aesha3_0", "cannot drive aesha3_0/aresetn"),
         (DESIGN, "reset/peripheral_aresetn", "$ps(reset)", "is asynchronous"),

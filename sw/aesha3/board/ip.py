@@ -20,7 +20,8 @@ class Aesha3(DefaultIP):  # type: ignore[misc]
     bindto = (handoff.VLNV,)
 
     def __init__(self, description: dict[str, Any]) -> None:
-        super().__init__(description)
+        # pynq would write to the interrupt controller now, which hangs if the design is not loaded.
+        super().__init__({**description, "interrupts": {}})
         self._bitfile = Path(self.device.bitfile_name)
         self._name = description["fullpath"]
 
