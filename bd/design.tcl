@@ -33,6 +33,14 @@ proc aesha3::connect_bus {master slave} {
     connect_bd_intf_net [get_bd_intf_pins $master] [get_bd_intf_pins $slave]
 }
 
+# A pin of a connected bus takes the constant in place of the bus's signal.
+proc aesha3::tie_pin {pin bits} {
+    set name [string tolower [file tail $pin]]_value
+    add_cell $name xilinx.com:ip:xlconstant \
+        [list CONST_WIDTH [string length $bits] CONST_VAL [expr "0b$bits"]]
+    connect_pins $name/dout $pin
+}
+
 proc aesha3::add_interconnect {name type masters slaves clock reset} {
     add_cell $name $type [list NUM_SI [llength $masters] NUM_MI [llength $slaves]]
     foreach {side buses} [list S $masters M $slaves] {
@@ -116,6 +124,9 @@ proc aesha3::create_design {board mhz parameters} {
         {aesha3_0/s_axi axi_dma_0/S_AXI_LITE axi_intc_0/s_axi} $ps(clock) $reset
     add_interconnect memory $type {axi_dma_0/M_AXI_MM2S axi_dma_0/M_AXI_S2MM} $ps(memory) \
         $ps(clock) $reset
+    dict for {pin bits} [dict get $board tied_pins] {
+        tie_pin ps/$pin $bits
+    }
 
     set base [dict get $board register_base]
     map ps/Data [get_bd_addr_segs -of_objects [get_bd_intf_pins aesha3_0/s_axi]] $base 0x1000

@@ -1,8 +1,11 @@
 # TUL PYNQ-Z2. It needs no board files: the memory and peripherals are those of PYNQ's boot design.
 #
 # Vivado chooses the IO PLL to suit the peripherals. Ethernet's 125 MHz and the flash's 200 MHz
-# together hold it at 1000 MHz, as the board boots. The memory port stays at 64 bits, because PYNQ
-# does not set its width. SmartConnect is too large and slow for this part.
+# together hold it at 1000 MHz, as the board boots. SmartConnect is too large for this part.
+#
+# The DMA is on the coherent port. The PS ties its AxUSER to all ones. The DMA's own AxCACHE, 0011,
+# can bypass the L2 cache, so both are tied to write-through with no allocation. The DMA then leaves
+# no line behind, and software that invalidates a result, or maps it uncached, is right too.
 
 dict set aesha3::boards pynq-z2 {
     part          xc7z020clg400-1
@@ -15,13 +18,14 @@ dict set aesha3::boards pynq-z2 {
     highest_mhz   250
     register_base 0x40000000
     memory_bits   64
-    ddr_segment   S_AXI_HP0/HP0_DDR_LOWOCM
+    ddr_segment   S_AXI_ACP/ACP_DDR_LOWOCM
     ddr_bytes     0x20000000
     pins {
         clock   FCLK_CLK0  reset         FCLK_RESET0_N   interrupt IRQ_F2P
         control M_AXI_GP0  control_clock M_AXI_GP0_ACLK
-        memory  S_AXI_HP0  memory_clock  S_AXI_HP0_ACLK
+        memory  S_AXI_ACP  memory_clock  S_AXI_ACP_ACLK
     }
+    tied_pins {S_AXI_ACP_ARCACHE 1010  S_AXI_ACP_AWCACHE 0110}
     clock_keys {
         request  PCW_FPGA0_PERIPHERAL_FREQMHZ
         source   PCW_FCLK0_PERIPHERAL_CLKSRC
@@ -31,8 +35,8 @@ dict set aesha3::boards pynq-z2 {
     }
     settings {
         PCW_USE_M_AXI_GP0                  1
-        PCW_USE_S_AXI_HP0                  1
-        PCW_S_AXI_HP0_DATA_WIDTH           64
+        PCW_USE_S_AXI_ACP                  1
+        PCW_USE_DEFAULT_ACP_USER_VAL       1
         PCW_USE_FABRIC_INTERRUPT           1
         PCW_IRQ_F2P_INTR                   1
         PCW_CRYSTAL_PERIPHERAL_FREQMHZ     50

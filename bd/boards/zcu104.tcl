@@ -20,6 +20,7 @@ dict set aesha3::boards zcu104 {
         control M_AXI_HPM0_FPD  control_clock maxihpm0_fpd_aclk
         memory  S_AXI_HP0_FPD   memory_clock  saxihp0_fpd_aclk
     }
+    tied_pins {}
     clock_keys {
         request  PSU__CRL_APB__PL0_REF_CTRL__FREQMHZ
         source   PSU__CRL_APB__PL0_REF_CTRL__SRCSEL

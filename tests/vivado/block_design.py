@@ -24,7 +24,8 @@ class Cell:
         return catalogue.shape(self.kind, self.settings)
 
     def check_name(self, category, name):
-        require(not self.names or name in self.names[category], f"{self.kind} has no {name}")
+        known = not self.names or name in {*self.names[category], *catalogue.ACP_NAMES}
+        require(known, f"{self.kind} has no {name}")
 
     def configure(self, key, value):
         name = key.removesuffix(".VALUE_SRC")

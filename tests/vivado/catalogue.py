@@ -14,7 +14,11 @@ VERSIONS = {
     "axi_interconnect": "2.1",
     "smartconnect": "1.0",
     "proc_sys_reset": "5.0",
+    "xlconstant": "1.1",
 }
+ACP_CACHE_PINS = ("S_AXI_ACP_ARCACHE", "S_AXI_ACP_AWCACHE")
+# No design behind vivado-names.json uses this port. These are as other exported designs spell them.
+ACP_NAMES = {"S_AXI_ACP", "S_AXI_ACP_ACLK", "S_AXI_ACP/ACP_DDR_LOWOCM", *ACP_CACHE_PINS}
 # By processor: the keys of fabric clock {}.
 CLOCK_KEYS = {
     PS7: {
@@ -64,7 +68,7 @@ class Bus:
 
 @dataclass
 class Shape:
-    inputs: dict = field(default_factory=dict)  # pin: clock, reset or interrupt
+    inputs: dict = field(default_factory=dict)  # pin: clock, reset, interrupt or a width in bits
     outputs: dict = field(default_factory=dict)
     buses: dict = field(default_factory=dict)
 
@@ -111,6 +115,8 @@ def shape(kind, settings):
     if kind == "proc_sys_reset":
         outputs = dict.fromkeys(["peripheral_aresetn", "interconnect_aresetn"], "reset")
         return Shape({"slowest_sync_clk": "clock", "ext_reset_in": "reset"}, outputs)
+    if kind == "xlconstant":
+        return Shape(outputs={"dout": int(settings.get("CONST_WIDTH", 1))})
     if kind == "axi_intc":
         return Shape(
             {"s_axi_aclk": "clock", "s_axi_aresetn": "reset", "intr": "interrupt"},
@@ -143,7 +149,10 @@ def _processor(kind, settings):
         ports = [
             ("PCW_USE_M_AXI_GP0", "M_AXI_GP0", "M_AXI_GP0_ACLK", ""),
             ("PCW_USE_S_AXI_HP0", "S_AXI_HP0", "S_AXI_HP0_ACLK", "S_AXI_HP0/HP0_DDR_LOWOCM"),
+            ("PCW_USE_S_AXI_ACP", "S_AXI_ACP", "S_AXI_ACP_ACLK", "S_AXI_ACP/ACP_DDR_LOWOCM"),
         ]
+        if settings.get("PCW_USE_S_AXI_ACP") == "1":
+            found.inputs |= dict.fromkeys(ACP_CACHE_PINS, 4)
         interrupt, needs = "IRQ_F2P", ["PCW_USE_FABRIC_INTERRUPT", "PCW_IRQ_F2P_INTR"]
     else:
         found = Shape(outputs={"pl_clk0": "clock", "pl_resetn0": "reset"})

@@ -71,8 +71,8 @@ def _add_pins(ports, design, name, hertz):
         path = f"{name}/{pin}"
         more = {"clock": {"CLKFREQUENCY": str(hertz)}, "interrupt": {"SENSITIVITY": "LEVEL_HIGH"}}
         driver, peers = design.drivers.get(path, path), _peers(design.drivers, path)
-        is_output = pin in shape.outputs
-        _add_port(ports, pin, is_output, driver, peers, SIGIS=SIGNALS[role], **more.get(role, {}))
+        is_output, kind = pin in shape.outputs, SIGNALS.get(role, "undef")
+        _add_port(ports, pin, is_output, driver, peers, SIGIS=kind, **more.get(role, {}))
 
 
 def _add_buses(parent, ports, design, name):

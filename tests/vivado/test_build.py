@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 import pytest
 
 from aesha3 import profiles
+from aesha3.board import handoff
 from vivado import standin
 from vivado.handoff import write_hwh
 
@@ -51,6 +52,22 @@ def test_every_profile_builds(checkout, name):
     registers = {"aesha3_0": base, "axi_dma_0": base + 0x10000, "axi_intc_0": base + 0x20000}
     assert offsets == {**registers, "ps": 0}
     assert design.drivers["axi_intc_0/intr"] == "aesha3_0/irq"
+
+
+def test_the_zynq_7000s_dma_is_coherent_and_leaves_no_cache_line(checkout):
+    design = checkout.build().design
+    for channel in ("MM2S", "S2MM"):
+        assert design.reachable(f"axi_dma_0/M_AXI_{channel}") == {"ps/S_AXI_ACP"}
+        assert design.bus(f"axi_dma_0/M_AXI_{channel}").bits == 64
+    assert design.cells["ps"].settings["PCW_USE_DEFAULT_ACP_USER_VAL"] == "1"
+    ties = (design.cell(design.drivers[f"ps/S_AXI_ACP_A{way}CACHE"]) for way in "RW")
+    assert [int(tie.settings["CONST_VAL"]) for tie in ties] == [0b1010, 0b0110]
+
+
+@pytest.mark.parametrize(("name", "base"), BASES.items())
+def test_the_driver_finds_the_ip_and_its_dma(tmp_path, name, base):
+    (found,) = handoff.instances(write_hwh(name, tmp_path))
+    assert (found.address, found.dma) == (base, handoff.Dma(base + 0x10000, 26, 32))
 
 
 def test_the_handoff_has_the_parameters_and_streams(tmp_path):

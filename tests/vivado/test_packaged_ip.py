@@ -22,6 +22,7 @@ aesha3::main $aesha3::root $aesha3::boards {--profile pynq-z2 --ip-only}
 create_project mine $aesha3::root/mine -part [dict get $board part]
 create_bd_design mine
 dict set board settings PCW_USE_S_AXI_HP0 [expr {PORTS - 1}]
+dict set board settings PCW_USE_S_AXI_ACP 0
 dict set board settings PCW_IRQ_F2P_INTR 0
 aesha3::add_processor $board 100
 aesha3::add_cell reset xilinx.com:ip:proc_sys_reset

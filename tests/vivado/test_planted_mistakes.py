@@ -40,6 +40,8 @@ def refusal(checkout, file, old, new):
         (Z2, "0x40000000", "0xA0000000", "outside the port's window"),
         (Z2, "PCW_ENET0_PERIPHERAL_ENABLE        1", "", "the booted PLL would give 76.92"),
         (Z2, "PCW_QSPI_PERIPHERAL_ENABLE         1", "", "the booted PLL would give 76.92"),
+        (Z2, "ARCACHE 1010", "ARCACHE 10", "cannot drive ps/S_AXI_ACP_ARCACHE"),
+        (Z2, "ACP/ACP_DDR", "HP0/HP0_DDR", "no address segment"),
         (Z2, "PCW_USE_M_AXI_GP0 ", "PCW_FCLK0_PERIPHERAL_DIVISOR0 ", "is derived"),
         (ZCU104, "PSU__USE__M_AXI_GP1      0", "", "unconnected clock ps/maxihpm1_fpd_aclk"),
         (PACKAGE, "{s_axi s_axis m_axis} {", "{s_axi s_axis} {", "no associated clock"),
