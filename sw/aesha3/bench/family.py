@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import aesha3
 from aesha3 import Device, algorithms
@@ -12,6 +12,8 @@ from aesha3.profiles import Profile
 # SHA3-512's block is the quickest over the stream, and four fit in a slot's queue as one job.
 _MESSAGES, _BLOCKS, _FILLER = 240, 2, "SHA3-512"
 _BATCH, _LONG_BYTES = 240, 2**18
+
+BLOCK_BITS = 8 * algorithms.SHA3_256.rate
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,9 @@ class Member:
     lut: int
     dsp: int
     arrival_ps: int | None
+    ecp5_mhz: float | None = None
+    ecp5_gbit_s: float | None = None
+    """SHA3-256 at that clock, with the core kept full."""
 
 
 @dataclass(frozen=True)
@@ -53,6 +58,16 @@ def measure(profile: Profile) -> Member:
         lanes = device.capabilities.aes_lanes
     core = area.of_core(profile)
     return Member(profile.name, lanes, *rates, core.lut, core.dsp, core.arrival_ps)
+
+
+def routed(member: Member, profile: Profile, seeds: int, minutes: float) -> Member:
+    """Add the clock of the member's core on an ECP5, unless it needs DSP slices."""
+    from aesha3.synthesis import route
+
+    if member.dsp:
+        return member
+    mhz = route.of_profile(profile, seeds, minutes, core=True)[0].mhz
+    return replace(member, ecp5_mhz=mhz, ecp5_gbit_s=mhz * BLOCK_BITS / member.block_cycles / 1000)
 
 
 def block_cycles(device: Device) -> float:

@@ -7,11 +7,10 @@ from itertools import cycle, groupby
 from matplotlib import pyplot
 from matplotlib.figure import Figure
 
-from aesha3 import algorithms, published
-from aesha3.bench.family import Member
+from aesha3 import published
+from aesha3.bench.family import BLOCK_BITS, Member
 
 _HASH = "SHA3-256"
-_BLOCK_BITS = 8 * algorithms.by_name(_HASH).rate
 _STREAM_BITS = 128
 _OURS = "tab:blue"
 _PAPERS = ("tab:orange", "tab:green", "tab:purple")
@@ -24,7 +23,7 @@ def draw(members: list[Member]) -> Figure:
     figure = pyplot.figure(figsize=(14, 7), constrained_layout=True)
     mapped, placed = figure.subplots(1, 2, sharex=True, sharey=True)
 
-    ours = [(_name(each), each.lut, _BLOCK_BITS / each.block_cycles) for each in members]
+    ours = [(_name(each), each.lut, BLOCK_BITS / each.block_cycles) for each in members]
     luts, full = [point[1] for point in ours], [point[2] for point in ours]
     through = [each.batch_bits_per_cycle for each in members]
     mapped.vlines(luts, through, full, color=_OURS, linewidth=0.6)
@@ -77,7 +76,7 @@ def _name(member: Member) -> str:
 def _placed(design: published.KeccakDesign) -> Point:
     row = design.result
     luts = row.slices * (8 if "UltraScale" in row.device else 4)
-    return _with_dsps(row.design, row.dsp), luts, _BLOCK_BITS / design.block_cycles
+    return _with_dsps(row.design, row.dsp), luts, BLOCK_BITS / design.block_cycles
 
 
 def _with_dsps(name: str, dsp: int) -> str:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from aesha3 import profiles, published
 from aesha3.bench import targets
-from aesha3.cli import options, output
+from aesha3.cli import options, output, routing
 
 if TYPE_CHECKING:
     from aesha3.synthesis.area import Area
@@ -28,12 +28,20 @@ _FIGURES = {
 
 def add_arguments(parser: ArgumentParser) -> None:
     options.add_profile(parser)
-    parser.add_argument("--paths", type=int, default=10, metavar="N", help="list the N worst paths")
+    parser.add_argument(
+        "--paths", type=options.count, default=10, metavar="N", help="list N paths (default 10)"
+    )
     options.add_json(parser)
+    group = routing.add_arguments(parser, "place and route on an ECP5 instead, for a clock")
+    group.add_argument("--core", action="store_true", help="the core, not the whole IP")
+    group.add_argument("--no-ghash", action="store_true", help="the IP without GHASH")
 
 
 def run(args: Namespace) -> int:
     profile = profiles.chosen(args.profile)
+    if effort := routing.effort(args, "core", "no_ghash"):
+        routing.show(profile, args, effort)
+        return 0
     from aesha3.synthesis import area  # it needs the sim extra, which a board does without
 
     areas = area.of_profile(profile)

@@ -7,7 +7,8 @@ from argparse import ArgumentParser, Namespace
 
 from aesha3 import algorithms, profiles
 from aesha3.bench import family, libraries
-from aesha3.cli import options, output
+from aesha3.cli import options, output, routing
+from aesha3.errors import ToolError
 
 HELP = "measure the rate and the area of every profile's SHA-3 core"
 
@@ -19,6 +20,7 @@ _FIGURES = {
     "dsp": "DSPs",
     "arrival_ps": "Arrival, ps",
 }
+_ROUTED = {"ecp5_mhz": "ECP5 MHz", "ecp5_gbit_s": "ECP5 Gbit/s"}
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -29,11 +31,13 @@ def add_arguments(parser: ArgumentParser) -> None:
     form = parser.add_mutually_exclusive_group()
     form.add_argument("--markdown", action="store_true", help="print the tables as Markdown")
     options.add_json(form)
+    routing.add_arguments(parser, "add each core's clock and rate, placed and routed on an ECP5")
 
 
 def run(args: Namespace) -> int:
     # A first run takes minutes, so what can fail at once goes first.
-    mistakes: list[ValueError] = []
+    effort = routing.effort(args)
+    mistakes: list[Exception] = []
     chosen = [profiles.load(name) for name in args.profile or []] or [
         each for each in profiles.usable(mistakes.append) if algorithms.SHA3_256 in each.hashes
     ]
@@ -48,14 +52,20 @@ def run(args: Namespace) -> int:
     members = []
     for number, profile in enumerate(chosen, 1):
         print(f"aesha3: measuring {profile.name}, {number} of {len(chosen)}", file=sys.stderr)
-        members.append(family.measure(profile))
+        member = family.measure(profile)
+        try:
+            members.append(family.routed(member, profile, *effort) if effort else member)
+        except ToolError as error:  # the other cores' minutes are not to be lost
+            print(f"aesha3: {profile.name}: {error}", file=sys.stderr)
+            mistakes.append(error)
+            members.append(member)
     members.sort(key=lambda member: (member.aes_lanes, member.lut))
     checks = family.checks(members)
 
     if args.json:
         output.print_json({"profiles": members, "checks": checks})
     else:
-        _print_tables(members, checks, markdown=args.markdown)
+        _print_tables(members, checks, markdown=args.markdown, routed=args.route)
     if args.plot:
         from aesha3.bench import family_plot
 
@@ -65,12 +75,13 @@ def run(args: Namespace) -> int:
 
 
 def _print_tables(
-    members: list[family.Member], checks: list[family.Check], *, markdown: bool
+    members: list[family.Member], checks: list[family.Check], *, markdown: bool, routed: bool
 ) -> None:
     show, name = (output.print_markdown, "`{}`") if markdown else (output.print_table, "{}")
+    figures = _FIGURES | _ROUTED if routed else _FIGURES
     show(
-        ["Profile", *_FIGURES.values()],
-        [(name.format(m.profile), *(getattr(m, figure) for figure in _FIGURES)) for m in members],
+        ["Profile", *figures.values()],
+        [(name.format(m.profile), *(getattr(m, figure) for figure in figures)) for m in members],
     )
     if checks:
         print()
@@ -87,3 +98,5 @@ def _print_tables(
         "through hash_many. Area is the core's by Yosys, with its AES lanes if it has any.\n"
         "Arrival has no routing in it, so it is not a clock period."
     )
+    if routed:
+        print(f"Gbit/s is SHA3-256's, with the core kept full.\n{routing.CAUTION}")

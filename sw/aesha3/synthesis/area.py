@@ -7,16 +7,15 @@ from __future__ import annotations
 
 import json
 import re
-import shutil
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-from aesha3 import algorithms, cache, sources, tools
+from aesha3 import algorithms, sources
 from aesha3.errors import ToolError
 from aesha3.profiles import Profile
-from aesha3.synthesis import depth, netlist
+from aesha3.synthesis import depth, netlist, yosys
 
 CORE = "aesha3_core"
 
@@ -80,30 +79,16 @@ def synthesise(
     top: str, parameters: Mapping[str, int], files: Sequence[Path] | None = None
 ) -> Area:
     """Return the area of module `top` of `files`, by default the packaged RTL. It is cached."""
-    design = files or [*sources.primitive_files(), *sources.rtl_files()]
-    settings = " ".join(f"-G {name}={value}" for name, value in sorted(parameters.items()))
-    read = f"read_slang --top {top} {settings} {' '.join(file.name for file in design)}"
-    script = (_SCRIPT + netlist.LIST_REGISTERS).format(top=top, read=read, netlist=netlist.FILE)
-
-    def run_in(folder: Path) -> None:
-        yosys = tools.find("yosys")
-        cache.announce(f"synthesising {top}, once for this design")
-        for file in design:  # copies, because a script cannot name every path
-            shutil.copyfile(file, folder / file.name)
-        (folder / "area.ys").write_text(script)
-        yosys.run(["-q", "-l", "yosys.log", "area.ys"], cwd=folder)
-
-    name = f"{top}-{cache.key(design, script, tools.VERSIONS['yosys'])}"
-    return _read(cache.entry("area", name, run_in))
+    return _read(yosys.run("area", _SCRIPT, top, parameters, files or yosys.packaged_files()))
 
 
 def of_core(profile: Profile) -> Area:
-    return synthesise(CORE, _core_parameters(profile))
+    return synthesise(CORE, yosys.core_parameters(profile))
 
 
 def of_profile(profile: Profile) -> dict[str, Area]:
     """Return the areas of the `ip`, its `core` and, if that shares logic, the core `unshared`."""
-    core = _core_parameters(profile)
+    core = yosys.core_parameters(profile)
     designs = {"ip": (sources.TOP, profile.parameters), "core": (CORE, core)}
     is_basic = profile.hash_core in (0, algorithms.CORE_BASE)
     if core.get("AES_LANES", 1) and core.get("SHARED_XOR", 1) and is_basic:
@@ -111,11 +96,6 @@ def of_profile(profile: Profile) -> dict[str, Area]:
     with ThreadPoolExecutor(2) as pool:
         areas = pool.map(lambda design: synthesise(*design), designs.values())
         return dict(zip(designs, areas, strict=True))
-
-
-def _core_parameters(profile: Profile) -> dict[str, int]:
-    shell = ("STREAM_BITS", "GHASH")
-    return {name: value for name, value in profile.parameters.items() if name not in shell}
 
 
 def _read(folder: Path) -> Area:

@@ -5,7 +5,10 @@ from __future__ import annotations
 import gzip
 import json
 import re
+from collections import defaultdict
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
 from pathlib import Path
 
 FILE = "netlist.json.gz"
@@ -51,12 +54,15 @@ class Netlist:
 
         listed = (folder / "registers.txt").read_text("utf-8").splitlines()
         declared = {line.partition("/")[2] for line in listed} | top["ports"].keys()
+
+        def preference(name: str) -> tuple[int, int, str]:
+            if name in declared:  # of registers that were merged, the innermost
+                return 0, -name.count("."), name
+            return 1 + name.endswith("_i"), len(name), name
+
         wires = top["netnames"]
         self._names: dict[Net, str] = {}
-        for name in sorted(
-            (name for name in wires if not _MADE_UP.search(name)),
-            key=lambda name: (name not in declared, name.endswith("_i"), -name.count("."), name),
-        ):
+        for name in sorted((name for name in wires if not _MADE_UP.search(name)), key=preference):
             nets = wires[name]["bits"]
             for bit, net in enumerate(nets, wires[name].get("offset", 0)):
                 self._names.setdefault(net, f"{name}[{bit}]" if len(nets) > 1 else name)
@@ -66,11 +72,34 @@ class Netlist:
 
     def cell_name(self, cell: Cell) -> str:
         """Return a flip-flop's register and bit, or else the memory or instance that a cell is."""
+        if name := self._own_name(cell):
+            return name
+        # Yosys made it, as it does for a memory's address. What it leads to says which it is.
+        nearest, seen = [cell], {cell.name}
+        for each in nearest:
+            if name := self._own_name(each):
+                return f"(before) {name}"
+            for net in chain(*each.outputs.values()):
+                later = [load for load in self._loads[net] if load.name not in seen]
+                seen.update(load.name for load in later)
+                nearest += later
+        return cell.name
+
+    def _own_name(self, cell: Cell) -> str | None:
         for net in cell.outputs.get("Q", []):
             if name := self.net_name(net):
                 return name
-        name = re.sub(r"^\$flatten|\\", "", cell.name)
-        return re.sub(r"(\.\d+)+(\.genblk.*)?$", "", _MADE_UP.split(name)[0]) or cell.name
+        name = _MADE_UP.split(re.sub(r"^\$flatten|\\", "", cell.name))[0]
+        keeps_its_name = re.match(r"RAM|SRL|DSP|DP16|TRELLIS_DPR", cell.type)
+        return re.sub(r"(\.\d+)+(\.genblk.*)?$", "", name) if keeps_its_name else None
+
+    @cached_property
+    def _loads(self) -> dict[Net, list[Cell]]:
+        loads = defaultdict(list)
+        for cell in self.cells:
+            for net in chain(*cell.inputs.values()):
+                loads[net].append(cell)
+        return loads
 
 
 def bus(name: str) -> str:
