@@ -11,8 +11,8 @@ from reference import AES
 CONTEXT_BYTES = 200
 
 
-def rates_of(hash_core):
-    return sorted({algorithm.rate for algorithm in algorithms.of_core(hash_core)})
+def rates_of(bits):
+    return sorted({algorithm.rate for algorithm in algorithms.of_bits(bits)})
 
 
 def header(**fields):
@@ -75,9 +75,9 @@ class Batch:
         self._results = []
         self._key = self._decrypts = self._context = None
         self._slots, self._open = capabilities.slots if capabilities else 1, {}
-        self._has_aes = not capabilities or capabilities.aes_lanes > 0
-        self._rates = rates_of(capabilities.hash_core if capabilities else 0)
-        self._has_ghash, self._has_subkey = not capabilities or capabilities.ghash, False
+        bits = capabilities.algorithms if capabilities else ("ecb", "gcm", "sha3")
+        self._has_aes, self._rates = "ecb" in bits, rates_of(bits)
+        self._has_ghash, self._has_subkey = "gcm" in bits, False
         self._is_groestl = groestl_model.RATE in self._rates
         self.usual_rate = 136 if 136 in self._rates else self._rates[0]
 

@@ -5,7 +5,6 @@ from types import SimpleNamespace
 import groestl_model
 import keccak_model
 from aesha3 import layout
-from aesha3.algorithms import CORE_GROESTL
 from aesha3.layout import Fault, Finish, KeySize, Opcode, Rate, Start, Tap
 from batches import CONTEXT_BYTES, cbc, count, gcm, rates_of, status_record
 from reference import AES
@@ -26,6 +25,17 @@ USED = {
     Opcode.GCM_DECRYPT: {"key_size", "start", "finish", "aad_length"},
     Opcode.SPONGE: {"start", "finish", "rate", "slot", "domain", "output_length"},
 }
+NEEDS = {
+    Opcode.ECB_ENCRYPT: {"ecb"},
+    Opcode.ECB_DECRYPT: {"inverse_cipher"},
+    Opcode.CTR: {"ctr"},
+    Opcode.CBC_ENCRYPT: {"cbc"},
+    Opcode.CBC_DECRYPT: {"cbc", "inverse_cipher"},
+    Opcode.GCM_ENCRYPT: {"gcm"},
+    Opcode.GCM_DECRYPT: {"gcm"},
+    Opcode.SPONGE: set(),
+}
+"""The bits of ALGORITHMS. No design takes the opcodes and fields that are not modelled."""
 INVERSE = (Opcode.ECB_DECRYPT, Opcode.CBC_DECRYPT)
 WHOLE_BLOCKS = (Opcode.ECB_ENCRYPT, Opcode.CBC_ENCRYPT, *INVERSE)
 GCM = (Opcode.GCM_ENCRYPT, Opcode.GCM_DECRYPT)
@@ -44,8 +54,8 @@ class Model:
         self._stream, self._capabilities = stream, capabilities
         self._key = self._decrypts = self._has_subkey = self._context = None
         self._slots = {}
-        self._rates = [Rate[f"BYTES_{rate}"] for rate in rates_of(capabilities.hash_core)]
-        self._is_groestl = capabilities.hash_core == CORE_GROESTL
+        self._rates = [Rate[f"BYTES_{rate}"] for rate in rates_of(capabilities.algorithms)]
+        self._is_groestl = "groestl_256" in capabilities.algorithms
         self.output, self.used = b"", 0
         while True:
             word = int.from_bytes(self._take(16), "little")
@@ -66,12 +76,10 @@ class Model:
         return self._stream[start : start + size]
 
     def _judge(self, word, job):
-        if job.opcode not in (USED if self._capabilities.aes_lanes else [Opcode.SPONGE]):
+        if job.opcode not in NEEDS or NEEDS[job.opcode] - set(self._capabilities.algorithms):
             return Fault.OPCODE
         is_sponge, decrypts = job.opcode == Opcode.SPONGE, job.opcode in INVERSE
         is_gcm = job.opcode in GCM
-        if (decrypts and self._is_groestl) or (is_gcm and not self._capabilities.ghash):
-            return Fault.OPCODE
         used = USED[job.opcode] | {"opcode", "last", "length"}
         if job.opcode == Opcode.CTR and job.tap:
             used |= {"start", "finish", "rate", "slot"}

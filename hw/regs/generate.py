@@ -173,8 +173,12 @@ def python_module(registers: AddrmapNode, job: AddrmapNode) -> Iterator[str]:
     for enum in enums(job):
         yield f"\n\nclass {enum.type_name.title().replace('_', '')}(IntEnum):"
         yield from (f"    {member.name} = {member.value}" for member in enum)
+    yield "\n\nALGORITHM_BITS = {"
+    algorithms = next(each for each in registers.registers() if each.inst_name == "ALGORITHMS")
+    yield from (f'    "{field.inst_name}": {full_name(field)},' for field in algorithms.fields())
+    yield "}"
     faults = next(enum for enum in enums(job) if enum.type_name == "fault")
-    yield "\n\nFAULT_CAUSES = {"
+    yield "\nFAULT_CAUSES = {"
     yield from (f'    {fault.value}: "{one_line(fault.rdl_desc)}",' for fault in faults)
     yield "}"
 

@@ -1,12 +1,10 @@
-"""The hashes, by hashlib's names where it has them, and which hash core has which."""
+"""The hashes, by hashlib's names where it has them, and which bit of ALGORITHMS gives which."""
 
 from __future__ import annotations
 
-from aesha3 import jobs
+from collections.abc import Iterable
 
-# The two values of HASH_CORE that are not Keccak-f[1600].
-CORE_BASE = 9
-CORE_GROESTL = 10
+from aesha3 import jobs
 
 
 class Algorithm:
@@ -41,12 +39,16 @@ FIPS_202 = {
 }
 BY_NAME = FIPS_202 | {each.name: each for each in (KECCAK_R144C256, GROESTL256)}
 
-_OF_KECCAK_1600 = frozenset([*FIPS_202.values(), CSHAKE128, CSHAKE256])
-_OF_CORE = {CORE_BASE: frozenset([KECCAK_R144C256]), CORE_GROESTL: frozenset([GROESTL256])}
+_OF_BIT = {
+    "sha3": (*FIPS_202.values(), CSHAKE128, CSHAKE256),
+    "keccak_400": (KECCAK_R144C256,),
+    "groestl_256": (GROESTL256,),
+}
 
 
-def of_core(hash_core: int) -> frozenset[Algorithm]:
-    return _OF_CORE.get(hash_core, _OF_KECCAK_1600)
+def of_bits(names: Iterable[str]) -> frozenset[Algorithm]:
+    """Return the hashes of a design with those bits set in ALGORITHMS."""
+    return frozenset(each for name in names for each in _OF_BIT.get(name, ()))
 
 
 def by_name(name: str, among: dict[str, Algorithm] = BY_NAME) -> Algorithm:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import os
 import threading
@@ -10,7 +11,7 @@ from collections.abc import Callable, Iterable
 from types import TracebackType
 from typing import NoReturn, overload
 
-from aesha3 import algorithms, profiles
+from aesha3 import algorithms, profiles, self_test
 from aesha3.algorithms import Algorithm
 from aesha3.backend import Backend
 from aesha3.buffers import Readable, releasing
@@ -18,7 +19,7 @@ from aesha3.driver.core import Capabilities, Counters
 from aesha3.driver.transport import Transport
 from aesha3.driver.turns import Turns
 from aesha3.driver.user_memory import DeviceBuffer
-from aesha3.errors import UnsupportedError
+from aesha3.errors import DeviceError, UnsupportedError
 from aesha3.profiles import Profile
 from aesha3.work import bulk
 from aesha3.work.items import Items
@@ -40,13 +41,13 @@ class Device:
         self.backend = backend
         self.profile: Profile | None = backend.profile
         self.transport = _join(backend)
-        self.hashes = algorithms.of_core(self.capabilities.hash_core)
+        self.hashes = self.capabilities.hashes
         """The algorithms that its hash core has."""
         self.has_sha3 = algorithms.SHA3_256 in self.hashes
         is_groestl = algorithms.GROESTL256 in self.hashes
         self.default_hash = algorithms.GROESTL256 if is_groestl else algorithms.SHA3_256
         """What a MAC uses if no hash is named."""
-        self.has_ecb_decryption = self.capabilities.aes_lanes > 0 and not is_groestl
+        self.has_ecb_decryption = "inverse_cipher" in self.capabilities.algorithms
         self._state_lock = Turns()
         self.turn = functools.partial(self._state_lock.take, self.transport.turns)
         """Gives the lock under which a cipher or hash object reads and changes its state."""
@@ -73,34 +74,36 @@ class Device:
 
     def require_aes(self) -> None:
         """Raise `UnsupportedError` if the hardware only hashes."""
-        if not self.transport.core.capabilities.aes_lanes:
-            self._refuse("AES", lambda each: each.has_aes)
+        if "ecb" not in self.transport.core.capabilities.algorithms:
+            self._refuse("AES", lambda bits: "ecb" in bits)
 
     def require_decryption(self, mode: str) -> None:
         """Raise `UnsupportedError` if the hardware lacks the inverse cipher."""
         if not self.has_ecb_decryption:
-            self._refuse(
-                f"{mode} decryption",
-                lambda each: each.has_aes and algorithms.GROESTL256 not in each.hashes,
-            )
+            self._refuse(f"{mode} decryption", lambda bits: "inverse_cipher" in bits)
 
     def require_gcm(self) -> None:
         """Raise `UnsupportedError` if the hardware lacks GHASH."""
-        if not self.transport.core.capabilities.ghash:
-            self._refuse("GCM", lambda each: each.has_ghash)
+        if "gcm" not in self.transport.core.capabilities.algorithms:
+            self._refuse("GCM", lambda bits: "gcm" in bits)
 
     def require_hash(self, algorithm: Algorithm) -> None:
         """Raise `UnsupportedError` if the hash core is of another kind."""
         if algorithm not in self.hashes:
-            self._refuse(algorithm.name, lambda each: algorithm in each.hashes)
+            self._refuse(algorithm.name, lambda bits: algorithm in algorithms.of_bits(bits))
 
-    def _refuse(self, what: str, has_it: Callable[[Profile], bool]) -> NoReturn:
+    def _refuse(self, what: str, has_it: Callable[[tuple[str, ...]], bool]) -> NoReturn:
         name = f"profile {self.profile.name}" if self.profile else "the loaded design"
-        having = [each.name for each in profiles.usable() if has_it(each)]
+        having = [each.name for each in profiles.usable() if has_it(each.algorithms)]
         raise UnsupportedError(f"{name} has no {what}; these profiles do: {', '.join(having)}")
 
     def counters(self) -> Counters:
         return self.transport.counters()
+
+    def self_test(self) -> None:
+        """Check every part against known answers, or raise `DeviceError` and name the part."""
+        # The register window is too slow for the sweeps, and could never fill the lanes.
+        self_test.run(self.transport, sweep_tables=self.backend.dma is not None)
 
     @overload
     def hash_many(self, name: str, messages: Rows, *, length: int | None = None) -> Rows: ...
@@ -219,6 +222,19 @@ class Device:
 def opening_lock() -> threading.RLock:
     """Return the lock under which devices open and close."""
     return _opening_lock
+
+
+def tested(device: Device) -> Device:
+    """Self-test a device that nobody uses yet, without counting that work. Close it if it fails."""
+    try:
+        before = device.counters()
+        device.self_test()
+        device.transport.core.leave_out(device.counters().less(before))
+    except BaseException:
+        with contextlib.suppress(DeviceError):  # the first error says more
+            device.close()
+        raise
+    return device
 
 
 def close_all(backend: Backend) -> None:

@@ -60,9 +60,13 @@ def ctr(first_byte: int, last_byte: int, little_endian: bool) -> int:
     )
 
 
-def sponge(rate: int) -> int:
+def rate(size: int) -> int:
+    return layout.HEADER_RATE.put(Rate[f"BYTES_{size}"])
+
+
+def sponge(size: int) -> int:
     """Return the bits of a sponge job with that many bytes a block, from the zero state."""
-    return layout.HEADER_OPCODE.put(Opcode.SPONGE) | layout.HEADER_RATE.put(Rate[f"BYTES_{rate}"])
+    return layout.HEADER_OPCODE.put(Opcode.SPONGE) | rate(size)
 
 
 def domain(byte: int) -> int:

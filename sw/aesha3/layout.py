@@ -190,6 +190,25 @@ class Fault(IntEnum):
     SLOT = 7
 
 
+ALGORITHM_BITS = {
+    "ecb": ALGORITHMS_ECB,
+    "inverse_cipher": ALGORITHMS_INVERSE_CIPHER,
+    "ctr": ALGORITHMS_CTR,
+    "cbc": ALGORITHMS_CBC,
+    "gcm": ALGORITHMS_GCM,
+    "tap": ALGORITHMS_TAP,
+    "xts": ALGORITHMS_XTS,
+    "cfb": ALGORITHMS_CFB,
+    "ofb": ALGORITHMS_OFB,
+    "cbc_mac": ALGORITHMS_CBC_MAC,
+    "polyval": ALGORITHMS_POLYVAL,
+    "sha3": ALGORITHMS_SHA3,
+    "keccak_400": ALGORITHMS_KECCAK_400,
+    "groestl_256": ALGORITHMS_GROESTL_256,
+    "twelve_rounds": ALGORITHMS_TWELVE_ROUNDS,
+    "outer_hash": ALGORITHMS_OUTER_HASH,
+}
+
 FAULT_CAUSES = {
     0: "no fault",
     1: "the opcode is unknown, or this design lacks its engine",

@@ -5,25 +5,18 @@ from __future__ import annotations
 import configparser
 import math
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from aesha3 import algorithms
+from aesha3 import cores, layout
+from aesha3.algorithms import Algorithm, of_bits
 from aesha3.sources import ROOT
 
 DEFAULT = "pynq-z2"
 FOLDER = ROOT / "overlays"
 
-_LEGAL: dict[str, Sequence[int]] = {
-    "STREAM_BITS": (32, 64, 128),
-    "AES_LANES": range(11),
-    "SHARED_XOR": (0, 1),
-    "HASH_CORE": range(11),
-    "GHASH": (0, 1),
-}
-_DEFAULTS = {"STREAM_BITS": 64, "AES_LANES": 4}  # the top level's
-_GROESTL_LANES = 4
+_DEFAULTS = {name: cores.DEFAULTS[name] for name in ("STREAM_BITS", "AES_LANES")}
 _RESOURCES = ("bram36", "dsp")
 
 
@@ -42,27 +35,36 @@ class Profile:
     def __post_init__(self) -> None:
         for name, value in self.parameters.items():
             _check_parameter(name, value)
-        lanes = (_DEFAULTS | self.parameters)["AES_LANES"]
-        if self.hash_core == algorithms.CORE_GROESTL and lanes != _GROESTL_LANES:
+        lanes, needed = self._parameter("AES_LANES"), self.core.aes_lanes
+        if needed and lanes != needed:
             raise ValueError(
-                f"AES_LANES must be {_GROESTL_LANES} with HASH_CORE {self.hash_core}, not {lanes}"
+                f"AES_LANES must be {needed} with HASH_CORE {self.hash_core}, not {lanes}"
             )
 
     @property
-    def has_aes(self) -> bool:
-        return self.parameters["AES_LANES"] > 0
-
-    @property
-    def has_ghash(self) -> bool:
-        return self.has_aes and self.parameters.get("GHASH", 1) > 0
-
-    @property
     def hash_core(self) -> int:
-        return self.parameters.get("HASH_CORE", 0)
+        return self._parameter("HASH_CORE")
 
     @property
-    def hashes(self) -> frozenset[algorithms.Algorithm]:
-        return algorithms.of_core(self.hash_core)
+    def core(self) -> cores.Core:
+        return cores.CORES[self.hash_core]
+
+    @property
+    def algorithms(self) -> tuple[str, ...]:
+        """The bits of ALGORITHMS that a build will set. An open device is asked instead."""
+        bits = {self.core.hash: True}
+        if self._parameter("AES_LANES"):
+            bits |= dict.fromkeys(("ecb", "ctr", "cbc", "tap"), True)
+            bits["inverse_cipher"] = self.core.inverse_cipher
+            bits["gcm"] = bool(self._parameter("GHASH"))
+        return tuple(name for name in layout.ALGORITHM_BITS if bits.get(name))
+
+    @property
+    def hashes(self) -> frozenset[Algorithm]:
+        return of_bits(self.algorithms)
+
+    def _parameter(self, name: str) -> int:
+        return self.parameters.get(name, cores.DEFAULTS[name])
 
 
 def names() -> list[str]:
@@ -127,9 +129,9 @@ def _number(key: str, text: str) -> float:
 
 
 def _check_parameter(name: str, value: object) -> None:
-    if name not in _LEGAL:
-        raise ValueError(f"unknown parameter {name}; there are {', '.join(_LEGAL)}")
-    if value not in _LEGAL[name]:
-        *most, last = legal = _LEGAL[name]
+    if name not in cores.LEGAL:
+        raise ValueError(f"unknown parameter {name}; there are {', '.join(cores.LEGAL)}")
+    if value not in cores.LEGAL[name]:
+        *most, last = legal = cores.LEGAL[name]
         words = f"{most[0]} to" if isinstance(legal, range) else f"{', '.join(map(str, most))} or"
         raise ValueError(f"{name} must be {words} {last}, not {value!r}")

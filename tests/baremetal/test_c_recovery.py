@@ -129,12 +129,17 @@ def test_opening_frees_a_dma_left_in_mid_transfer(library):
 
 
 @pytest.mark.parametrize(
-    ("word", "error"), [(layout.IDENTITY, "IDENTITY"), (layout.VERSION, "VERSION")]
+    ("word", "value", "error"),
+    [
+        (layout.IDENTITY, 0x1234, "IDENTITY"),
+        (layout.VERSION, 0x1234, "VERSION"),
+        (layout.ALGORITHMS, 0, "VERSION"),
+    ],
 )
-def test_another_design_is_never_written_to(library, word, error):
+def test_another_design_is_never_written_to(library, word, value, error):
     board = Board(library).open()
     board.sim.hard_reset()
-    board.forged[register(word)] = 0x1234
+    board.forged[register(word)] = value
     board.write = lambda *_: board.failures.append("a write")
     with pytest.raises(DriverError, match=error):
         board.ecb("encrypt", KEY, KEY)

@@ -7,7 +7,7 @@ import shutil
 import pytest
 
 import aesha3
-from aesha3 import profiles, sources
+from aesha3 import cores, profiles, sources
 from aesha3.bench import family
 
 CLEAN = (profiles.FOLDER / "pynq-z2.ini").read_text("utf-8")
@@ -89,8 +89,11 @@ def test_a_profile_made_in_code_is_checked_too():
 def test_the_parameters_and_defaults_are_the_top_levels():
     top = sources.rtl_files()[-1].read_text("utf-8")
     found = {k: int(v) for k, v in re.findall(r"parameter integer (\w+) *= *(\d+)", top)}
-    assert found.keys() == profiles._LEGAL.keys()
-    assert found.items() >= profiles._DEFAULTS.items()
+    assert found == cores.DEFAULTS
+    for name, rule in re.findall(r"parameter integer (\w+) .*// (.+?):", top):
+        numbers = [int(number) for number in re.findall(r"\d+", rule)]
+        values = range(numbers[0], numbers[1] + 1) if " to " in rule else numbers
+        assert list(values) == list(cores.LEGAL[name]), name
 
 
 def test_family_measures_the_others_and_fails(command, mine, monkeypatch):

@@ -3,7 +3,6 @@
 import numpy as np
 
 from aesha3 import layout
-from aesha3.algorithms import CORE_GROESTL
 from aesha3.driver import dma
 from aesha3.driver.core import Core
 from aesha3.sim import SimBackend
@@ -16,8 +15,8 @@ class Rig:
     def __init__(self, profile, link):
         self.sim = SimBackend(profile)
         self.capabilities = Core(self.sim).capabilities
-        self.has_aes = self.capabilities.aes_lanes > 0
-        self.decrypts = self.has_aes and self.capabilities.hash_core != CORE_GROESTL
+        self.has_aes = "ecb" in self.capabilities.algorithms
+        self.decrypts = "inverse_cipher" in self.capabilities.algorithms
         self._window = link == "window"
         self._first_snapshot = self.sim.snapshot()
         self.reset("soft")

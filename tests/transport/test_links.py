@@ -24,6 +24,8 @@ def test_every_call(simulated, profile):
     built = profiles.load(profile).parameters
     assert dev.capabilities.stream_bits == built["STREAM_BITS"]
     assert dev.capabilities.aes_lanes == built["AES_LANES"]
+    assert dev.capabilities.algorithms == profiles.load(profile).algorithms
+    assert dev.capabilities.slots == profiles.load(profile).core.slots
     check_every_call(dev, 40_001)
 
 

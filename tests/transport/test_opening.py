@@ -8,8 +8,9 @@ import pytest
 from cross_section import check_one_call
 
 import aesha3
-from aesha3 import profiles
+from aesha3 import layout, profiles
 from aesha3.Cipher import AES
+from aesha3.sim import SimBackend
 
 
 def run_python(code, **environment):
@@ -77,3 +78,13 @@ def test_a_closed_device_refuses_work_and_leaves_others_alone(dev):
     with pytest.raises(aesha3.DeviceError, match="closed"):
         cipher.encrypt(bytes(16))
     check_one_call(dev)
+
+
+def test_a_bitstream_from_before_the_algorithms_register_is_refused_untouched():
+    sim = SimBackend(profiles.load(profiles.DEFAULT))
+    words = (layout.IDENTITY, layout.VERSION, layout.CAPABILITIES)
+    old = {word: sim.core[word] for word in words} | {layout.ALGORITHMS: 0}
+    sim.core = dict(old)
+    with pytest.raises(aesha3.DeviceError, match=r"too old.*rebuild"):
+        aesha3.Device(sim)
+    assert sim.core == old

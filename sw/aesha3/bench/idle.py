@@ -40,7 +40,7 @@ class _IdleBackend:
         self.core: Any = _ResettingCore("I", bytes(4096))
         self.core[layout.IDENTITY] = layout.IDENTITY_MAGIC_VALUE
         self.core[layout.VERSION] = layout.VERSION_FORMAT_VALUE
-        self.core[layout.CAPABILITIES] = capabilities.encode()
+        self.core[layout.CAPABILITIES], self.core[layout.ALGORITHMS] = capabilities.encode()
         self.dma: Any = _ResettingDma("I", bytes(4096))
         self.dma[dma.SEND_STATUS] = self.dma[dma.RECEIVE_STATUS] = dma.IDLE
 

@@ -12,7 +12,7 @@ from aesha3 import profiles
 from aesha3.board import fabric, handoff
 from aesha3.board.backend import PynqBackend
 from aesha3.board.lock import ProcessLock
-from aesha3.device import Device, close_all, opening_lock
+from aesha3.device import Device, close_all, opening_lock, tested
 from aesha3.errors import DeviceError
 from aesha3.profiles import Profile
 
@@ -84,7 +84,7 @@ def _attach(design: fabric.Design, instance: handoff.Instance, asked: Profile | 
     profile = _profile_of(design, instance, asked)
     backend = _backends[instance.address] = PynqBackend(design, instance, profile, forget)
     _lock.acquire()
-    return Device(backend)
+    return tested(Device(backend))
 
 
 def _instances_running(design: fabric.Design | None) -> list[handoff.Instance]:

@@ -7,6 +7,7 @@ from dataclasses import asdict
 
 import aesha3
 from aesha3.cli import options, output
+from aesha3.cores import CORES
 
 HELP = "show the device's profile, clock, capabilities and counters"
 
@@ -37,7 +38,13 @@ def run(args: Namespace) -> int:
     if measured is not None:
         print(f"The clock measures {measured:.1f} MHz.")
     print(f"Jobs go through the {link}.")
+    print(f"Algorithms: {', '.join(registers['capabilities'].pop('algorithms'))}.")
+    print(f"Hash core: {_core_name(device.capabilities.hash_core)}.")
     for group, fields in registers.items():
         print()
         output.print_table([group.capitalize(), ""], fields.items())
     return 0
+
+
+def _core_name(number: int) -> str:
+    return CORES[number].words if number < len(CORES) else "newer than this driver"

@@ -6,6 +6,7 @@ import secrets
 from dataclasses import dataclass
 
 from aesha3 import layout
+from aesha3.algorithms import Algorithm, of_bits
 from aesha3.backend import Backend
 from aesha3.driver.deadline import Deadline
 from aesha3.errors import DeviceError, DeviceTimeoutError, JobError
@@ -23,9 +24,15 @@ class Capabilities:
     shared_xor: bool
     hash_core: int
     ghash: bool
+    algorithms: tuple[str, ...]
+    """The names of the bits that are set in ALGORITHMS."""
+
+    @property
+    def hashes(self) -> frozenset[Algorithm]:
+        return of_bits(self.algorithms)
 
     @classmethod
-    def decode(cls, word: int) -> Capabilities:
+    def decode(cls, word: int, bits: int) -> Capabilities:
         return cls(
             stream_bits=8 * layout.CAPABILITIES_STREAM_BYTES.get(word),
             aes_lanes=layout.CAPABILITIES_AES_LANES.get(word),
@@ -33,10 +40,12 @@ class Capabilities:
             shared_xor=bool(layout.CAPABILITIES_SHARED_XOR.get(word)),
             hash_core=layout.CAPABILITIES_HASH_CORE.get(word),
             ghash=bool(layout.CAPABILITIES_GHASH.get(word)),
+            algorithms=tuple(name for name, bit in layout.ALGORITHM_BITS.items() if bit.get(bits)),
         )
 
-    def encode(self) -> int:
-        return (
+    def encode(self) -> tuple[int, int]:
+        """Return the words of CAPABILITIES and ALGORITHMS."""
+        word = (
             layout.CAPABILITIES_STREAM_BYTES.put(self.stream_bits // 8)
             | layout.CAPABILITIES_AES_LANES.put(self.aes_lanes)
             | layout.CAPABILITIES_SLOTS.put(self.slots)
@@ -44,6 +53,7 @@ class Capabilities:
             | layout.CAPABILITIES_HASH_CORE.put(self.hash_core)
             | layout.CAPABILITIES_GHASH.put(self.ghash)
         )
+        return word, sum(layout.ALGORITHM_BITS[name].put(1) for name in self.algorithms)
 
 
 @dataclass(frozen=True)
@@ -55,6 +65,14 @@ class Counters:
     blocked: int
     jobs: int
 
+    def less(self, other: Counters) -> Counters:
+        return Counters(
+            busy=self.busy - other.busy,
+            starved=self.starved - other.starved,
+            blocked=self.blocked - other.blocked,
+            jobs=self.jobs - other.jobs & layout.JOBS_COUNT.largest,
+        )
+
 
 class Core:
     def __init__(self, backend: Backend) -> None:
@@ -63,6 +81,7 @@ class Core:
         self.capabilities = self._identify()
         self._window = backend.dma is None
         self._healthy = -1
+        self._uncounted: Counters | None = None
 
     def is_healthy(self) -> bool:
         """Tell, in one read, that nothing has failed, reset or replaced the IP since `reset`."""
@@ -98,6 +117,8 @@ class Core:
 
     def reset(self) -> None:
         """Abandon all jobs, and wipe every key, state and buffer in the IP."""
+        if self._uncounted and not layout.STATUS_SESSION.get(self.registers[layout.STATUS]):
+            self._uncounted = None  # a hard reset has zeroed the counters
         session = 1 + secrets.randbelow(layout.RESET_SESSION.largest)
         self._healthy = layout.STATUS_SESSION.put(session) | layout.STATUS_WINDOW.put(self._window)
         request = layout.RESET_SESSION.put(session) | layout.RESET_WINDOW.put(self._window)
@@ -110,12 +131,17 @@ class Core:
     def counters(self) -> Counters:
         """Read the counters. They must be at rest, as they are between calls."""
         words = self.registers
-        return Counters(
+        totals = Counters(
             busy=words[layout.BUSY_HIGH] << 32 | words[layout.BUSY_LOW],
             starved=words[layout.STARVED_HIGH] << 32 | words[layout.STARVED_LOW],
             blocked=words[layout.BLOCKED_HIGH] << 32 | words[layout.BLOCKED_LOW],
             jobs=words[layout.JOBS],
         )
+        return totals.less(self._uncounted) if self._uncounted else totals
+
+    def leave_out(self, work: Counters) -> None:
+        """Keep the driver's own work out of `counters`."""
+        self._uncounted = work
 
     def _identify(self) -> Capabilities:
         self._backend.confirm_loaded()
@@ -128,4 +154,9 @@ class Core:
                 f"the bitstream has format version {version}, and this driver needs "
                 f"{layout.VERSION_FORMAT_VALUE}; build both from the same release"
             )
-        return Capabilities.decode(self.registers[layout.CAPABILITIES])
+        if not (bits := self.registers[layout.ALGORITHMS]):
+            raise DeviceError(
+                "the bitstream is too old for this driver, since it lists no algorithms; "
+                "rebuild it from this release"
+            )
+        return Capabilities.decode(self.registers[layout.CAPABILITIES], bits)

@@ -12,7 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-from aesha3 import algorithms, sources
+from aesha3 import sources
 from aesha3.errors import ToolError
 from aesha3.profiles import Profile
 from aesha3.synthesis import depth, netlist, yosys
@@ -90,8 +90,7 @@ def of_profile(profile: Profile) -> dict[str, Area]:
     """Return the areas of the `ip`, its `core` and, if that shares logic, the core `unshared`."""
     core = yosys.core_parameters(profile)
     designs = {"ip": (sources.TOP, profile.parameters), "core": (CORE, core)}
-    is_basic = profile.hash_core in (0, algorithms.CORE_BASE)
-    if core.get("AES_LANES", 1) and core.get("SHARED_XOR", 1) and is_basic:
+    if core.get("AES_LANES", 1) and core.get("SHARED_XOR", 1) and profile.core.shares_xor:
         designs["unshared"] = (CORE, {**core, "SHARED_XOR": 0})
     with ThreadPoolExecutor(2) as pool:
         areas = pool.map(lambda design: synthesise(*design), designs.values())

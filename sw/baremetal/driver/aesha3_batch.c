@@ -37,18 +37,16 @@ static void wipe_areas(aesha3_device *device) {
   }
 }
 
-enum { CORE_BASE = 9, CORE_GROESTL = 10 };
-
 /* Resets the hardware, unless another design has replaced it. */
 static aesha3_error recover(aesha3_device *device) {
   device->needs_reset = true;
   TRY(aesha3_core_identify(device));
-  const uint32_t capabilities = read_register(device, AESHA3_REG_CAPABILITIES);
-  const uint32_t core = GET(CAPABILITIES_HASH_CORE, capabilities);
-  device->has_aes = GET(CAPABILITIES_AES_LANES, capabilities);
-  device->has_inverse = core != CORE_GROESTL;
-  device->has_ghash = GET(CAPABILITIES_GHASH, capabilities);
-  device->has_sha3 = core != CORE_BASE && core != CORE_GROESTL;
+  const uint32_t algorithms = read_register(device, AESHA3_REG_ALGORITHMS);
+  if (!algorithms) return AESHA3_ERROR_VERSION; /* older than that register */
+  device->has_aes = GET(ALGORITHMS_ECB, algorithms);
+  device->has_inverse = GET(ALGORITHMS_INVERSE_CIPHER, algorithms);
+  device->has_ghash = GET(ALGORITHMS_GCM, algorithms);
+  device->has_sha3 = GET(ALGORITHMS_SHA3, algorithms);
   TRY(device->link->reset(device));
   device->needs_reset = false;
   return AESHA3_OK;

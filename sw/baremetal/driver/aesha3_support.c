@@ -12,7 +12,8 @@ const char *aesha3_error_text(aesha3_error error) {
       return "the device is closed, or the context is wiped or past that step";
     case AESHA3_ERROR_COUNTER: return "the CTR counter would repeat";
     case AESHA3_ERROR_IDENTITY: return "the design at that address is not aesha3";
-    case AESHA3_ERROR_VERSION: return "the bitstream and the driver are from different releases";
+    case AESHA3_ERROR_VERSION:
+      return "the bitstream and the driver are from different releases: rebuild the bitstream";
     case AESHA3_ERROR_TIMEOUT: return "timed out waiting for the IP or the DMA";
     case AESHA3_ERROR_DMA: return "the DMA failed, halted or received the wrong length";
     case AESHA3_ERROR_REFUSED: return "the IP refused a job";

@@ -1,0 +1,226 @@
+"""Known answers through every part of the hardware. A board runs them as it is opened."""
+
+from __future__ import annotations
+
+import random
+import zlib
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from aesha3 import algorithms, jobs
+from aesha3.algorithms import Algorithm
+from aesha3.driver.core import Capabilities
+from aesha3.driver.transport import Transport
+from aesha3.errors import DeviceError
+
+_NOISE = random.Random(0).randbytes(2048)
+_CTR = jobs.ctr(0, 15, little_endian=False)
+_SLOTS = 8  # that have answers
+
+# A block takes the first free place in the lanes, so a slow stream would never reach the last
+# lanes. In a sweep each job brings a key, and its blocks queue up while that expands. Then they
+# enter together, and are enough to fill the two places of each of ten lanes.
+_BURST = 20
+_JOBS_A_BATCH = 41  # as many as one exchange holds
+_BATCHES_A_SWEEP = 3
+# A block reads two of a table's 256 last-round entries, so these miss one in 4 million.
+_BLOCKS_A_LANE = 1950
+
+ANSWERS = {
+    "AES-128 decryption or its key schedule": 0x0A91D67D,
+    "AES-128 encryption or its key schedule": 0xAE45BAEA,
+    "AES-192 decryption or its key schedule": 0xB7DBB24D,
+    "AES-192 encryption or its key schedule": 0x4D22B990,
+    "AES-256 decryption or its key schedule": 0x9570C902,
+    "AES-256 encryption or its key schedule": 0x193085E7,
+    "CBC decryption": 0x26998F99,
+    "CBC encryption": 0x60418973,
+    "CTR": 0x003CC471,
+    "GHASH": 0x6512915F,
+    "an AES lane or its tables, in decryption sweep 0": 0x095FDE6F,
+    "an AES lane or its tables, in decryption sweep 1": 0x5F889CC8,
+    "an AES lane or its tables, in decryption sweep 2": 0xC5970083,
+    "an AES lane or its tables, in decryption sweep 3": 0x81DEBE4C,
+    "an AES lane or its tables, in decryption sweep 4": 0x8923FA1A,
+    "an AES lane or its tables, in decryption sweep 5": 0xCB538643,
+    "an AES lane or its tables, in decryption sweep 6": 0x853DB045,
+    "an AES lane or its tables, in decryption sweep 7": 0x9D82144F,
+    "an AES lane or its tables, in encryption sweep 0": 0x8CCAE147,
+    "an AES lane or its tables, in encryption sweep 1": 0x87138E05,
+    "an AES lane or its tables, in encryption sweep 2": 0x2651D0C6,
+    "an AES lane or its tables, in encryption sweep 3": 0x0631BEDB,
+    "an AES lane or its tables, in encryption sweep 4": 0x7411238A,
+    "an AES lane or its tables, in encryption sweep 5": 0x96D21B4B,
+    "an AES lane or its tables, in encryption sweep 6": 0x18B4E885,
+    "an AES lane or its tables, in encryption sweep 7": 0x8559CE6A,
+    "hash slot 0, in groestl_256": 0x21087F3F,
+    "hash slot 0, in keccak_r144c256": 0xCB99DCB5,
+    "hash slot 0, in sha3_224": 0x3F05245B,
+    "hash slot 1, in sha3_224": 0x51CA167C,
+    "hash slot 2, in sha3_224": 0x46ABFEDC,
+    "hash slot 3, in sha3_224": 0x7C3A5CD4,
+    "hash slot 4, in sha3_224": 0x742893AB,
+    "hash slot 5, in sha3_224": 0x0253DEC8,
+    "hash slot 6, in sha3_224": 0xF5D95436,
+    "hash slot 7, in sha3_224": 0xB9C5D819,
+    "the hash core, in groestl_256": 0x1C5474D8,
+    "the hash core, in keccak_r144c256": 0x1B3EC88E,
+    "the hash core, in sha3_224": 0x27A90AA4,
+    "the hash core, in sha3_256": 0x63216B61,
+    "the hash core, in sha3_384": 0xFC5B3E9A,
+    "the hash core, in sha3_512": 0x23AF4F6F,
+    "the hash core, in shake_128": 0xC580C42F,
+    "the hash core, in shake_256": 0xD6F29878,
+    "the tap from AES to groestl_256": 0x92268166,
+    "the tap from AES to keccak_r144c256": 0xD47A91DD,
+    "the tap from AES to sha3_224": 0x8E05D961,
+}
+"""The CRC-32 of each check's results. A test computes them, and prints any that differ."""
+
+
+class Check(NamedTuple):
+    part: str
+    jobs: list[bytes]
+    result_size: int
+
+
+def run(transport: Transport, *, sweep_tables: bool) -> None:
+    """Raise `DeviceError` at the first wrong answer."""
+    capabilities = transport.core.capabilities
+    checks = list(engine_checks(capabilities))
+    results = _exchange(
+        transport,
+        [job for check in checks for job in check.jobs],
+        sum(check.result_size for check in checks),
+    )
+    for check in checks:
+        _compare(transport, check.part, zlib.crc32(results[: check.result_size]))
+        results = results[check.result_size :]
+    if not sweep_tables:
+        return
+    for check in table_sweeps(capabilities):
+        crc, size = 0, check.result_size // _BATCHES_A_SWEEP
+        for first in range(0, len(check.jobs), _JOBS_A_BATCH):
+            batch = check.jobs[first : first + _JOBS_A_BATCH]
+            crc = zlib.crc32(_exchange(transport, batch, size), crc)
+        _compare(transport, check.part, crc)
+
+
+def engine_checks(capabilities: Capabilities) -> Iterator[Check]:
+    """Yield a short check of each engine. Together they fit one exchange."""
+    has = capabilities.algorithms
+    for direction, opcode in _directions(capabilities):
+        for size in jobs.KEY_BITS:
+            job = _cipher_job(opcode, 0, 16 * _BURST, key_size=size)
+            yield Check(f"AES-{8 * size} {direction} or its key schedule", [job], 16 * _BURST)
+    if "ctr" in has:
+        yield Check("CTR", [_cipher_job(_CTR, 16, 61)], 64)
+    if "cbc" in has:
+        job = _cipher_job(jobs.CBC_ENCRYPT | 32 << jobs.CHAINS_SHIFT, 32 * 16, 64 * 16)
+        yield Check("CBC encryption", [job], 64 * 16)
+        if "inverse_cipher" in has:
+            yield Check("CBC decryption", [_cipher_job(jobs.CBC_DECRYPT, 16, 64)], 64)
+    if "gcm" in has:
+        # The counter, the associated data, and the trailer's two blocks.
+        bits, extra = 256 << jobs.AAD_SHIFT, 16 + 256 + 32
+        encrypt = _cipher_job(jobs.GCM_ENCRYPT | bits, extra, 64)
+        decrypt = _cipher_job(jobs.GCM_DECRYPT | bits | jobs.FROM_CONTEXT, extra + 16, 64, 32)
+        yield Check("GHASH", [encrypt, decrypt], 2 * 80)
+
+    hashes = [each for each in algorithms.BY_NAME.values() if each in capabilities.hashes]
+    for algorithm in hashes:
+        yield _hash_check(algorithm)
+    yield from _slot_checks(hashes[0], min(capabilities.slots, _SLOTS))
+    if "tap" in has:
+        yield _tap_check(hashes[0])
+
+
+def table_sweeps(capabilities: Capabilities) -> Iterator[Check]:
+    """Yield enough random blocks for every lane to read every entry that it can."""
+    lanes, count = capabilities.aes_lanes, _JOBS_A_BATCH * _BATCHES_A_SWEEP
+    payload = _NOISE[-16 * _BURST :]
+    for direction, opcode in _directions(capabilities):
+        # An even number of lanes is joined in pairs, and a block goes through both.
+        blocks_a_lane = count * (_BURST // (2 * lanes) or 1) * (2 if lanes % 2 else 4)
+        header = jobs.header(opcode | jobs.KEY_BITS[32], len(payload))
+        for sweep in range(-(-_BLOCKS_A_LANE // blocks_a_lane)):
+            starts = range(sweep * count, (sweep + 1) * count)
+            yield Check(
+                f"an AES lane or its tables, in {direction} sweep {sweep}",
+                [header + _NOISE[start : start + 32] + payload for start in starts],
+                count * len(payload),
+            )
+
+
+def _directions(capabilities: Capabilities) -> Iterator[tuple[str, int]]:
+    if "ecb" in capabilities.algorithms:
+        yield "encryption", jobs.ECB_ENCRYPT
+    if "inverse_cipher" in capabilities.algorithms:
+        yield "decryption", jobs.ECB_DECRYPT
+
+
+def _job(bits: int, extra: int, length: int, start: int = 0) -> bytes:
+    """Return a job whose payload, and `extra` bytes of other fields, are noise."""
+    return jobs.header(bits, length) + _NOISE[start : start + extra + jobs.padded(length)]
+
+
+def _cipher_job(bits: int, extra: int, length: int, key_size: int = 16) -> bytes:
+    return _job(bits | jobs.KEY_BITS[key_size], jobs.padded(key_size) + extra, length)
+
+
+def _squeeze(algorithm: Algorithm, size: int = 32) -> int:
+    return algorithm.closing | size << jobs.OUTPUT_SHIFT
+
+
+def _hash_check(algorithm: Algorithm) -> Check:
+    size = algorithm.digest_size or algorithm.rate + 1
+    whole = _job(_squeeze(algorithm, size), 0, algorithm.rate + 5)
+    suspended = _job(
+        algorithm.absorbing | jobs.FROM_CONTEXT | jobs.SAVE, jobs.CONTEXT_SIZE, algorithm.rate
+    )
+    return Check(
+        f"the hash core, in {algorithm.name}",
+        [whole, suspended],
+        jobs.padded(size) + jobs.CONTEXT_SIZE,
+    )
+
+
+def _slot_checks(algorithm: Algorithm, slots: int) -> Iterator[Check]:
+    """Open every slot before any closes, with a message that goes all round its queue."""
+    opening = [
+        _job(
+            algorithm.absorbing | jobs.KEEP | slot << jobs.SLOT_SHIFT,
+            0,
+            3 * algorithm.rate + 1,
+            slot,
+        )
+        for slot in range(slots)
+    ]
+    for slot in range(slots):
+        closing = _job(_squeeze(algorithm) | jobs.FROM_SLOT | slot << jobs.SLOT_SHIFT, 0, 7)
+        yield Check(f"hash slot {slot}, in {algorithm.name}", [*opening, closing], 32)
+        opening = []
+
+
+def _tap_check(algorithm: Algorithm) -> Check:
+    into_slot = _CTR | jobs.rate(algorithm.rate) | jobs.FROM_SLOT | jobs.KEEP
+    batch = [
+        _job(algorithm.absorbing | jobs.KEEP, 0, 3),
+        *(_cipher_job(into_slot | tap, 16, 61) for tap in (jobs.TAP_RESULT, jobs.TAP_PAYLOAD)),
+        _job(_squeeze(algorithm) | jobs.FROM_SLOT, 0, 0),
+    ]
+    return Check(f"the tap from AES to {algorithm.name}", batch, 2 * 64 + 32)
+
+
+def _exchange(transport: Transport, batch: list[bytes], result_size: int) -> memoryview:
+    *most, last = batch
+    stream = b"".join([*most, bytes([last[0] | jobs.LAST]), last[1:]])
+    return memoryview(transport.exchange(stream, result_size))
+
+
+def _compare(transport: Transport, part: str, crc: int) -> None:
+    if crc != ANSWERS[part]:
+        raise DeviceError(
+            f"the self-test got a wrong answer from {part}. The clock may be too fast for this "
+            "bitstream: build it again with a lower one (`--clock MHZ`)"
+        )
