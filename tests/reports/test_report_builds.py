@@ -36,6 +36,22 @@ def test_the_core_alone_has_its_own_clock_slices_and_power(folder):
     assert reports.read_build(samples.write_build(folder)).ooc == alone
 
 
+def test_a_core_with_registered_ports_is_charged_only_its_own_power(folder):
+    about = {"design": "aesha3_registered_core"}
+    samples.write_build(
+        folder / "ooc",
+        utilization=samples.utilization(1600, **about),
+        utilization_hierarchical=None,
+        timing=samples.timing(clocks=[("clk", 200)], **about),
+        power=samples.power(ps=None, **about)
+        .replace("aesha3_0", "g_ports")
+        .replace(samples.WRAPPER, about["design"]),
+    )
+    build = reports.read_build(folder)
+    assert build.speeds[0].pj_per_bit == 0.25e6 / 10240
+    assert "a register on every port" in build.notes[0]
+
+
 def test_the_profile_comes_from_the_argument_or_the_folder(folder, monkeypatch):
     monkeypatch.chdir(samples.write_build(folder))
     assert reports.read_build(".").profile == "pynq-z2"

@@ -15,7 +15,10 @@ from aesha3.reports.rates import bits_per_cycle
 from aesha3.reports.text import ReportError, describe
 
 IP_MODULE, CORE_CELL, CORE_MODULE = "aesha3_ip", "u_core", "aesha3_core"
-OOC_FOLDER = "ooc"
+OOC_FOLDER, OOC_IP_FOLDER = "ooc", "ooc-ip"
+REGISTERED_CORE, REGISTERED_IP = "aesha3_registered_core", "aesha3_registered_ip"
+
+_SAME_CLOCK_MHZ = 0.1  # a profile gives its clock to one decimal place
 
 _Figure = TypeVar("_Figure")
 
@@ -80,7 +83,7 @@ def read_build(folder: str | Path, profile: str | None = None, clock: str | None
     """
     folder = Path(folder)
     whole = folder.resolve()
-    name = whole.parent.name if whole.name == OOC_FOLDER else whole.name
+    name = whole.parent.name if whole.name in (OOC_FOLDER, OOC_IP_FOLDER) else whole.name
     profile = profile or (name if name in profiles.names() else None)
     rates = bits_per_cycle(profiles.load(profile)) if profile else {}
 
@@ -130,8 +133,9 @@ def _build(
         areas["design"] = utilization
     if power:
         watts["design"] = power.dynamic_w
-    alone = first.design in (CORE_MODULE, IP_MODULE)
-    own_watts = watts.get("design" if alone else "ip")
+    alone = first.design in (CORE_MODULE, IP_MODULE, REGISTERED_CORE, REGISTERED_IP)
+    own = {REGISTERED_CORE: "core", CORE_MODULE: "design", IP_MODULE: "design"}.get(first.design)
+    own_watts = watts.get(own or "ip")
     if not (alone or "ip" in areas or "ip" in watts or (timing and timing.names_ip)):
         profile, rates = None, {}
         notes.append(
@@ -140,11 +144,18 @@ def _build(
         )
     else:
         if power and not own_watts:
+            cell = CORE_CELL if own == "core" else cell
             notes.append(f"No energy a bit: the power report has no figure for a cell {cell}.")
         if not profile:
             notes.append("No Gbit/s: the folder's name is not a profile's, so give --profile.")
 
     mhz = _achieved_mhz(timing, clock, notes) if timing else None
+    if first.design in (REGISTERED_CORE, REGISTERED_IP):
+        notes.append("The whole design, and so its slices, includes a register on every port.")
+    elif mhz and profile and not alone:
+        asked = profiles.load(profile).clock_mhz
+        if abs(mhz - asked) > _SAME_CLOCK_MHZ:
+            notes.append(f"The rates are at {mhz:.4g} MHz, not the profile's {asked:g} MHz.")
     slices, bram36 = (utilization.slices_or_clbs, utilization.bram_tiles) if utilization else (0, 0)
     if slices is None:
         notes.append("No slices: the utilisation report is from before placement.")
@@ -174,12 +185,12 @@ def _parts(instances: dict[str, _Figure], ip_cell: str) -> dict[str, _Figure]:
     """Pick the design, the IP and the core out of a hierarchy, where a parent comes first."""
     parts: dict[str, _Figure] = {}
     for path, figure in instances.items():
-        _, *below = path.split("/")
+        top, *below = path.split("/")
         if not below:
             parts.setdefault("design", figure)
         elif below[-1] == ip_cell:
             parts.setdefault("ip", figure)
-        elif below[-1] == CORE_CELL and ip_cell in below:
+        elif below[-1] == CORE_CELL and (ip_cell in below or top == REGISTERED_CORE):
             parts.setdefault("core", figure)
     return parts
 
