@@ -10,32 +10,31 @@ namespace eval aesha3 {
 }
 
 foreach script [concat {
-    bd/files.tcl bd/request.tcl bd/checks.tcl bd/design.tcl bd/implement.tcl bd/out_of_context.tcl
+    bd/generated.tcl bd/files.tcl bd/clocks.tcl bd/request.tcl bd/checks.tcl bd/i_table.tcl
+    bd/design.tcl bd/outputs.tcl bd/implement.tcl bd/overlay.tcl bd/out_of_context.tcl
     ip_repo/package.tcl
 } [glob -directory $aesha3::root -tails bd/boards/*.tcl]] {
     source -notrace [file join $aesha3::root $script]
 }
 
-proc aesha3::main {root boards arguments} {
+proc aesha3::main {root boards hash_cores i_table arguments} {
     if {"--help" in $arguments} {
         puts [usage $root]
         return
     }
-    set request [read_request $root $boards $arguments]
+    set request [read_request $root $boards $hash_cores $arguments]
+    dict set request i_table $i_table
     check_version [version -short]
 
     set mode [dict get $request mode]
     set work [dict get $request work]
     say "building [dict get $request profile] in $work"
-    if {$mode in {overlay ooc}} {
-        remove_outputs [dict get $request outputs]
-    }
     file delete -force $work
     set sources [stage_sources $root $work/src]
     # Vivado keeps temporary files in the current folder, whose path may not suit it.
     cd $work
     if {$mode eq "ooc"} {
-        return [find_highest_clock $request $sources]
+        return [find_highest_clock $request [stage_wrapper $root $request $sources]]
     }
 
     package_ip $sources [dict get $request board part] $work
@@ -47,14 +46,17 @@ proc aesha3::main {root boards arguments} {
         return
     }
 
-    create_system $request
     if {$mode eq "project-only"} {
-        return [say "open $work/project/system.xpr"]
+        set folder [project_folder $work [dict get $request clock]]
+        create_system $request [dict get $request clock] $folder
+        return [say "open $folder/system.xpr"]
     }
-    implement $request
+    build_overlay $request
 }
 
-if {[catch {aesha3::main $aesha3::root $aesha3::boards $argv} problem]} {
+if {[catch {
+    aesha3::main $aesha3::root $aesha3::boards $aesha3::hash_cores $aesha3::i_table $argv
+} problem]} {
     # A failure that no check of ours raised needs its trace.
     if {$errorCode ne "AESHA3"} {
         puts stderr $errorInfo

@@ -6,7 +6,7 @@ proc aesha3::check_version {version} {
         fail "Vivado $version is too old; use 2022.1 to 2025.x"
     }
     if {$year > 2025} {
-        say "warning: these scripts were written for Vivado 2022.1 to 2025.x, not $version"
+        warn "these scripts were written for Vivado 2022.1 to 2025.x, not $version"
     }
 }
 
@@ -55,14 +55,13 @@ proc aesha3::check_netlist {request prefix} {
             set count [expr {$count + $weight * [llength [primitives $type $prefix*]]}]
         }
         if {$count != $expected} {
-            fail [format "synthesis used %g %s, but overlays/%s.ini expects %s" \
+            warn [format "synthesis used %g %s, but overlays/%s.ini expects %s" \
                 $count $resource [dict get $request profile] $expected]
         }
     }
-    foreach table [primitives RAMB* $prefix*u_table*] {
-        if {![regexp {'h0*[1-9a-fA-F]} [get_property INIT_00 $table]]} {
-            fail "synthesis emptied the ROM $table"
-        }
+    # A core with AES of its own has no I-Table, and its profile no block RAM.
+    if {[dict get $request parameters AES_LANES] && [dict get $request resources bram36]} {
+        check_tables [dict get $request i_table] $prefix
     }
 }
 

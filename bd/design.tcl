@@ -142,15 +142,19 @@ proc aesha3::create_design {board mhz parameters} {
     save_bd_design
 }
 
-proc aesha3::handoff_file {work} {
-    return $work/project/system.gen/sources_1/bd/system/hw_handoff/system.hwh
+# Each clock has a project of its own, so that nothing made for another is used again.
+proc aesha3::project_folder {work mhz} {
+    return $work/[clock_name $mhz]mhz
 }
 
-# Leaves the project open and ready to run.
-proc aesha3::create_system {request} {
-    set work [dict get $request work]
+proc aesha3::handoff_file {folder} {
+    return $folder/system.gen/sources_1/bd/system/hw_handoff/system.hwh
+}
+
+# Leaves the project in `folder` open and ready to run.
+proc aesha3::create_system {request mhz folder} {
     set board [dict get $request board]
-    create_project system $work/project -part [dict get $board part]
+    create_project system $folder -part [dict get $board part]
     if {[dict exists $board board_part]} {
         set pattern [dict get $board board_part]
         set found [get_board_parts -quiet -latest_file_version $pattern]
@@ -159,13 +163,17 @@ proc aesha3::create_system {request} {
         }
         set_property board_part [lindex $found end] [current_project]
     }
-    set_property ip_repo_paths [list $work/ip] [current_project]
+    set_property ip_repo_paths [list [dict get $request work]/ip] [current_project]
     update_ip_catalog
 
-    create_design $board [dict get $request clock] [dict get $request parameters]
+    create_design $board $mhz [dict get $request parameters]
     set design [get_files system.bd]
+    # Synthesised alone, as is the default, our IP would not know its clock.
+    set_property synth_checkpoint_mode None $design
     generate_target all $design
-    check_clock [handoff_file $work] $board [dict get $request clock]
+    if {[catch {check_clock [handoff_file $folder] $board $mhz} problem]} {
+        fail "$problem; the PS's clocks are in $folder/system.xpr"
+    }
     make_wrapper -files $design -top -import
     set_property top system_wrapper [current_fileset]
     update_compile_order -fileset sources_1

@@ -4,6 +4,10 @@ proc aesha3::say {message} {
     puts "aesha3: $message"
 }
 
+proc aesha3::warn {message} {
+    say "warning: $message"
+}
+
 proc aesha3::fail {message} {
     return -code error -errorcode AESHA3 $message
 }

@@ -1,18 +1,29 @@
-# The core alone, timed from register to register, at the highest clock that it meets.
+# The core or the IP alone, at the highest clock that it meets. Only paths between registers are
+# timed, so a top level from hw/ooc puts one on each port.
 
-# Implements the core afresh for a period in ns, and returns its timing. Reports go to `folder`.
+# Returns the sources with that top level, whose file has its name, last.
+proc aesha3::stage_wrapper {root request sources} {
+    set name aesha3_registered_[dict get $request unit].sv
+    file copy $root/hw/ooc/$name [dict get $request work]/src
+    return [lappend sources [dict get $request work]/src/$name]
+}
+
+# Implements it afresh for a period in ns, and returns its timing. Reports go to `folder`.
 proc aesha3::try_period {request sources period folder} {
     set part [dict get $request board part]
     set generics {}
-    dict for {name value} [dict remove [dict get $request parameters] STREAM_BITS GHASH] {
-        lappend generics -generic $name=$value
+    dict for {name value} [dict get $request parameters] {
+        if {[dict get $request unit] eq "ip" || $name in {AES_LANES SHARED_XOR HASH_CORE}} {
+            lappend generics -generic $name=$value
+        }
     }
     write_text $folder.xdc "create_clock -name clk -period $period \[get_ports clk_i\]"
 
     create_project -in_memory -part $part
-    read_verilog -sv [lindex $sources 0]
+    read_verilog -sv $sources
     read_xdc -mode out_of_context $folder.xdc
-    synth_design -mode out_of_context -top aesha3_core -part $part {*}$generics
+    set top [file rootname [file tail [lindex $sources end]]]
+    synth_design -mode out_of_context -top $top -part $part {*}$generics
     check_netlist $request ""
     # With no clock buffer named, skew is left out.
     set_property HD.CLK_SRC [lindex [get_sites BUFGCTRL_*] 0] [get_ports clk_i]
@@ -42,8 +53,7 @@ proc aesha3::find_highest_clock {request sources} {
         say "[format %.1f [expr {1000 / $period}]] MHz: [describe_slack $timing]"
         if {[dict get $timing met]} {
             set met $period
-            remove_outputs $outputs
-            copy_outputs $folder $outputs
+            replace_outputs $folder $outputs
         } else {
             set missed $period
         }
@@ -60,7 +70,7 @@ proc aesha3::find_highest_clock {request sources} {
         }
     }
     if {$met eq ""} {
-        fail "the core met no clock in 10 trials; see $folder/timing.rpt"
+        fail "no clock was met in 10 trials; see $folder/timing.rpt"
     }
     say "highest met clock: [format %.1f [expr {1000 / $met}]] MHz; the reports are in $outputs"
 }

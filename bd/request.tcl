@@ -11,19 +11,20 @@ proc aesha3::profile_names {root} {
 proc aesha3::usage {root} {
     return "vivado -mode batch -source vivado_build.tcl -tclargs --profile NAME \[OPTION...\]
   --profile NAME   [join [profile_names $root] {, }]
-  --clock MHZ      in place of the profile's clock
+  --clock MHZ      in place of the profile's clock, and no other
+  --clock max      search for the highest clock
   --jobs N         runs at once (4)
   --work FOLDER    where Vivado works, in place of build/
   --ip-only        stop after packaging the IP
   --project-only   stop after creating the project
-  --ooc            implement the core alone, and search for its highest clock"
+  --ooc \[core|ip\]  implement the core or the IP alone, and search for its highest clock"
 }
 
 proc aesha3::read_options {arguments} {
-    set options {profile "" jobs 4 work "" mode overlay}
+    set options {profile "" clock "" jobs 4 work "" mode overlay unit core}
     while {[llength $arguments]} {
         set arguments [lassign $arguments option]
-        if {[regexp {^(--(?:profile|clock|jobs|work))=(.*)$} $option -> option value]} {
+        if {[regexp {^(--(?:profile|clock|jobs|work|ooc))=(.*)$} $option -> option value]} {
             set arguments [linsert $arguments 0 $value]
         }
         set name [string range $option 2 end]
@@ -40,6 +41,13 @@ proc aesha3::read_options {arguments} {
         } else {
             dict set options mode $name
         }
+        if {$option eq "--ooc" && [regexp {^[^-]} [lindex $arguments 0]]} {
+            set arguments [lassign $arguments unit]
+            if {$unit ni {core ip}} {
+                fail "--ooc takes core or ip, not '$unit'"
+            }
+            dict set options unit $unit
+        }
     }
     if {![regexp {^[1-9][0-9]{0,2}$} [dict get $options jobs]]} {
         fail "--jobs must be 1 to 999, not '[dict get $options jobs]'"
@@ -47,8 +55,8 @@ proc aesha3::read_options {arguments} {
     return $options
 }
 
-# Returns the options with `board`, `clock` in MHz, `parameters`, `resources`, `work` and `outputs`.
-proc aesha3::read_request {root boards arguments} {
+# Returns the options with `board`, `parameters`, `resources`, `work`, `outputs` and the clocks.
+proc aesha3::read_request {root boards hash_cores arguments} {
     set options [read_options $arguments]
     set name [dict get $options profile]
     set names [profile_names $root]
@@ -63,38 +71,68 @@ proc aesha3::read_request {root boards arguments} {
         fail "$path: board '$board' has no file in bd/boards"
     }
 
-    set request [dict merge [list clock [dict get $profile profile clock_mhz]] $options]
+    set request $options
     dict set request board [dict get $boards $board]
     dict set request resources [dict get $profile resources]
     dict set request parameters [choose_parameters $root $path [dict get $profile parameters]]
 
-    # The DSP cores instantiate one family's primitive.
-    set core [dict get $request parameters HASH_CORE]
-    set has [dict get $request board dsp_slice]
-    foreach {dsp_core needs} {7 DSP48E1 8 DSP48E2} {
-        if {$core == $dsp_core && $has ne $needs} {
-            fail "$path: HASH_CORE $core needs $needs slices, and the $board has $has"
-        }
-    }
+    check_hash_core $path $hash_cores [dict get $request parameters] \
+        $board [dict get $request board]
+    set clocks [choose_clocks $request $path [dict get $profile profile clock_mhz]]
+    set request [dict merge $request $clocks]
 
-    set clock [dict get $request clock]
-    if {![regexp {^[1-9][0-9]{0,2}(\.[0-9]+)?$} $clock]} {
-        set source [expr {[dict exists $options clock] ? "--clock" : "$path: clock_mhz"}]
-        fail "$source must be a number of MHz below 1000, not '$clock'"
-    }
     set outputs $root/overlays/$name
     set mode [dict get $options mode]
     if {$mode eq "ooc"} {
-        append outputs /ooc
-    } else {
-        dict set request clock [fabric_clock [dict get $request board] $clock]
-    }
-    if {$mode in {ooc ip-only}} {
+        set folder [dict get {core ooc ip ooc-ip} [dict get $options unit]]
+        append outputs /$folder
+        append name -$folder
+    } elseif {$mode eq "ip-only"} {
         append name -$mode
     }
     dict set request outputs $outputs
     dict set request work [work_folder $root [dict get $options work] $name]
     return $request
+}
+
+# The catalogue checks each parameter alone, so these would fail only in synthesis.
+proc aesha3::check_hash_core {path hash_cores parameters board_name board} {
+    set number [dict get $parameters HASH_CORE]
+    set lanes [dict get $parameters AES_LANES]
+    set only_lanes [dict get $hash_cores $number aes_lanes]
+    if {$only_lanes && $lanes != $only_lanes} {
+        fail "$path: AES_LANES must be $only_lanes with HASH_CORE $number, not '$lanes'"
+    }
+    set needs [dict get $hash_cores $number dsp]
+    set has [dict get $board dsp_slice]
+    if {$needs ni [list "" $has]} {
+        fail "$path: HASH_CORE $number needs $needs slices, and the $board_name has $has"
+    }
+}
+
+# Returns the first `clock` in MHz. An overlay also gets the `clocks` that it may try, and whether
+# to `climb` from one that is met.
+proc aesha3::choose_clocks {request path profile_mhz} {
+    set asked [dict get $request clock]
+    set is_fixed [expr {$asked ni {"" max}}]
+    lassign [list $profile_mhz "$path: clock_mhz must be"] mhz rule
+    if {$is_fixed} {
+        lassign [list $asked "--clock must be max or"] mhz rule
+    }
+    if {![regexp {^[1-9][0-9]{0,2}(\.[0-9]+)?$} $mhz]} {
+        fail "$rule a number of MHz below 1000, not '$mhz'"
+    }
+    if {[dict get $request mode] eq "ooc"} {
+        return [list clock $mhz]
+    }
+
+    set board [dict get $request board]
+    set mhz [fabric_clock $board $mhz]
+    if {$asked eq "max"} {
+        set clocks [fabric_clocks $board [dict get $board rated_mhz]]
+        return [list clock [expr {min($mhz, [lindex $clocks 0])}] clocks $clocks climb 1]
+    }
+    return [list clock $mhz clocks [expr {$is_fixed ? $mhz : [fabric_clocks $board $mhz]}] climb 0]
 }
 
 # Returns a profile's sections. A setting in the wrong place would leave the default in force.
@@ -135,26 +173,5 @@ proc aesha3::choose_parameters {root path wanted} {
         }
         dict set chosen $name $value
     }
-    # The catalogue checks each parameter alone, so this would fail only in synthesis.
-    set lanes [dict get $chosen AES_LANES]
-    if {[dict get $chosen HASH_CORE] == 10 && $lanes != 4} {
-        fail "$path: AES_LANES must be 4 with HASH_CORE 10, not '$lanes'"
-    }
     return $chosen
-}
-
-# Returns the exact clock that `mhz` stands for. PYNQ sets only the divisors of a running PLL.
-proc aesha3::fabric_clock {board mhz} {
-    set pll [dict get $board pll_mhz]
-    set lowest [expr {int(ceil(double($pll) / [dict get $board highest_mhz]))}]
-    for {set divisor $lowest} {$divisor < 64} {incr divisor} {
-        set clock [expr {double($pll) / $divisor}]
-        if {abs($clock - $mhz) < 0.1} {
-            return $clock
-        }
-        lappend misses [list [format %.4g $clock] [expr {abs($clock - $mhz)}]]
-    }
-    lassign [lsort -real -index 1 $misses] first second
-    set nearest [join [lsort -real [list [lindex $first 0] [lindex $second 0]]] " and "]
-    fail "the board's $pll MHz PLL cannot clock the design at $mhz MHz; the nearest are $nearest"
 }

@@ -6,6 +6,8 @@
 # The DMA is on the coherent port. The PS ties its AxUSER to all ones. The DMA's own AxCACHE, 0011,
 # can bypass the L2 cache, so both are tied to write-through with no allocation. The DMA then leaves
 # no line behind, and software that invalidates a result, or maps it uncached, is right too.
+#
+# highest_mhz is the limit of the PS's ports. rated_mhz, where a search ends, is the DMA's.
 
 dict set aesha3::boards pynq-z2 {
     part          xc7z020clg400-1
@@ -16,6 +18,7 @@ dict set aesha3::boards pynq-z2 {
     pll           "IO PLL"
     pll_mhz       1000
     highest_mhz   250
+    rated_mhz     150
     register_base 0x40000000
     memory_bits   64
     ddr_segment   S_AXI_ACP/ACP_DDR_LOWOCM

@@ -1,5 +1,5 @@
 # AMD ZCU104. The board files' preset sets up the PS; it also turns on a second control port,
-# which would need a clock. SAXIGP2 is HP0.
+# which would need a clock. SAXIGP2 is HP0. The PS's ports set both limits on the clock.
 
 dict set aesha3::boards zcu104 {
     part          xczu7ev-ffvc1156-2-e
@@ -11,6 +11,7 @@ dict set aesha3::boards zcu104 {
     pll           IOPLL
     pll_mhz       1500
     highest_mhz   333
+    rated_mhz     333
     register_base 0xA0000000
     memory_bits   128
     ddr_segment   SAXIGP2/HP0_DDR_LOW

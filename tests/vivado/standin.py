@@ -8,11 +8,12 @@ import inspect
 import re
 import shutil
 import subprocess
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from vivado import catalogue, hwh
+from vivado import catalogue, hwh, roms
 from vivado.block_design import BlockDesign, Cell, Mapping
 from vivado.catalogue import RefusedError, require
 
@@ -22,6 +23,7 @@ FILE_GROUPS = ("xilinx_anylanguagesynthesis", "xilinx_anylanguagebehavioralsimul
 PROPERTIES = {
     "project": {"board_part", "ip_repo_paths"},
     "fileset": {"top"},
+    "file": {"synth_checkpoint_mode"},
     "run": {"strategy"},
     "port": {"HD.CLK_SRC"},
     "core": {
@@ -31,15 +33,35 @@ PROPERTIES = {
     "block": {"usage"},
     "parameter": {"description", "value_validation_type", "value_validation_list"},
 }
+PROJECT_OBJECTS = ("project:", "fileset:", "file:system.bd")
 TIMING = """\
+| Tool Version : Vivado v.{version}
+| Command : report_timing_summary
+| Design : {top}
+| Device : {part}
+| Design State : Routed
+
+Timing Summary Report
+
 1. checking no_clock ({unclocked})
 
-    WNS(ns)  TNS(ns)  Failing  Total  WHS(ns)  THS(ns)  Failing  Total  WPWS(ns)  TPWS(ns)
-    -------  -------  -------  -----  -------  -------  -------  -----  --------  --------
-    {setup:.3f}  0.000  0  100  {hold:.3f}  0.000  0  100  {pulse:.3f}  0.000
+| Design Timing Summary
+
+WNS(ns)  TNS(ns)  TNS Failing Endpoints  TNS Total Endpoints  WHS(ns)  THS(ns)  \
+THS Failing Endpoints  THS Total Endpoints  WPWS(ns)  TPWS(ns)
+-------  -------
+{setup:.3f}  0.000  0  100  {hold:.3f}  0.000  0  100  {pulse:.3f}  0.000
 
 {verdict}
-Period {period:.3f}
+
+| Clock Summary
+
+Clock  Waveform(ns)  Period(ns)  Frequency(MHz)
+clk  {{0.000 1.000}}  {period:.3f}  {mhz:.3f}
+
+| Timing Details
+
+Source: {top}/aesha3_0/inst/u_top
 """
 
 
@@ -48,13 +70,15 @@ class Scenario:
     resources: dict = field(default_factory=dict)  # of the IP, as in a profile
     version: str = "2024.1"
     board_parts: tuple = ("xilinx.com:zcu104:part0:1.1",)
-    path_ns: float = 2.0
+    path_ns: float | Callable[[float], float] = 2.0  # perhaps by the period asked for
     hold_ns: float = 0.02
-    pulse_ns: float = 0.5
+    shortest_period_ns: float = 1.5  # of any primitive, which is a pulse-width check
     unclocked: int = 0
-    rom: str = "256'h00C000720063"
+    table: list = field(default_factory=lambda: [roms.ram(roms.I_TABLE)])  # the RAMs of each
+    last_table: list | None = None  # if it differs from the rest
     ip_log: str = ""
     failed_run: str = ""
+    fails_above_mhz: float = 0  # where `failed_run` does
     wait_raises: bool = True
     broken_command: str = ""
     overridden: dict = field(default_factory=dict)  # settings that validation changes
@@ -87,6 +111,7 @@ class Core:
 def copy_checkout(folder):
     """Copy what a build reads, since it writes beside it."""
     patterns = ("vivado_build.tcl", "bd/**/*.tcl", "ip_repo/*.*", "overlays/*.ini", "hw/rtl/**/*.*")
+    patterns += ("hw/ooc/*.sv",)
     for path in (path for pattern in patterns for path in CHECKOUT.glob(pattern)):
         if path.is_file():
             copy = folder / path.relative_to(CHECKOUT)
@@ -153,7 +178,8 @@ class Vivado:
         self.calls, self.log, self.status = [], "", None
         self.core = self.design = self.project = self.part = self.period = self.netlist = None
         self.files, self.properties, self.progress, self.catalogue = [], {}, {}, {}
-        self.activity = {}
+        self.activity, self.top, self.is_global = {}, None, False
+        self.synthesised = []  # the clock in MHz that each synthesis of our IP knew, or None
 
     def call(self, name, *words):
         self.calls.append((name, *words))
@@ -198,7 +224,10 @@ class Vivado:
     def tcl_create_project(self, name="", folder="", *, part, in_memory=False):
         require(part in PARTS, f"unknown part {part}")
         require(self.part is None, "a project is open")
-        self.part, self.files = part, []
+        self.part, self.files, self.progress = part, [], {}
+        self.properties = {
+            key: value for key, value in self.properties.items() if key[0] not in PROJECT_OBJECTS
+        }
         if not in_memory:
             self.project = _plain(folder) / name
             require(not self.project.parent.exists(), "the project exists")
@@ -239,8 +268,10 @@ class Vivado:
         kind, _, path = handle.partition(":")
         if kind == "cell":
             return self.design.cell(path).settings.get(key.removeprefix("CONFIG."))
-        if (kind, key) == ("netlist", "INIT_00"):
-            return self.scenario.rom
+        if handle.items[0].startswith("netlist:"):
+            cells = [self.netlist[_path(item, "netlist")] for item in handle.items]
+            require(all(key in cell for cell in cells), f"a cell has no {key}")
+            return [cell[key] for cell in cells]
         require(kind == "run" and key in ("PROGRESS", "STATUS"), f"'{handle}' has no {key}")
         return self.progress.get(path, "0%") if key == "PROGRESS" else "Not complete"
 
@@ -395,6 +426,10 @@ class Vivado:
     def tcl_generate_target(self, target, design):
         name = Path(_path(design, "file")).stem
         require(target == "all" and self.design.validated, "the design is not validated")
+        self.is_global = self.properties.get((design, "synth_checkpoint_mode")) == "None"
+        for cell in self.design.cells.values():
+            if keys := catalogue.CLOCK_KEYS.get(cell.kind):
+                self.period = 1000 / float(cell.settings[keys["actual"].format(0)])
         folder = self.project.with_suffix(".gen") / "sources_1/bd" / name
         hwh.write(self.design, self.scenario.version, folder / "hw_handoff" / f"{name}.hwh")
 
@@ -415,18 +450,18 @@ class Vivado:
 
     def tcl_launch_runs(self, name, *, jobs, to_step=""):
         self.tcl_get_runs(name)
-        top = self.properties["fileset:", "top"]
+        self.top = top = self.properties["fileset:", "top"]
         require(Path(f"{top}.v") in self.files, f"no top level {top}")
         if name == "synth_1":
-            for cell in (key for key, cell in self.design.cells.items() if cell.packaged):
-                log = self._run_file(f"{self.design.name}_{cell}_0_synth_1", "runme.log")
-                log.write_text(self.scenario.ip_log)
-        if name == self.scenario.failed_run:
+            self.synthesised.append(round(1000 / self.period, 1) if self.is_global else None)
+            log = self.scenario.ip_log if self.is_global else ""
+            self._run_file(name, "runme.log").write_text(log)
+        if name == self.scenario.failed_run and 1000 / self.period > self.scenario.fails_above_mhz:
             self._run_file(name, "runme.log").write_text("Starting\nERROR: [Run 1-1] planted\n")
             return
         self.progress[name] = "100%"
         if to_step == "write_bitstream":  # whatever the timing
-            self._run_file(name, f"{top}.bit").touch()
+            self._run_file(name, f"{top}.bit").write_text(f"{1000 / self.period:.1f} MHz")
 
     def tcl_wait_on_run(self, name):
         require(name in self.progress or not self.scenario.wait_raises, "failed runs")
@@ -436,15 +471,20 @@ class Vivado:
         for key, cell in self.design.cells.items():
             if cell.packaged:
                 self._make_netlist(f"{self.design.name}_i/{key}/inst/u_top/u_core/")
-            elif keys := catalogue.CLOCK_KEYS.get(cell.kind):
-                self.period = 1000 / float(cell.settings[keys["actual"].format(0)])
-        self.netlist[f"{self.design.name}_i/axi_dma_0/U0/fifo"] = "RAMB36E1"
+        self.netlist[f"{self.design.name}_i/axi_dma_0/U0/fifo"] = {"REF_NAME": "RAMB36E1"}
 
     def _make_netlist(self, prefix):
-        resources = self.scenario.resources
-        tables, slices = int(2 * resources.get("bram36", 0)), int(resources.get("dsp", 0))
-        self.netlist = {f"{prefix}g_table{n}.u_table/read_q_reg": "RAMB18E1" for n in range(tables)}
-        self.netlist |= {f"{prefix}u_slice{n}": "DSP48E1" for n in range(slices)}
+        scenario = self.scenario
+        tables = [scenario.table] * int(2 * scenario.resources.get("bram36", 0))
+        if scenario.last_table:
+            tables[-1] = scenario.last_table
+        self.netlist = {
+            f"{prefix}g_table[{n}].u_table/read_q_reg_{part}": ram
+            for n, table in enumerate(tables)
+            for part, ram in enumerate(table)
+        }
+        for n in range(int(scenario.resources.get("dsp", 0))):
+            self.netlist[f"{prefix}u_slice{n}"] = {"REF_NAME": "DSP48E1"}
         self.activity = {}
 
     def tcl_close_design(self):
@@ -476,6 +516,7 @@ class Vivado:
         require(self.properties["clock", "port"] in re.findall(r"\w+", header[0]), "no clock port")
         severity = self.properties.get(("message", "Synth 8-6896"))
         require(severity != "ERROR" or "8-6896" not in self.scenario.ip_log, self.scenario.ip_log)
+        self.top = top
         self._make_netlist("")
 
     def tcl_opt_design(self):
@@ -502,8 +543,8 @@ class Vivado:
         require(test and hierarchical, f"unknown filter {filter_}")
         return [
             f"netlist:{path}"
-            for path, kind in self.netlist.items()
-            if fnmatchcase(kind, test[1]) and fnmatchcase(path, test[2])
+            for path, cell in self.netlist.items()
+            if fnmatchcase(cell["REF_NAME"], test[1]) and fnmatchcase(path, test[2])
         ]
 
     def tcl_set_switching_activity(
@@ -528,10 +569,16 @@ class Vivado:
 
     def tcl_report_timing_summary(self, *, file, max_paths=1):
         scenario = self.scenario
-        setup = round(self.period - scenario.path_ns, 3)
-        slack = {"setup": setup, "hold": scenario.hold_ns, "pulse": scenario.pulse_ns}
+        path_ns = scenario.path_ns(self.period) if callable(scenario.path_ns) else scenario.path_ns
+        slack = {
+            "setup": round(self.period - path_ns, 3) + 0,
+            "hold": scenario.hold_ns,
+            "pulse": round(self.period - scenario.shortest_period_ns, 3) + 0,
+        }
         verdict = "All user specified timing constraints are met."
         if min(slack.values()) < 0:
             verdict = "Timing constraints are not met."
         facts = {"unclocked": scenario.unclocked, "verdict": verdict, "period": self.period}
+        facts |= {"version": scenario.version, "top": self.top, "part": self.part}
+        facts["mhz"] = 1000 / self.period
         self._report(file, TIMING.format(**slack, **facts))

@@ -8,25 +8,11 @@ import pytest
 
 from aesha3 import profiles
 from aesha3.board import handoff
-from vivado import standin
+from vivado import roms, standin
 from vivado.handoff import write_hwh
+from vivado.results import DROPPED, OUTPUTS, REPORTS, contents, failure, outputs, warnings
 
-REPORTS = {"utilization.rpt", "utilization_hierarchical.rpt", "timing.rpt", "power.rpt"}
-OUTPUTS = {"aesha3.bit", "aesha3.hwh", "aesha3.xsa", *REPORTS}
 BASES = {"pynq-z2": 0x4000_0000, "zcu104": 0xA000_0000}
-DROPPED = "WARNING: [Synth 8-6896] loop limit (65536) exceeded inside initial block"
-
-
-def outputs(checkout, folder="pynq-z2"):
-    return {path.name for path in (checkout.root / "overlays" / folder).glob("*.*")}
-
-
-def failure(vivado):
-    """Return the message of a failure that one of the script's own checks raised."""
-    assert vivado.status == 1
-    assert "while executing" not in vivado.log
-    (message,) = re.findall(r"(?m)^ERROR: aesha3: (.*)", vivado.log)
-    return message
 
 
 @pytest.mark.parametrize("name", profiles.names())
@@ -37,7 +23,8 @@ def test_every_profile_builds(checkout, name):
     assert outputs(checkout, name) == OUTPUTS
     assert "ip_repo/aesha3_1.0/component.xml" in checkout.files()
     assert "50%" in (checkout.root / "overlays" / name / "power.rpt").read_text()
-    assert 1000 / vivado.period == pytest.approx(profile.clock_mhz, abs=0.1)
+    assert vivado.synthesised == [pytest.approx(profile.clock_mhz, abs=0.1)]
+    assert warnings(vivado) == []
 
     design = vivado.design
     ip, dma = design.cells["aesha3_0"], design.cells["axi_dma_0"]
@@ -82,31 +69,51 @@ def test_the_handoff_has_the_parameters_and_streams(tmp_path):
 @pytest.mark.parametrize(
     ("scenario", "message"),
     [
-        ({"path_ns": 8.001}, "timing is not met (slack -0.001 ns setup"),
+        ({"path_ns": 8.001}, "timing is not met at 125 MHz (slack -0.001 ns setup"),
         ({"hold_ns": -0.01}, "-0.010 hold"),
-        ({"pulse_ns": -0.2}, "-0.200 pulse width"),
+        ({"shortest_period_ns": 8.2}, "-0.200 pulse width"),
         ({"unclocked": 7}, "7 register pins have no clock"),
         ({"failed_run": "synth_1"}, "synth_1 failed: ERROR: [Run 1-1] planted"),
         ({"failed_run": "impl_1"}, "impl_1 failed: ERROR: [Run 1-1] planted"),
         ({"failed_run": "impl_1", "wait_raises": False}, "impl_1 failed"),
-        ({"rom": "256'h0000"}, "emptied the ROM"),
+        ({"table": [roms.ram([0] * 1024)]}, "emptied the ROM"),
         ({"ip_log": DROPPED}, "dropped an initial block"),
-        ({"resources": {"bram36": 15.5}}, "used 15.5 bram36, but overlays/pynq-z2.ini expects 16"),
-        ({"resources": {"bram36": 32}}, "used 32 bram36"),
         ({"overridden": {"c_sg_length_width": "23"}}, "changed c_sg_length_width of axi_dma_0"),
         ({"overridden": {"PCW_FCLK0_PERIPHERAL_DIVISOR1": "2"}}, "the booted PLL would give 62.5"),
     ],
 )
-def test_a_failure_leaves_no_bitstream_old_or_new(checkout, scenario, message):
-    assert checkout.build().status == 0
-    assert message in failure(checkout.build(**scenario))
-    assert checkout.files("*.bit") | checkout.files("*.xsa") == set()
-    assert outputs(checkout) == (REPORTS if re.search("_ns|unclocked", str(scenario)) else set())
+def test_a_failure_keeps_the_last_overlay_and_leaves_no_other(checkout, scenario, message):
+    assert checkout.build("--clock", "100").status == 0
+    before = contents(checkout)
+    assert message in failure(checkout.build("--clock", "125", **scenario))
+    assert contents(checkout) == before
+    assert checkout.files("*.bit") == {"overlays/pynq-z2/aesha3.bit"}
 
 
-def test_a_failed_export_leaves_no_bitstream(checkout):
-    assert checkout.build(broken_command="write_hw_platform").status == 1
-    assert checkout.files("*.bit") == set()
+def test_a_wrong_pll_names_a_project_to_open(checkout):
+    message = failure(checkout.build(overridden={"PCW_FCLK0_PERIPHERAL_DIVISOR1": "2"}))
+    assert Path(message.split()[-1]).name == "system.xpr"
+    assert Path(message.split()[-1]).is_file()
+
+
+def test_a_failed_export_is_a_warning_and_leaves_no_older_platform(checkout):
+    checkout.build()
+    vivado = checkout.build(broken_command="write_hw_platform")
+    assert (vivado.status, outputs(checkout)) == (0, OUTPUTS - {"aesha3.xsa"})
+    assert "no aesha3.xsa" in warnings(vivado)[0]
+
+
+@pytest.mark.parametrize("count", [15.5, 32])
+def test_another_block_ram_count_is_a_warning(checkout, count):
+    vivado = checkout.build(resources={"bram36": count})
+    assert (vivado.status, outputs(checkout)) == (0, OUTPUTS)
+    assert warnings(vivado) == [
+        f"synthesis used {count} bram36, but overlays/pynq-z2.ini expects 16"
+    ]
+
+
+def test_an_initial_block_of_the_vendors_is_not_ours_to_judge(checkout):
+    assert checkout.build(ip_log=DROPPED.replace("aesha3.sv", "xpm_memory.sv")).status == 0
 
 
 def test_power_is_left_out_sooner_than_estimated_at_the_default_activity(checkout):
@@ -121,8 +128,8 @@ def test_the_zcu104_needs_its_board_files(checkout):
 
 def test_a_profile_may_count_dsp_slices(checkout):
     checkout.edit("overlays/pynq-z2.ini", "bram36 = 16", "bram36 = 0\ndsp = 58")
-    assert checkout.build(resources={"dsp": 58}).status == 0
-    assert "used 57 dsp" in failure(checkout.build(resources={"dsp": 57}))
+    assert warnings(checkout.build(resources={"dsp": 58})) == []
+    assert "used 57 dsp" in warnings(checkout.build(resources={"dsp": 57}))[0]
 
 
 @pytest.mark.parametrize(
@@ -140,6 +147,8 @@ def test_a_profile_may_count_dsp_slices(checkout):
         ("--profile pynq-z2 --clock 500", "the nearest are 200 and 250"),
         ("--profile zcu104 --clock=200", "the nearest are 187.5 and 214.3"),
         ("--profile pynq-z2 --ooc --project-only", "--project-only cannot go with --ooc"),
+        ("--profile pynq-z2 --clock fastest", "--clock must be max or a number"),
+        ("--profile pynq-z2 --ooc top", "--ooc takes core or ip, not 'top'"),
         ("--profile pynq-z2 --work a$b", "Vivado cannot work in 'a$b'"),
     ],
 )
@@ -251,49 +260,19 @@ def test_the_early_stops_keep_the_last_build(checkout):
     assert outputs(checkout) == OUTPUTS
 
 
-@pytest.mark.parametrize("options", [(), ("--ooc",)])
+@pytest.mark.parametrize("options", [(), ("--ooc", "ip")])
 def test_a_checkout_may_have_any_path(checkout, tmp_path, monkeypatch, options):
     checkout.root = standin.copy_checkout(tmp_path / "My Projects [old] $HOME {a")
     monkeypatch.setenv("TMPDIR", str(tmp_path / "temporary"))
     vivado = checkout.build(*options)
     assert vivado.status == 0, vivado.log
     assert str(tmp_path / "temporary") in vivado.log
-    assert outputs(checkout, "pynq-z2/ooc" if options else "pynq-z2") >= REPORTS
+    assert outputs(checkout, "pynq-z2/ooc-ip" if options else "pynq-z2") >= REPORTS
 
 
 def test_work_leaves_the_rest_of_its_folder_alone(checkout, tmp_path):
     assert checkout.build("--work", tmp_path).status == 0
     assert {path.name for path in tmp_path.iterdir()} == {"checkout", "aesha3-pynq-z2"}
-
-
-@pytest.mark.parametrize("path_ns", [2.1, 3.97, 7.3, 19.0])
-@pytest.mark.parametrize("name", profiles.names())
-def test_ooc_reports_the_highest_clock_that_was_met(checkout, name, path_ns):
-    vivado = checkout.build("--ooc", profile=name, path_ns=path_ns)
-    assert outputs(checkout, f"{name}/ooc") == REPORTS
-    timing = (checkout.root / "overlays" / name / "ooc/timing.rpt").read_text()
-    period = float(re.search(r"Period (\S+)", timing)[1])
-    assert path_ns <= period <= path_ns * 1.02
-    assert f"highest met clock: {1000 / period:.1f} MHz" in vivado.log
-    for key, value in profiles.load(name).parameters.items():
-        assert (f"{key}={value}" in vivado.called("synth_design")[0]) == (
-            key not in ("STREAM_BITS", "GHASH")
-        )
-
-
-@pytest.mark.parametrize(
-    ("scenario", "message"),
-    [
-        ({"hold_ns": -0.1}, "met no clock"),
-        ({"rom": "256'h00"}, "emptied the ROM"),
-        ({"ip_log": DROPPED}, "8-6896"),
-        ({"resources": {}}, "used 0 bram36"),
-    ],
-)
-def test_ooc_reports_nothing_of_a_bad_core(checkout, scenario, message):
-    vivado = checkout.build("--ooc", **scenario)
-    assert (vivado.status, message in vivado.log) == (1, True)
-    assert outputs(checkout, "pynq-z2/ooc") == set()
 
 
 @pytest.mark.parametrize(

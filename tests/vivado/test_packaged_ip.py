@@ -18,7 +18,8 @@ FILES = ["aesha3.sv", "aesha3_ip.v"]
 HOST_DESIGN = """
 set board [dict get $aesha3::boards pynq-z2]
 set repo $aesha3::root/ip_repo
-aesha3::main $aesha3::root $aesha3::boards {--profile pynq-z2 --ip-only}
+aesha3::main $aesha3::root $aesha3::boards $aesha3::hash_cores $aesha3::i_table \\
+    {--profile pynq-z2 --ip-only}
 create_project mine $aesha3::root/mine -part [dict get $board part]
 create_bd_design mine
 dict set board settings PCW_USE_S_AXI_HP0 [expr {PORTS - 1}]
@@ -70,6 +71,16 @@ def test_yosys_elaborates_it(packaged, name):
     files = " ".join([*primitives, *FILES])
     script = f"read_slang --top aesha3_ip {settings} {files}; hierarchy -check; ls"
     assert re.search(r"(?m)^ +aesha3_ip$", tools.find("yosys").run(["-p", script], cwd=packaged))
+
+
+@pytest.mark.parametrize("name", ["pynq-z2", "zcu104"])
+def test_the_registered_ip_elaborates_with_every_port_joined(packaged, name):
+    top = "aesha3_registered_ip"
+    settings = [f"-G{key}={value}" for key, value in profiles.load(name).parameters.items()]
+    files = [*sources.primitive_files(), *FILES, CHECKOUT / f"hw/ooc/{top}.sv"]
+    options = ["--lint-only", "-Wall", "-Wno-fatal", "--top-module", top, *settings]
+    log = tools.find("verilator").run([*options, *files], cwd=packaged)
+    assert not re.search(rf"%Warning-\w+: \S*{top}", log)
 
 
 def test_system_verilog_in_the_top_level_is_noticed(packaged):
