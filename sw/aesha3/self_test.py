@@ -85,34 +85,28 @@ class Check(NamedTuple):
 
 
 def run(transport: Transport, *, sweep_tables: bool) -> None:
-    """Raise `DeviceError` at the first wrong answer."""
+    """Raise `DeviceError` at the first wrong answer. The modes follow what they rely on."""
     capabilities = transport.core.capabilities
-    checks = list(engine_checks(capabilities))
-    results = _exchange(
-        transport,
-        [job for check in checks for job in check.jobs],
-        sum(check.result_size for check in checks),
-    )
-    for check in checks:
-        _compare(transport, check.part, zlib.crc32(results[: check.result_size]))
-        results = results[check.result_size :]
-    if not sweep_tables:
-        return
-    for check in table_sweeps(capabilities):
+    _run_together(transport, list(cipher_checks(capabilities)))
+    for check in table_sweeps(capabilities) if sweep_tables else ():
         crc, size = 0, check.result_size // _BATCHES_A_SWEEP
         for first in range(0, len(check.jobs), _JOBS_A_BATCH):
             batch = check.jobs[first : first + _JOBS_A_BATCH]
             crc = zlib.crc32(_exchange(transport, batch, size), crc)
-        _compare(transport, check.part, crc)
+        _compare(check.part, crc)
+    _run_together(transport, list(engine_checks(capabilities)))
 
 
-def engine_checks(capabilities: Capabilities) -> Iterator[Check]:
-    """Yield a short check of each engine. Together they fit one exchange."""
-    has = capabilities.algorithms
+def cipher_checks(capabilities: Capabilities) -> Iterator[Check]:
     for direction, opcode in _directions(capabilities):
         for size in jobs.KEY_BITS:
             job = _cipher_job(opcode, 0, 16 * _BURST, key_size=size)
             yield Check(f"AES-{8 * size} {direction} or its key schedule", [job], 16 * _BURST)
+
+
+def engine_checks(capabilities: Capabilities) -> Iterator[Check]:
+    """Yield a short check of each mode, hash and slot. Together they fit one exchange."""
+    has = capabilities.algorithms
     if "ctr" in has:
         yield Check("CTR", [_cipher_job(_CTR, 16, 61)], 64)
     if "cbc" in has:
@@ -212,13 +206,23 @@ def _tap_check(algorithm: Algorithm) -> Check:
     return Check(f"the tap from AES to {algorithm.name}", batch, 2 * 64 + 32)
 
 
+def _run_together(transport: Transport, checks: list[Check]) -> None:
+    if not checks:
+        return
+    batch = [job for check in checks for job in check.jobs]
+    results = _exchange(transport, batch, sum(check.result_size for check in checks))
+    for check in checks:
+        _compare(check.part, zlib.crc32(results[: check.result_size]))
+        results = results[check.result_size :]
+
+
 def _exchange(transport: Transport, batch: list[bytes], result_size: int) -> memoryview:
     *most, last = batch
     stream = b"".join([*most, bytes([last[0] | jobs.LAST]), last[1:]])
     return memoryview(transport.exchange(stream, result_size))
 
 
-def _compare(transport: Transport, part: str, crc: int) -> None:
+def _compare(part: str, crc: int) -> None:
     if crc != ANSWERS[part]:
         raise DeviceError(
             f"the self-test got a wrong answer from {part}. The clock may be too fast for this "

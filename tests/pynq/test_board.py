@@ -20,7 +20,7 @@ from pynq import PL, Interrupt, Overlay
 
 import aesha3
 import reference
-from aesha3 import DeviceError, opening, profiles
+from aesha3 import DeviceError, opening, profiles, self_test
 from aesha3 import device as devices
 from aesha3.board import backend, fabric
 from aesha3.Cipher import AES
@@ -483,3 +483,15 @@ def test_pynqs_own_buffers_are_not_copied_and_their_copies_are(board):
         for data in (buffer, buffer[16:]):
             with pytest.raises(ValueError, match="freed"):
                 cipher.encrypt(data)
+
+
+def test_the_first_open_runs_the_self_test_and_a_failure_frees_the_board(monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setitem(self_test.ANSWERS, "GHASH", 0)
+        with pytest.raises(DeviceError, match=r"wrong answer from GHASH.*--clock MHZ"):
+            aesha3.open()
+    assert in_child(lambda: check(aesha3.open())) is None
+    with aesha3.open() as dev:
+        before = dev.counters()
+        check(aesha3.open())
+        assert dev.counters().jobs - before.jobs == 2

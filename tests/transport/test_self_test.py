@@ -1,5 +1,6 @@
 """The self-test: its stored answers, its cost, and the faults that it finds."""
 
+import io
 import random
 import zlib
 from collections import defaultdict
@@ -43,7 +44,8 @@ def reference_answers():
     for design in every_design():
         engines = list(self_test.engine_checks(design))
         assert sum(len(job) for check in engines for job in check.jobs) <= SMALL
-        for checks in (engines, *([sweep] for sweep in self_test.table_sweeps(design))):
+        alone = [*self_test.cipher_checks(design), *self_test.table_sweeps(design)]
+        for checks in (engines, *([check] for check in alone)):
             if any(check.part not in answers for check in checks):
                 for part, crc in modelled(checks, design):
                     assert answers.setdefault(part, crc) == crc
@@ -70,7 +72,7 @@ def test_a_sound_design_passes_quickly(simulated, monkeypatch, profile, dma):
     monkeypatch.setattr(dev.transport, "exchange", counted)
     dev.self_test()
     if dma:
-        assert len(sizes) <= 1 + 6 * -(-dev.capabilities.aes_lanes * 2 // 5)
+        assert len(sizes) <= 2 + 6 * -(-dev.capabilities.aes_lanes * 2 // 5)
         assert dev.cycles < 125_000  # a millisecond on a PYNQ-Z2
     else:
         assert sum(sizes) < 20_000
@@ -78,20 +80,25 @@ def test_a_sound_design_passes_quickly(simulated, monkeypatch, profile, dma):
 
 def test_each_wrong_answer_names_its_part(simulated, monkeypatch):
     dev = simulated("zcu104-multi")
-    exchange, end = dev.transport.exchange, 0
-
-    def spoilt(stream, result_size):
-        results = bytearray(exchange(stream, result_size))
-        results[end - 1] ^= 1
-        return results
-
-    monkeypatch.setattr(dev.transport, "exchange", spoilt)
-    checks = list(self_test.engine_checks(dev.capabilities))
+    kinds = self_test.cipher_checks, self_test.table_sweeps, self_test.engine_checks
+    checks = [check for kind in kinds for check in kind(dev.capabilities)]
     assert sum("slot" in check.part for check in checks) == dev.capabilities.slots
+    results, exchange = bytearray(), dev.transport.exchange
+
+    def record(stream, result_size):
+        results.extend(exchange(stream, result_size))
+        return results[-result_size:]
+
+    monkeypatch.setattr(dev.transport, "exchange", record)
+    dev.self_test()
+    end = 0
     for check in checks:
         end += check.result_size
+        spoilt = io.BytesIO(results[: end - 1] + bytes([results[end - 1] ^ 1]) + results[end:])
+        monkeypatch.setattr(dev.transport, "exchange", lambda _, size, each=spoilt: each.read(size))
         with pytest.raises(DeviceError, match=f"from {check.part}{ADVICE}"):
             dev.self_test()
+    assert end == len(results)
 
 
 def test_opening_leaves_its_own_work_out_of_the_counters(simulated):
@@ -151,5 +158,5 @@ class TestTables:
         for table, quarter in quarters:
             address, mask = 256 * quarter + rng.randrange(256), 1 << rng.randrange(8)
             Path("fault.txt").write_text(f"{table} {address} {mask}\n")
-            with pytest.raises(DeviceError, match=f"from (an )?AES{ADVICE}|from CBC{ADVICE}"):
+            with pytest.raises(DeviceError, match=f"from (an )?AES{ADVICE}"):
                 probe()
