@@ -27,6 +27,7 @@ BITS_PER_CYCLE = {
 def cycles_for(device, algorithm, blocks):
     """Return the bits in so many blocks, and the cycles that they take."""
     start = device.cycles
+    device.backend.run(-device.backend.clock_cycles % 3)  # Grøstl's pipeline has three turns
     if algorithm.startswith("AES"):
         data = bytes(16 * blocks)
         AES.new(bytes(int(algorithm[4:]) // 8), AES.MODE_ECB, device=device).encrypt(data)
