@@ -243,9 +243,7 @@ def c_header(registers: AddrmapNode, job: AddrmapNode) -> Iterator[str]:
         yield from (f"  AESHA3_{enum.type_name.upper()}_{m.name} = {m.value}," for m in enum)
         yield f"}} aesha3_{enum.type_name};"
     yield "\n/* The values of CAPABILITIES.hash_core. */\ntypedef enum {"
-    yield from (
-        f"  AESHA3_CORE_{core.name} = {n}, /* {core.words} */" for n, core in enumerate(CORES)
-    )
+    yield from (f"  AESHA3_CORE_{core.name} = {n}," for n, core in enumerate(CORES))
     yield "} aesha3_hash_core;\n\n#endif"
 
 

@@ -278,17 +278,17 @@ typedef enum {
 
 /* The values of CAPABILITIES.hash_core. */
 typedef enum {
-  AESHA3_CORE_BASIC = 0, /* basic */
-  AESHA3_CORE_PIPELINED = 1, /* pipelined */
-  AESHA3_CORE_UNROLLED = 2, /* unrolled */
-  AESHA3_CORE_X2 = 3, /* ring of two rounds */
-  AESHA3_CORE_X3 = 4, /* ring of three rounds */
-  AESHA3_CORE_X4 = 5, /* ring of four rounds */
-  AESHA3_CORE_FOLDED = 6, /* folded */
-  AESHA3_CORE_DSP_COMPACT = 7, /* compact DSP */
-  AESHA3_CORE_DSP = 8, /* DSP */
-  AESHA3_CORE_BASE = 9, /* Base Module */
-  AESHA3_CORE_GROESTL = 10, /* Groestl */
+  AESHA3_CORE_BASIC = 0,
+  AESHA3_CORE_PIPELINED = 1,
+  AESHA3_CORE_UNROLLED = 2,
+  AESHA3_CORE_X2 = 3,
+  AESHA3_CORE_X3 = 4,
+  AESHA3_CORE_X4 = 5,
+  AESHA3_CORE_FOLDED = 6,
+  AESHA3_CORE_DSP_COMPACT = 7,
+  AESHA3_CORE_DSP = 8,
+  AESHA3_CORE_BASE = 9,
+  AESHA3_CORE_GROESTL = 10,
 } aesha3_hash_core;
 
 #endif
