@@ -1,5 +1,5 @@
 // The packaged top level. Vivado's packager needs Verilog-2001, so this holds wires only;
-// the contract is in hw/rtl/shell/aesha3_top.sv.
+// the contract is in hw/rtl/aesha3_top.sv.
 // package.tcl reads each parameter's legal values from its comment.
 
 `default_nettype none

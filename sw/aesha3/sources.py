@@ -20,4 +20,4 @@ def rtl_files() -> list[Path]:
 
 def primitive_files() -> list[Path]:
     """Return the stand-ins for Vivado's primitives, which every other tool needs beside the RTL."""
-    return sorted((ROOT / "hw/rtl/dsp/models").glob("*.sv"))
+    return sorted((ROOT / "hw/rtl/core/dsp/models").glob("*.sv"))

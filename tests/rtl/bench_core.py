@@ -81,7 +81,7 @@ async def blocks_follow_each_other_with_no_gap(dut):
     permutation = Permutation(core, [LOAD | PERMUTE, PERMUTE, PERMUTE | EMIT], pace=1)
     await run(core, permutation)
     rounds = {64: 24, 16: 20}[core.LANE_BITS]
-    assert permutation.taken == [0, rounds, 2 * rounds]
+    assert permutation.taken == [1, 1 + rounds, 1 + 2 * rounds]
 
 
 @cocotb.test(**TIMEOUT)

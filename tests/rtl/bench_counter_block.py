@@ -25,6 +25,7 @@ async def counts_and_wraps_in_every_run_of_bytes(dut):
                 last_byte_i=last,
                 little_endian_i=little_endian,
             )
+            await counter.step(load_i=0, count_i=0)
             steps = 0
             while steps < 4:
                 await counter.step(

@@ -1,11 +1,11 @@
-"""aesha3_fifo against a list."""
+"""aesha3_fifo and aesha3_skid against a list."""
 
 import random
 
 import cocotb
 from unit import Unit, chance
 
-IDLE = {"in_valid_i": 0, "in_data_i": 0, "out_ready_i": 0}
+IDLE = {"in_valid_i": 0, "in_i": 0, "out_ready_i": 0}
 
 
 async def start(dut):
@@ -19,12 +19,12 @@ async def flow(fifo, cycles, offer, accept):
     pushed, popped = [], []
     for cycle in range(cycles):
         await fifo.step(
-            in_valid_i=chance(offer), in_data_i=random.getrandbits(16), out_ready_i=chance(accept)
+            in_valid_i=chance(offer), in_i=random.getrandbits(16), out_ready_i=chance(accept)
         )
         if fifo.in_valid_i and fifo.in_ready_o:
-            pushed.append((cycle, fifo.in_data_i))
+            pushed.append((cycle, fifo.in_i))
         if fifo.out_valid_o and fifo.out_ready_i:
-            popped.append((cycle, fifo.out_data_o))
+            popped.append((cycle, fifo.out_o))
     return pushed, popped
 
 
@@ -41,17 +41,20 @@ async def keeps_order_at_any_pace(dut):
 
 
 @cocotb.test
-async def moves_an_entry_a_cycle_with_a_latency_of_two(dut):
-    pushed, popped = await flow(await start(dut), 100, offer=1, accept=1)
+async def moves_an_entry_a_cycle_with_its_latency(dut):
+    fifo = await start(dut)
+    latency = 1 if fifo.DEPTH == 1 else 2
+    pushed, popped = await flow(fifo, 100, offer=1, accept=1)
     assert len(pushed) == 100
-    assert popped == [(cycle + 2, entry) for cycle, entry in pushed[:-2]]
+    assert popped == [(cycle + latency, entry) for cycle, entry in pushed[:-latency]]
 
 
 @cocotb.test
-async def holds_33_entries_until_a_wipe(dut):
+async def holds_one_more_than_its_depth_until_a_wipe(dut):
     fifo = await start(dut)
     pushed, _ = await flow(fifo, 50, offer=1, accept=0)
-    assert (len(pushed), fifo.queued_o) == (33, 32)
+    assert len(pushed) == fifo.DEPTH + 1
+    assert fifo.DEPTH == 1 or (fifo.queued_o, fifo.waiting_o) == (fifo.DEPTH, 1)
     await fifo.wipe(**IDLE)
-    assert (fifo.queued_o, fifo.out_data_o) == (0, 0)
+    assert fifo.out_o == 0
     assert await flow(fifo, 10, offer=0, accept=1) == ([], [])

@@ -36,7 +36,7 @@ class Permutation:
     """Gives blocks with the commands, and checks each result and its tag."""
 
     def __init__(self, core, commands, pace):
-        self.pace, self.offered = pace, False
+        self.pace, self.offered, self.has_room = pace, False, False
         self.offers, self.due, self.taken = deque(), deque(), []
         lane_bits, states = core.LANE_BITS, defaultdict(lambda: [0] * 25)
         for tag, command in enumerate(commands):
@@ -56,10 +56,15 @@ class Permutation:
         inputs = {}
         if not self.offered and self.offers and chance(self.pace**3):
             self.offered, inputs = True, self.offers[0]
-        return inputs | {"keccak_valid_i": self.offered, "keccak_result_ready_i": chance(self.pace)}
+        self.has_room = self.has_room or chance(self.pace**3)
+        return inputs | {"keccak_valid_i": self.offered, "keccak_result_ready_i": self.has_room}
 
     def observe(self, core, cycle):
-        if core.keccak_result_valid_o and core.keccak_result_ready_i:
+        assert core.keccak_result_soon_o or not core.keccak_result_valid_o
+        if not core.keccak_result_soon_o:
+            self.has_room = False
+        elif core.keccak_result_valid_o and core.keccak_result_ready_i:
+            self.has_room = False
             lanes = [int(lane) for lane in core.ports.keccak_result_o.value]
             assert (core.keccak_tag_o, lanes) == self.due.popleft()
         if self.offered and core.keccak_ready_o:

@@ -1,4 +1,7 @@
-"""An illegal parameter stops each tool that reads the RTL, and is named."""
+"""Each tool reads the RTL as the manual says, and stops at an illegal parameter, which it names."""
+
+import re
+import shlex
 
 import pytest
 
@@ -29,3 +32,10 @@ def test_yosys(parameters):
     command = " ".join(map(str, ["read_slang --top", sources.TOP, *settings, *files]))
     with pytest.raises(ToolError, match=f"{next(iter(parameters))} must be"):
         tools.find("yosys").run(["-p", command], cwd=sources.ROOT)
+
+
+@pytest.mark.parametrize("tool", ["verilator", "yosys"])
+def test_the_manual_s_commands_compile_the_sources(tool):
+    manual = (sources.ROOT / "docs/integration.md").read_text()
+    (command,) = re.findall(rf"(?m)^{tool} (.*)", manual)
+    assert "warning" not in tools.find(tool).run(shlex.split(command), cwd=sources.ROOT).lower().replace("0 warnings", "")

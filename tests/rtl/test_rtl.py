@@ -13,6 +13,7 @@ DESIGNS = {name: profiles.load(name).parameters for name in ("pynq-z2", "zcu104"
 DESIGNS["odd"] = {"STREAM_BITS": 32, "AES_LANES": 3, "SHARED_XOR": 0}
 
 UNITS = {name: name for name in ("fifo", "byte_packer", "counter_block", "event_counter")}
+UNITS |= dict.fromkeys(("short_fifo", "skid"), "fifo")
 UNITS |= dict.fromkeys(("ghash_full_rate", "ghash_half_rate"), "ghash")
 UNITS |= dict.fromkeys(("shared_1600", "shared_400", "apart_400"), "core")
 

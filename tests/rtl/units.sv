@@ -3,6 +3,8 @@
 
 module units;
   fifo_ports fifo ();
+  fifo_ports #(.DEPTH(4)) short_fifo ();
+  skid_ports skid ();
   byte_packer_ports byte_packer ();
   counter_block_ports counter_block ();
   event_counter_ports event_counter ();
@@ -13,12 +15,25 @@ module units;
   core_ports #(.AES_LANES(1), .SHARED_XOR(0), .LANE_BITS(16)) apart_400 ();
 endmodule
 
-module fifo_ports;
-  logic clk_i, in_valid_i, in_ready_o, out_valid_o, out_ready_i;
-  logic [15:0] in_data_i, out_data_o;
-  logic [5:0] wipe_i, queued_o;
+module fifo_ports #(
+    parameter int DEPTH = 32
+);
+  logic clk_i, in_valid_i, in_ready_o, out_valid_o, out_ready_i, waiting_o;
+  logic [15:0] in_i, out_o;
+  logic [5:0] wipe_i;
+  logic [$clog2(DEPTH):0] queued_o;
 
-  aesha3_fifo #(.WIDTH(16)) u_unit (.*);
+  aesha3_fifo #(.entry_t(logic [15:0]), .DEPTH(DEPTH)) u_unit (.*);
+endmodule
+
+module skid_ports;
+  localparam int DEPTH = 1;
+
+  logic clk_i, in_valid_i, in_ready_o, out_valid_o, out_ready_i;
+  logic [15:0] in_i, out_o;
+  logic [5:0] wipe_i;
+
+  aesha3_skid #(.entry_t(logic [15:0])) u_unit (.wipe_i(wipe_i[5]), .*);
 endmodule
 
 module byte_packer_ports;
@@ -35,7 +50,11 @@ module counter_block_ports;
   logic [127:0] block_i, block_o;
   logic [3:0] first_byte_i, last_byte_i;
 
-  aesha3_counter_block u_unit (.*);
+  aesha3_counter_block u_unit (
+      .step_i   (load_i || count_i),
+      .counter_i({first_byte_i, last_byte_i, little_endian_i}),
+      .*
+  );
 endmodule
 
 module event_counter_ports;
@@ -49,14 +68,17 @@ module ghash_ports #(
     parameter bit FULL_RATE = 1'b1
 );
   logic clk_i, wipe_i, in_valid_i, in_ready_o, digest_valid_o, digest_ready_i;
-  aesha3_pkg::ghash_op_e op_i;
+  aesha3_cipher_pkg::ghash_op_e op_i;
   logic [132:0] in_i;
   logic [127:0] digest_o;
 
   aesha3_ghash #(.FULL_RATE(FULL_RATE)) u_unit (.*);
 endmodule
 
-module core_ports #(
+module core_ports
+  import aesha3_cores_pkg::*;
+  import aesha3_keccak_pkg::*;
+#(
     parameter int AES_LANES  = 4,
     parameter int SHARED_XOR = 1,
     parameter int LANE_BITS  = 64
@@ -70,15 +92,29 @@ module core_ports #(
   logic [127:0] aes_block_i, aes_result_o;
 
   logic keccak_valid_i, keccak_ready_o, keccak_result_valid_o, keccak_result_ready_i;
-  logic [LANE_BITS-1:0] keccak_block_i[25], keccak_result_o[25], keccak_resumed_i[25];
+  logic keccak_result_soon_o;
+  logic [LANE_BITS-1:0] keccak_block_i[25], keccak_result_o[25];
   logic [6:0] keccak_command_i;
-  logic [5:0] keccak_forecast_o;
   logic [7:0] keccak_tag_i, keccak_tag_o;
+  keccak_request_t request;
+  keccak_response_t response;
+
+  assign request = {keccak_valid_i, keccak_command_i, tag_t'(keccak_tag_i), keccak_result_ready_i};
+  assign {keccak_ready_o, keccak_result_soon_o} = {response.ready, response.result_soon};
+  assign {keccak_result_valid_o, keccak_tag_o} = {response.result_valid, response.tag[7:0]};
 
   aesha3_core #(
       .AES_LANES (AES_LANES),
       .SHARED_XOR(SHARED_XOR),
-      .LANE_BITS (LANE_BITS),
-      .TAG_BITS  (8)
-  ) u_unit (.*);
+      .HASH_CORE (LANE_BITS == 16 ? CORE_BASE : CORE_BASIC)
+  ) u_unit (
+      .clk_i,
+      .wipe_i,
+      .aes_i   ({key_valid_i, key_i, key_size_i, key_decrypt_i, aes_valid_i, aes_block_i}),
+      .aes_o   ({key_ready_o, aes_ready_o, aes_result_valid_o, aes_result_o}),
+      .keccak_i(request),
+      .keccak_o(response),
+      .block_i (keccak_block_i),
+      .state_o (keccak_result_o)
+  );
 endmodule

@@ -1,33 +1,63 @@
-"""A reset leaves nothing behind. No store is named here, so a new one is checked unasked."""
+"""A reset, or the end of a batch, leaves nothing behind.
+
+No store is named here, so a new one is checked unasked.
+"""
 
 import pytest
 from marks import Marked, inverse_round_keys, round_keys, traces, words
 from rig import Rig
 
+import aesha3
 import groestl_model
 import keccak_model
 from aesha3 import layout
-from aesha3.layout import Finish, Start
-from batches import Batch
+from aesha3.layout import Fault, Finish, Start
+from aesha3.sim import SimBackend
+from batches import Batch, status_record
 
-pytestmark = pytest.mark.parametrize("reset", ["hard", "soft"])
+each_reset = pytest.mark.parametrize("reset", ["hard", "soft"])
 
 TO_THE_END = 3000
 
 
+@each_reset
 def test_runs_that_differ_only_in_secrets_end_in_the_same_state(profile, link, reset):
     """Whatever form a secret took inside, no bit depends on it after the wipe."""
+    differed = 0
     # Uncollected results fill every queue. The last two runs end idle and jammed.
     for shape, cycles in enumerate([*range(20, 900, 11), TO_THE_END, TO_THE_END]):
         one, other = rigs = Rig(profile, link), Rig(profile, link)
         for secret, rig in enumerate(rigs):
             jobs, _ = rig.batch(Marked(shape, secret), 12).finished()
             rig.feed(jobs, cycles, collect=shape % 4 != 1)
-        assert one.differences(other)
+        differed += bool(one.differences(other))
         for rig in rigs:
             rig.reset(reset)
         assert one.differences(other) == [], f"after {cycles} cycles of shape {shape}"
         assert not layout.STATUS_WIPING.get(one.sim.core[layout.STATUS])
+    assert differed > 20  # the others had ended, and so wiped themselves
+
+
+@pytest.mark.parametrize("refused", [False, True])
+def test_a_batch_that_has_left_leaves_nothing(profile, link, refused):
+    for shape in range(12):
+        one, other = rigs = Rig(profile, link), Rig(profile, link)
+        for secret, rig in enumerate(rigs):
+            jobs, results = rig.batch(Marked(shape, secret), 1 + shape % 6).finished()
+            if refused:  # what follows a bad header is dropped, and must be wiped too
+                jobs = bytes(16) + jobs
+                results = status_record(Fault.OPCODE)
+            assert rig.feed(jobs, TO_THE_END) == results.rstrip(b"\0")
+        assert one.differences(other) == [], f"shape {shape}"
+        assert bool(one.fault()) == refused
+
+
+def test_a_batch_may_come_at_any_moment_of_the_wipe_before_it(profile, link):
+    with aesha3.Device(SimBackend(profile, dma=link == "dma")) as dev:
+        for gap in range(80):
+            jobs, results = Batch(Marked(gap, 0), dev.capabilities).any_jobs(1).finished()
+            dev.backend.run(gap)
+            assert dev.transport.exchange(jobs, len(results)) == results
 
 
 def cipher_job(rng, key_bytes, decrypt, blocks):
@@ -58,6 +88,7 @@ def sponge_job(rng, capabilities, blocks):
     return batch.finished()[0], {"context": [context], "data": [data], "state": capacities}
 
 
+@each_reset
 @pytest.mark.parametrize("collect", [True, False], ids=["idle", "mid-job"])
 @pytest.mark.parametrize(
     "cipher", [None, *((size, way) for size in (16, 24, 32) for way in (False, True))], ids=str
@@ -80,12 +111,14 @@ def test_marked_secrets_are_found_before_a_reset_and_not_after(
         present = words(rig.sim.snapshot()) - constants
         return {kind for kind, secrets in marks.items() if traces(*secrets) & present}
 
-    rig.feed(jobs, 1000, collect=collect)
+    # The batch is left open, or it would wipe itself.
+    rig.feed(bytes([jobs[0] & ~layout.HEADER_LAST.put(1)]) + jobs[1:], 1000, collect=collect)
     assert found() == set(marks)
     rig.reset(reset)
     assert found() == set()
 
 
+@each_reset
 def test_the_last_words_read_through_the_window_are_gone(profile, reset):
     rig = Rig(profile, "window")
     jobs, digest = Batch(Marked(0, 0), rig.capabilities).sponge(16, output=16).finished()

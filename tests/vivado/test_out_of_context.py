@@ -8,18 +8,6 @@ from vivado.results import DROPPED, REPORTS, contents, outputs, warnings
 
 CORE_PARAMETERS = {"AES_LANES", "SHARED_XOR", "HASH_CORE"}
 FOLDERS = {"core": "ooc", "ip": "ooc-ip"}
-CORE_TOP = """module aesha3_registered_core #(
-    parameter int AES_LANES, parameter int SHARED_XOR, parameter int HASH_CORE
-) (input logic clk_i
-);"""
-
-
-@pytest.fixture
-def checkout(checkout):
-    top = checkout.root / "hw/ooc/aesha3_registered_core.sv"
-    if not top.exists():
-        top.write_text(CORE_TOP)
-    return checkout
 
 
 @pytest.mark.parametrize("path_ns", [2.1, 3.97, 7.3, 19.0])

@@ -1,65 +1,69 @@
-// First-in first-out queue of 33 entries: a RAM and an output register.
+// First-in first-out queue of DEPTH + 1 entries: a RAM and an output register.
 // It moves an entry a cycle with a latency of two. Ready, valid and data all come from registers.
-// During a wipe `in_data_i` must come to zero.
+// During a wipe any secret in `in_i` must come to zero.
 
 module aesha3_fifo
   import aesha3_pkg::*;
 #(
-    parameter int WIDTH = 8
+    parameter  type entry_t      = logic,
+    parameter  int  DEPTH        = 32,  // a power of two, 2 to 32
+    localparam int  ADDRESS_BITS = $clog2(DEPTH)
 ) (
-    input  logic                       clk_i,
-    input  wipe_t                      wipe_i,
-    input  logic                       in_valid_i,
-    output logic                       in_ready_o,
-    input  logic [          WIDTH-1:0] in_data_i,
-    output logic                       out_valid_o,
-    input  logic                       out_ready_i,
-    output logic [          WIDTH-1:0] out_data_o,
-    output logic [WIPE_ADDRESS_BITS:0] queued_o      // entries in the RAM, behind the output
+    input  logic                  clk_i,
+    input  wipe_t                 wipe_i,
+    input  logic                  in_valid_i,
+    output logic                  in_ready_o,
+    input  entry_t                in_i,
+    output logic                  out_valid_o,
+    input  logic                  out_ready_i,
+    output entry_t                out_o,
+    output logic [ADDRESS_BITS:0] queued_o,    // entries in the RAM, behind the output
+    output logic                  waiting_o    // there are any
 );
 
-  logic [WIPE_ADDRESS_BITS-1:0] write_address_q, read_address_q;
-  logic [WIDTH-1:0] oldest;
-  logic [WIPE_ADDRESS_BITS:0] flips;
+  typedef logic [ADDRESS_BITS-1:0] address_t;
+
+  address_t write_address_q, read_address_q, next_write, next_read;
+  logic [$bits(entry_t)-1:0] oldest;
   logic push, fetch;
 
-  assign in_ready_o = !queued_o[WIPE_ADDRESS_BITS];
   assign push = in_valid_i && in_ready_o;
-  assign fetch = queued_o != '0 && (!out_valid_o || out_ready_i);
-
-  // Counts up or down with no carry chain, because `push` comes late.
-  for (genvar i = 0; i <= WIPE_ADDRESS_BITS; i++) begin : g_flip
-    localparam logic [WIPE_ADDRESS_BITS:0] BELOW = $bits(flips)'(2 ** i - 1);
-    assign flips[i] = (queued_o & BELOW) == (push ? BELOW : '0);
-  end
+  assign fetch = waiting_o && (!out_valid_o || out_ready_i);
+  assign next_write = write_address_q + 1'b1;
+  assign next_read = read_address_q + 1'b1;
+  assign queued_o = {!in_ready_o, address_t'(write_address_q - read_address_q)};
 
   aesha3_ram #(
-      .WIDTH(WIDTH)
+      .WIDTH       ($bits(entry_t)),
+      .ADDRESS_BITS(ADDRESS_BITS)
   ) u_ram (
       .clk_i,
       .wipe_i,
       .write_i        (push),
       .write_address_i(write_address_q),
-      .write_data_i   (in_data_i),
+      .write_data_i   (in_i),
       .read_address_i (read_address_q),
       .read_data_o    (oldest)
   );
 
   always_ff @(posedge clk_i) begin
-    if (push) write_address_q <= write_address_q + 1'b1;
+    if (push) write_address_q <= next_write;
     if (fetch) begin
-      read_address_q <= read_address_q + 1'b1;
-      out_data_o <= oldest;
+      read_address_q <= next_read;
+      out_o <= entry_t'(oldest);
     end
-    if (push != fetch) queued_o <= queued_o ^ flips;
-    out_valid_o <= fetch || (out_valid_o && !out_ready_i);
+    // The handshakes come late, so each is one LUT from these flags.
+    waiting_o <= push || waiting_o && !(fetch && next_read == write_address_q);
+    in_ready_o <= fetch || in_ready_o && !(push && next_write == read_address_q);
+    out_valid_o <= waiting_o || out_valid_o && !out_ready_i;
 
     if (wipe_i.active) begin
       write_address_q <= '0;
       read_address_q <= '0;
-      queued_o <= '0;
+      in_ready_o <= 1'b1;
+      waiting_o <= 1'b0;
       out_valid_o <= 1'b0;
-      out_data_o <= '0;
+      out_o <= '0;
     end
   end
 

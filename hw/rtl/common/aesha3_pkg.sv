@@ -1,4 +1,4 @@
-// Types that cross the borders between the shell, the engines and the core.
+// Types that cross the borders between the bus, the jobs, the cipher, the hash and the core.
 
 package aesha3_pkg;
 
@@ -12,33 +12,6 @@ package aesha3_pkg;
     logic       last;   // ends an input field, or a job's whole result
   } beat_t;
 
-  // Which part of a job a beat belongs to.
-  typedef enum logic [2:0] {
-    FIELD_KEY,
-    FIELD_SUBKEY,   // blank: GCM's turn to make H from a new key
-    FIELD_COUNTER,  // or CBC's IVs
-    FIELD_CONTEXT,
-    FIELD_AAD,
-    FIELD_PAYLOAD,
-    FIELD_LENGTHS,  // GCM's trailer, which is blank if the job saves its context
-    FIELD_MASK
-  } field_e;
-
-  function automatic logic is_gcm(aesha3_job_pkg::opcode_e opcode);
-    return opcode == aesha3_job_pkg::OPCODE_GCM_ENCRYPT ||
-        opcode == aesha3_job_pkg::OPCODE_GCM_DECRYPT;
-  endfunction
-
-  function automatic logic is_cbc(aesha3_job_pkg::opcode_e opcode);
-    return opcode == aesha3_job_pkg::OPCODE_CBC_ENCRYPT ||
-        opcode == aesha3_job_pkg::OPCODE_CBC_DECRYPT;
-  endfunction
-
-  function automatic logic uses_inverse_cipher(aesha3_job_pkg::opcode_e opcode);
-    return opcode == aesha3_job_pkg::OPCODE_ECB_DECRYPT ||
-        opcode == aesha3_job_pkg::OPCODE_CBC_DECRYPT;
-  endfunction
-
   // The reset of everything behind the registers. While `active`, a module holds its control state
   // in reset and drives zero data, and each RAM writes its zero input at `address`. The address
   // makes two sweeps, so zeros have 32 cycles to reach a RAM through the registers before it.
@@ -49,28 +22,98 @@ package aesha3_pkg;
     logic [WIPE_ADDRESS_BITS-1:0] address;
   } wipe_t;
 
-  // What aesha3_ghash does with a beat.
-  typedef enum logic [2:0] {
-    GHASH_KEY,     // it is the subkey H
-    GHASH_LOAD,    // it is a context
-    GHASH_ABSORB,
-    GHASH_LAST,    // absorbs it, and finishes
-    GHASH_FINISH   // ignores it, and finishes
-  } ghash_op_e;
-
-  // The cipher engine's note of what to do with a word, once all before it are done.
+  // A bit for each part of a job, which come from the lowest up.
   typedef struct packed {
-    beat_t     beat;
-    logic      has_block;     // the lanes have a result for it
-    logic      adds_word;     // the word is XORed with that
-    logic      adds_digest;   // or GHASH's digest is
-    logic      gives;         // the sum is part of the job's result
-    logic      chains_back;   // and CBC needs it again
-    logic      text_is_word;  // the ciphertext is the word, not the sum
-    logic      taps;          // it goes to the hash engine
-    logic      hashes;        // or to GHASH
-    ghash_op_e op;
-  } note_t;
+    logic report;   // no field: the status record of a last job that has no result
+    logic mask;     // GCM's trailer, which is blank if the job saves its context
+    logic lengths;
+    logic payload;  // a hash job with none still has one, blank, beat
+    logic aad;
+    logic saved;    // the context
+    logic counter;  // or the IVs
+    logic subkey;   // blank: GCM's turn to make H from a new key
+    logic key;
+  } parts_t;
+
+  // What an opcode means. aesha3_decode has the table.
+  typedef struct packed {
+    logic is_cipher;
+    logic is_hash;
+    logic inverse;       // it runs the inverse cipher
+    logic whole_blocks;
+    logic has_iv;        // or a counter block
+    logic counts;        // its blocks are the counter's, and the payload is added to their results
+    logic chains;        // each block takes in an earlier result
+    logic unchains;      // the payload's last block is added to each result
+    logic gcm;
+    logic macs_payload;  // the ciphertext is the payload, not the result
+  } mode_t;
+
+  // The bytes of a block that count.
+  typedef struct packed {
+    logic [3:0] first_byte;
+    logic [3:0] last_byte;
+    logic       little_endian;
+  } counter_t;
+
+  typedef struct packed {
+    mode_t                     mode;
+    aesha3_job_pkg::key_size_e key_size;
+    counter_t                  counter;
+    logic [5:0]                chains;
+    logic                      saves;     // GCM gives its context, not its tag
+    logic                      taps;      // the ciphertext also goes to the hash
+  } cipher_job_t;
+
+  typedef struct packed {
+    logic [3:0]            slot;
+    aesha3_job_pkg::rate_e rate;
+    logic                  continues;  // from where its slot left off
+    logic                  restores;   // from a context
+    logic                  replays;    // which is the last one again
+    logic                  tapped;     // its payload is a cipher job's ciphertext
+    logic                  empty;      // its one payload beat is blank
+    logic [2:0]            tail;       // the payload's length, modulo 8
+    logic                  closes;
+    logic                  pads;
+    logic [7:0]            domain;
+    logic [23:0]           output_length;
+    logic                  saves;
+  } hash_job_t;
+
+  // A header, decoded.
+  typedef struct packed {
+    cipher_job_t cipher;
+    hash_job_t   hash;
+    logic        hashes;  // the hash unit has work: its own job, or a tap's
+    logic        has_result;
+    logic        last;
+  } job_t;
+
+  // What the registers show of the jobs.
+  typedef struct packed {
+    aesha3_job_pkg::fault_e fault;
+    logic                   accepted;  // pulses for each good header
+    logic                   refused;   // pulses for a bad one
+    logic                   in_batch;
+  } progress_t;
+
+  // The block engine's ports. aesha3_aes gives their contract.
+  typedef struct packed {
+    logic                      key_valid;
+    logic [63:0]               key;
+    aesha3_job_pkg::key_size_e key_size;
+    logic                      decrypt;
+    logic                      block_valid;
+    word_t                     block;
+  } aes_request_t;
+
+  typedef struct packed {
+    logic  key_ready;
+    logic  block_ready;
+    logic  result_valid;
+    word_t result;
+  } aes_response_t;
 
   // Where the framer gets a job's result.
   typedef enum logic [1:0] {

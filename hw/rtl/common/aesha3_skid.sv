@@ -1,0 +1,38 @@
+// A register stage that moves an entry a cycle with a latency of one. Ready, valid and data all
+// come from registers, so no path crosses it in either direction. A wipe zeroes it.
+
+module aesha3_skid #(
+    parameter type entry_t = logic
+) (
+    input  logic   clk_i,
+    input  logic   wipe_i,
+    input  logic   in_valid_i,
+    output logic   in_ready_o,
+    input  entry_t in_i,
+    output logic   out_valid_o,
+    input  logic   out_ready_i,
+    output entry_t out_o
+);
+
+  entry_t spare_q;  // what came as the output stalled
+  logic advance;
+
+  assign advance = !out_valid_o || out_ready_i;
+
+  always_ff @(posedge clk_i) begin
+    if (in_ready_o) spare_q <= in_i;
+    if (advance) begin
+      out_valid_o <= in_valid_i || !in_ready_o;
+      out_o <= in_ready_o ? in_i : spare_q;
+    end
+    in_ready_o <= advance || in_ready_o && !in_valid_i;
+
+    if (wipe_i) begin
+      in_ready_o <= 1'b1;
+      out_valid_o <= 1'b0;
+      spare_q <= '0;
+      out_o <= '0;
+    end
+  end
+
+endmodule

@@ -1,0 +1,136 @@
+// The hash engine for Keccak: bytes in, bytes out. It owns padding, squeezing and the context.
+//
+//   feeder -> skid buffer -> byte packer -> stager -> (permutation) -> reader
+//
+// `job_i` describes the beat on offer, and jobs follow each other through with no gap. A message
+// left open stays in its slot of the permutation, which must give its results in order.
+
+module aesha3_sponge_engine
+  import aesha3_pkg::*;
+  import aesha3_keccak_pkg::*;
+  import aesha3_sponge_pkg::*;
+#(
+    parameter int LANE_BITS = 64,  // or 16
+    parameter int BYTES     = 8,   // absorbed in a cycle: a lane, or two of 64 bits
+    parameter int SLOTS     = 1
+) (
+    input  logic                 clk_i,
+    input  wipe_t                wipe_i,
+
+    input  hash_job_t            job_i,
+    input  logic [          2:0] lead_i,
+    input  logic                 in_valid_i,
+    output logic                 in_ready_o,
+    input  hash_beat_t           in_i,
+    output logic                 out_valid_o,
+    input  logic                 out_ready_i,
+    output beat_t                out_o,
+
+    output keccak_request_t      keccak_o,
+    input  keccak_response_t     keccak_i,
+    output logic [LANE_BITS-1:0] block_o[25],
+    input  logic [LANE_BITS-1:0] state_i[25]
+);
+
+  typedef struct packed {
+    logic [8*BYTES-1:0]     data;
+    logic [$clog2(BYTES):0] count;
+    logic                   last;
+  } piece_t;
+
+  hash_job_t job;
+  piece_t fed, piece, word;
+  logic job_valid, job_ready, fed_valid, fed_ready, piece_valid, piece_ready, word_valid, word_ready;
+
+  aesha3_sponge_feeder #(
+      .LANE_BITS(LANE_BITS),
+      .BYTES    (BYTES)
+  ) u_feeder (
+      .clk_i,
+      .wipe_i,
+      .job_i,
+      .lead_i,
+      .in_valid_i,
+      .in_ready_o,
+      .in_i,
+      .job_valid_o  (job_valid),
+      .job_ready_i  (job_ready),
+      .job_o        (job),
+      .piece_valid_o(fed_valid),
+      .piece_ready_i(fed_ready),
+      .piece_o      (fed.data),
+      .piece_count_o(fed.count),
+      .piece_last_o (fed.last)
+  );
+
+  aesha3_skid #(
+      .entry_t(piece_t)
+  ) u_pieces (
+      .clk_i,
+      .wipe_i     (wipe_i.active),
+      .in_valid_i (fed_valid),
+      .in_ready_o (fed_ready),
+      .in_i       (fed),
+      .out_valid_o(piece_valid),
+      .out_ready_i(piece_ready),
+      .out_o      (piece)
+  );
+
+  aesha3_byte_packer #(
+      .BYTES(BYTES)
+  ) u_packer (
+      .clk_i,
+      .clear_i    (wipe_i.active),
+      .in_valid_i (piece_valid),
+      .in_ready_o (piece_ready),
+      .in_data_i  (piece.data),
+      .in_count_i (piece.count),
+      .in_last_i  (piece.last),
+      .out_valid_o(word_valid),
+      .out_ready_i(word_ready),
+      .out_data_o (word.data),
+      .out_count_o(word.count),
+      .out_last_o (word.last)
+  );
+
+  aesha3_sponge_stager #(
+      .LANE_BITS(LANE_BITS),
+      .BYTES    (BYTES),
+      .SLOTS    (SLOTS)
+  ) u_stager (
+      .clk_i,
+      .wipe_i      (wipe_i.active),
+      .job_valid_i (job_valid),
+      .job_ready_o (job_ready),
+      .job_i       (job),
+      .word_valid_i(word_valid),
+      .word_ready_o(word_ready),
+      .word_i      (word.data),
+      .word_count_i(word.count),
+      .word_last_i (word.last),
+      .block_valid_o(keccak_o.valid),
+      .block_ready_i(keccak_i.ready),
+      .block_o,
+      .command_o   (keccak_o.command),
+      .read_out_o  (keccak_o.tag)
+  );
+
+  aesha3_sponge_reader #(
+      .LANE_BITS(LANE_BITS)
+  ) u_reader (
+      .clk_i,
+      .wipe_i       (wipe_i.active),
+      .state_soon_i (keccak_i.result_soon),
+      .state_valid_i(keccak_i.result_valid),
+      .state_ready_o(keccak_o.result_ready),
+      .state_i,
+      .read_out_i   (keccak_i.tag),
+      .out_valid_o,
+      .out_ready_i,
+      .out_o
+  );
+
+  logic unused_forecast;
+  assign unused_forecast = ^keccak_i.forecast;
+
+endmodule

@@ -1,0 +1,98 @@
+// Turns a header into the description of its job. No other module knows an opcode.
+// `mode_o` and `parts_o` are those of `header_i` as it stands; `take_i` registers it in `job_o`.
+// An opcode that the design lacks is neither a cipher's nor a hash's.
+
+module aesha3_decode
+  import aesha3_pkg::*;
+  import aesha3_job_pkg::*;
+#(
+    parameter bit HAS_AES     = 1'b1,
+    parameter bit HAS_INVERSE = 1'b1,
+    parameter bit GHASH       = 1'b1
+) (
+    input  logic    clk_i,
+    input  logic    wipe_i,
+    input  header_t header_i,
+    input  logic    take_i,
+    output mode_t   mode_o,
+    output parts_t  parts_o,
+    output job_t    job_o
+);
+
+  localparam bit INVERSE = HAS_AES && HAS_INVERSE;
+  localparam counter_t GCM_COUNTER = '{first_byte: 4'd12, last_byte: 4'd15, little_endian: 1'b0};
+
+  always_comb begin
+    case (header_i.opcode)
+      OPCODE_ECB_ENCRYPT: mode_o = '{is_cipher: HAS_AES, whole_blocks: 1'b1, default: 1'b0};
+      OPCODE_ECB_DECRYPT: mode_o = '{is_cipher: INVERSE, whole_blocks: 1'b1, inverse: 1'b1, default: 1'b0};
+      OPCODE_CTR: mode_o = '{is_cipher: HAS_AES, has_iv: 1'b1, counts: 1'b1, default: 1'b0};
+      OPCODE_SPONGE: mode_o = '{is_hash: 1'b1, default: 1'b0};
+      OPCODE_CBC_ENCRYPT:
+      mode_o = '{is_cipher: HAS_AES, whole_blocks: 1'b1, has_iv: 1'b1, chains: 1'b1, default: 1'b0};
+      OPCODE_CBC_DECRYPT:
+      mode_o = '{is_cipher: INVERSE, whole_blocks: 1'b1, has_iv: 1'b1, inverse: 1'b1, unchains: 1'b1, default: 1'b0};
+      OPCODE_GCM_ENCRYPT: mode_o = '{is_cipher: GHASH, has_iv: 1'b1, counts: 1'b1, gcm: GHASH, default: 1'b0};
+      OPCODE_GCM_DECRYPT:
+      mode_o = '{is_cipher: GHASH, has_iv: 1'b1, counts: 1'b1, gcm: GHASH, macs_payload: GHASH, default: 1'b0};
+      default: mode_o = '0;
+    endcase
+  end
+
+  job_t job;
+  logic has_key, has_payload, taps;
+
+  assign has_key = header_i.key_size != KEY_SIZE_REUSE;
+  assign has_payload = header_i.length != '0;
+  assign taps = HAS_AES && header_i.tap != TAP_NONE;
+
+  always_comb begin
+    job.cipher.mode = mode_o;
+    if (header_i.tap == TAP_PAYLOAD) job.cipher.mode.macs_payload = 1'b1;
+    job.cipher.key_size = header_i.key_size;
+    job.cipher.counter = {header_i.counter_first, header_i.counter_last, header_i.little_endian};
+    if (mode_o.gcm) job.cipher.counter = GCM_COUNTER;
+    job.cipher.chains = header_i.chains;
+    job.cipher.saves = header_i.finish == FINISH_SAVE;
+    job.cipher.taps = taps;
+
+    job.hash.slot = header_i.slot;
+    job.hash.rate = header_i.rate;
+    job.hash.continues = header_i.start == START_SLOT;
+    job.hash.restores = header_i.start == START_CONTEXT || header_i.start == START_LAST_CONTEXT;
+    job.hash.replays = header_i.start == START_LAST_CONTEXT;
+    job.hash.tapped = taps;
+    job.hash.empty = !has_payload;
+    job.hash.tail = header_i.length[2:0];
+    job.hash.closes = header_i.finish != FINISH_KEEP;
+    job.hash.pads = header_i.domain != '0;
+    job.hash.domain = header_i.domain;
+    job.hash.output_length = header_i.output_length;
+    job.hash.saves = header_i.finish == FINISH_SAVE;
+
+    job.hashes = mode_o.is_hash || taps && has_payload;
+    job.has_result = mode_o.is_hash ? job.hash.closes : has_payload || mode_o.gcm;
+    job.last = header_i.last;
+  end
+
+  assign parts_o = '{
+          report: header_i.last && !job.has_result,
+          mask: mode_o.gcm,
+          lengths: mode_o.gcm,
+          payload: has_payload || mode_o.is_hash,
+          aad: mode_o.gcm && header_i.aad_length != '0,
+          saved: header_i.start == START_CONTEXT,
+          counter: HAS_AES && mode_o.has_iv,
+          subkey: mode_o.gcm && has_key,
+          key: HAS_AES && has_key
+      };
+
+  always_ff @(posedge clk_i) begin
+    if (take_i) job_o <= job;
+    if (wipe_i) job_o <= '0;
+  end
+
+  logic unused_header;
+  assign unused_header = ^header_i;
+
+endmodule

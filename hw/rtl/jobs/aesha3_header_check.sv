@@ -1,0 +1,153 @@
+// Judges job headers against the format and against what their batch has loaded so far.
+// `take_i` makes `header_i` part of the batch, and the verdict follows a cycle later. A fault
+// outlasts a wipe, and ends only with `reset_i`.
+
+module aesha3_header_check
+  import aesha3_pkg::*;
+  import aesha3_job_pkg::*;
+  import aesha3_cores_pkg::*;
+  import aesha3_sponge_pkg::*;
+  import aesha3_groestl_pkg::GROESTL_DIGEST_BYTES;
+#(
+    parameter int HASH_CORE = 0
+) (
+    input  logic    clk_i,
+    input  logic    wipe_i,
+    input  logic    reset_i,
+    input  header_t header_i,
+    input  mode_t   mode_i,
+    input  logic    take_i,
+    output logic    failed_o,
+    output fault_e  fault_o
+);
+
+  localparam int SLOTS = slot_count(HASH_CORE);
+
+  logic has_key_q, key_decrypts_q, has_subkey_q, has_context_q;
+  logic [SLOTS-1:0] slot_open_q;
+  logic [SLOTS-1:0][$bits(rate_e)-1:0] slot_rate_q;
+
+  logic whole_blocks, is_ctr, chains, gcm, is_aes, is_sponge, decrypts, keeps, taps, hashes, has_rate;
+  header_t unused_bits;
+
+  assign decrypts = mode_i.inverse;
+  assign chains = mode_i.chains;
+  assign gcm = mode_i.gcm;
+  assign whole_blocks = mode_i.whole_blocks;
+  assign is_ctr = mode_i.counts && !gcm;
+  assign is_aes = mode_i.is_cipher;
+  assign is_sponge = mode_i.is_hash;
+  assign keeps = header_i.finish == FINISH_KEEP;
+  assign taps = header_i.tap != TAP_NONE;
+  assign hashes = is_sponge || is_ctr && taps;
+
+  always_comb begin
+    if (HASH_CORE == CORE_BASE) has_rate = header_i.rate == RATE_BYTES_18;
+    else if (HASH_CORE == CORE_GROESTL) has_rate = header_i.rate == RATE_BYTES_64;
+    else has_rate = header_i.rate >= RATE_BYTES_72 && header_i.rate <= RATE_BYTES_168;
+  end
+
+  always_comb begin
+    unused_bits = header_i;
+    unused_bits.opcode = opcode_e'('0);
+    unused_bits.last = 1'b0;
+    unused_bits.length = '0;
+    if (is_aes) unused_bits.key_size = key_size_e'('0);
+    if (is_ctr) begin
+      unused_bits.tap = tap_e'('0);
+      unused_bits.little_endian = 1'b0;
+      unused_bits.counter_first = '0;
+      unused_bits.counter_last  = '0;
+    end
+    if (chains) unused_bits.chains = '0;
+    if (gcm) unused_bits.aad_length = '0;
+    if (hashes || gcm) begin
+      unused_bits.start  = start_e'('0);
+      unused_bits.finish = finish_e'('0);
+    end
+    if (hashes) begin
+      unused_bits.rate = rate_e'('0);
+      unused_bits.slot = '0;
+    end
+    if (is_sponge && !keeps) begin
+      unused_bits.domain = '0;
+      unused_bits.output_length = '0;
+    end
+  end
+
+  logic bad_value, bad_length, no_key, no_context, bad_slot;
+  logic ends_groestl, saves;
+
+  // Grøstl either pads and gives its digest, or does not and gives only its context.
+  assign ends_groestl = HASH_CORE == CORE_GROESTL && is_sponge && !keeps;
+  assign saves = header_i.finish == FINISH_SAVE;
+
+  assign bad_value = hashes && (!has_rate || header_i.finish > FINISH_KEEP) ||
+      taps && (header_i.tap > TAP_PAYLOAD || header_i.start != START_SLOT || !keeps) ||
+      ends_groestl && saves != (header_i.domain == '0) ||
+      gcm && (header_i.start > START_CONTEXT || header_i.finish > FINISH_SAVE) ||
+      chains && (header_i.chains == '0 || header_i.chains > 6'd32) ||
+      header_i.counter_first > header_i.counter_last;
+  assign bad_length = whole_blocks && header_i.length[3:0] != '0 ||
+      header_i.length[27:10] == '0 && header_i.length[9:4] < header_i.chains ||
+      ends_groestl && header_i.output_length > (saves ? '0 : 24'(GROESTL_DIGEST_BYTES)) ||
+      is_sponge && header_i.finish == FINISH_SQUEEZE && header_i.output_length == '0;
+  assign no_key = is_aes && header_i.key_size == KEY_SIZE_REUSE &&
+      !(has_key_q && key_decrypts_q == decrypts && (has_subkey_q || !gcm));
+  assign no_context = header_i.start == START_LAST_CONTEXT && !has_context_q;
+  assign bad_slot = int'(header_i.slot) >= SLOTS || header_i.start == START_SLOT &&
+      !(slot_open_q[slot_index(header_i.slot, SLOTS)] &&
+        slot_rate_q[slot_index(header_i.slot, SLOTS)] == header_i.rate);
+
+  // The verdict is the OR of six registers, which is one LUT.
+  typedef struct packed {logic opcode, reserved_high, reserved_low, value, length, key, saved, slot;} reasons_t;
+
+  reasons_t reasons, reasons_q;
+  logic malformed_q, unfounded_q, unused_mode;
+
+  assign reasons = {
+    !is_aes && !is_sponge, unused_bits[127:32] != '0, unused_bits[31:0] != '0,
+    bad_value, bad_length, no_key, no_context, bad_slot
+  };
+  assign failed_o = reasons_q.reserved_high || reasons_q.reserved_low || reasons_q.length ||
+      reasons_q.slot || malformed_q || unfounded_q;
+  assign unused_mode = ^mode_i;
+
+  always_comb begin
+    if (reasons_q.opcode) fault_o = FAULT_OPCODE;
+    else if (reasons_q.reserved_high || reasons_q.reserved_low) fault_o = FAULT_RESERVED;
+    else if (reasons_q.value) fault_o = FAULT_VALUE;
+    else if (reasons_q.length) fault_o = FAULT_LENGTH;
+    else if (reasons_q.key) fault_o = FAULT_NO_KEY;
+    else if (reasons_q.saved) fault_o = FAULT_NO_CONTEXT;
+    else if (reasons_q.slot) fault_o = FAULT_SLOT;
+    else fault_o = FAULT_NONE;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (take_i) begin
+      reasons_q   <= reasons;
+      malformed_q <= reasons.opcode || reasons.value;
+      unfounded_q <= reasons.key || reasons.saved;
+    end
+    if (reset_i) {reasons_q, malformed_q, unfounded_q} <= '0;
+
+    if (take_i && header_i.key_size != KEY_SIZE_REUSE) begin
+      has_key_q <= 1'b1;
+      key_decrypts_q <= decrypts;
+      has_subkey_q <= gcm;
+    end
+    if (take_i && is_sponge) begin
+      has_context_q <= has_context_q || header_i.start == START_CONTEXT;
+      slot_open_q[slot_index(header_i.slot, SLOTS)] <= keeps;
+      slot_rate_q[slot_index(header_i.slot, SLOTS)] <= header_i.rate;
+    end
+
+    if (take_i && header_i.last || wipe_i) begin
+      has_key_q <= 1'b0;
+      has_context_q <= 1'b0;
+      slot_open_q <= '0;
+    end
+  end
+
+endmodule
