@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
 Edit = tuple[str, str, str]
-"""A file, a text that it contains once, and what replaces that text."""
+"""A file, a text that it contains once however it is spaced, and what replaces that text."""
 
 
 class Method(Enum):
@@ -48,7 +48,14 @@ def edit(module: str, old: str, new: str) -> Edit:
     return f"aesha3_{module}.sv", old, new
 
 
-ENGINES = ("aesha3_cipher_engine", "aesha3_tap", "aesha3_sponge_engine", "aesha3_core")
+def assertions_of(*modules: str) -> tuple[Edit, ...]:
+    """Return the edits that bring back the assertions that these modules hide from synthesis."""
+    hidden, shown = "`ifndef SYNTHESIS", "`ifdef SYNTHESIS"
+    checker = edit("assert", f"{hidden} logic", f"{shown}\nlogic")
+    return checker, *(edit(module, hidden, shown) for module in modules)
+
+
+ENGINES = ("aesha3_cipher", "aesha3_hash", "aesha3_core")
 ARITHMETIC = tuple(
     f"aesha3_{name}"
     for name in (
@@ -58,9 +65,9 @@ ARITHMETIC = tuple(
 )  # fmt: skip
 
 
-def shell(name: str, bugs: dict[str, Edit]) -> Proof:
+def shell(name: str, bugs: dict[str, Edit], *helpers: str) -> Proof:
     """Return a proof on the real top level, with the engines and the RAMs' contents left free."""
-    files = ("first_reset.sv", f"{name}.sv")
+    files = ("first_reset.sv", *helpers, f"{name}.sv")
     return Proof(name, "aesha3_top", files, bugs, abstract=(*ENGINES, "aesha3_ram"))
 
 
@@ -86,6 +93,34 @@ TLAST = shell(
 WINDOW = shell(
     "window",
     {"shows the stream's results": edit("outlet", "data_o = window_valid ?", "data_o = valid ?")},
+    "window_traffic.sv",
+)
+SELF_WIPE = shell(
+    "self_wipe",
+    {
+        "wipes an open batch": edit("control", "holding_q || in_batch_q;", "holding_q;"),
+        "never starts": edit("wiper", "used_q <= used_q || busy_i;", "used_q <= busy_i;"),
+        "clears the fault": edit("top", ".reset_i(resetting)", ".reset_i(wipe.active)"),
+        "shows in STATUS": edit("control", "next = resetting_o;", "next = wipe_o.active;"),
+    },
+)
+SELF_WIPE_BYTES = replace(
+    shell(
+        "self_wipe_bytes",
+        {
+            "a byte enters as it starts": edit("inlet", "&& !closed_i", "&& !wipe_i.active"),
+            "overlooks an owed result": edit("bus", "|| result_owed_i ||", "||"),
+            "drops a window write": edit("control", "&& (!closed_o || resetting_o)", ""),
+        },
+        "window_traffic.sv",
+    ),
+    method=Method.INDUCTION,
+)
+WIPER = Proof(
+    "wiper",
+    "wiper_proof",
+    ("first_reset.sv", "wiper.sv"),
+    {"a byte stops the wipe": edit("wiper", "cycle_q == '1", "cycle_q == '1 || busy_i")},
 )
 SOFT_RESET = Proof(
     "soft_reset",
@@ -101,6 +136,12 @@ FIFO = Proof(
     {"writes when full": edit("fifo", ".write_i        (push)", ".write_i (in_valid_i)")},
     method=Method.INDUCTION,
 )
+SKID = Proof(
+    "skid",
+    "skid_proof",
+    ("first_reset.sv", "skid.sv"),
+    {"overwrites the spare entry": edit("skid", "if (in_ready_o) spare_q", "spare_q")},
+)
 PACKER = Proof(
     "packer",
     "packer_proof",
@@ -113,25 +154,10 @@ HEADERS_ONLY = Proof(
     "headers_only_proof",
     ("first_reset.sv", "headers_only.sv"),
     {
-        "judges every word": edit(
-            "parser", "opened_q <= take_header;", "opened_q <= take_header; fault_o <= fault;"
-        ),
-        "gives data as a header": edit(
-            "parser", "hash_header_o =", "hash_header_o = take_field ||"
-        ),
+        "judges every word": edit("header_check", "if (take_i) begin", "begin"),
+        "decodes every word": edit("decode", "if (take_i) job_o", "job_o"),
     },
     method=Method.MERGE,
-)
-TAP_HEADERS_ONLY = Proof(
-    "headers_only-tap",
-    "tap_headers_only_proof",
-    ("first_reset.sv", "tap_headers_only.sv"),
-    {
-        "decodes every entry": edit("tap", "(item_valid && item.is_header)", "(item_valid)"),
-        "queues data as a header": edit("tap", "is_header: header_valid_i", "is_header: 1'b1"),
-    },
-    method=Method.INDUCTION,
-    abstract=("aesha3_ram",),
 )
 NO_PATH = Proof(
     "no_path",
@@ -143,13 +169,15 @@ NO_PATH = Proof(
         )
     },
     method=Method.CONE,
-    # The two ways that are meant to exist. The `headers_only` proofs and `window` cover them.
     edits=(
+        # The two ways that are meant to exist. `headers_only` and `window` cover them.
         edit("parser", "assign header = word_i;", ""),
-        edit("tap", "assign header = item.beat.data;", ""),  # the same headers, queued
-        edit("top", ".window_data_i (window_out)", ".window_data_i ()"),
+        edit("bus", ".window_data_i (window_out)", ".window_data_i ()"),
+        # A word written to the window is as secret as a beat.
+        edit("bus", ".window_data_o (window_in)", ".window_data_o ()"),
+        edit("bus", "assign irq", "assign window_in = s_axis_tdata[31:0]; assign irq"),
     ),
-    secrets=("s_axis_tdata", "window_in"),
+    secrets=("s_axis_tdata",),
     outlets=("m_axis_tdata",),
     quick=False,
 )
@@ -158,11 +186,45 @@ SLOTS = Proof(
     "slots_proof",
     ("first_reset.sv", "slots.sv"),
     {
-        "a running slot starts again": edit("slot_scheduler", " & ~running_q", ""),
-        "a full queue takes a block": edit("slot_scheduler", " && !full_q[held_slot]", ""),
+        "a running slot starts again": edit("slot_scheduler", "& ~running_q", ""),
+        "a full queue takes a block": edit("slot_scheduler", "& ~full_q", ""),
     },
     method=Method.INDUCTION,
     abstract=("aesha3_keccak_round", "aesha3_absorb"),
+)
+ASSERTS_PARSER = Proof(
+    "asserts-parser",
+    "aesha3_top",
+    ("first_reset.sv", "asserts_parser.sv"),
+    {
+        "room for a job is taken away": edit(
+            "top", "ready_i(hash_job_ready)", "ready_i(hash_job_ready && !text_valid)"
+        ),
+        "an answer with no request": edit("control", "wr_ack = reset_taken_q", "wr_ack = done_q"),
+    },
+    abstract=("aesha3_cipher", "aesha3_sponge_engine", "aesha3_core", "aesha3_ram"),
+    edits=assertions_of("parser", "regs"),
+)
+ASSERTS_AES = Proof(
+    "asserts-aes",
+    "asserts_aes_proof",
+    ("first_reset.sv", "asserts_aes.sv"),
+    {
+        "a key overtakes a block": edit(
+            "cipher_issue", "in_i.is_key && !block_valid_q;", "in_i.is_key;"
+        ),
+        "a key expands too fast": edit("key_scheduler", "{rounds_o, 1'b1}", "5'd5"),
+    },
+    abstract=ARITHMETIC,
+    edits=assertions_of("aes"),
+)
+ASSERTS_KECCAK = Proof(
+    "asserts-keccak",
+    "asserts_keccak_proof",
+    ("first_reset.sv", "asserts_keccak.sv"),
+    {"a result does not wait": edit("keccak", "&& !request_i.result_ready", "&& 1'b0")},
+    abstract=ARITHMETIC,
+    edits=assertions_of("keccak"),
 )
 KECCAK_ROUND = Proof(
     "round",
@@ -193,6 +255,10 @@ PROOFS = [
     *sweep(STREAM_OUT, "STREAM_BITS", 64, 32, 128),
     *sweep(TLAST, "STREAM_BITS", 64, 32, 128),
     WINDOW,
+    WIPER,
+    SELF_WIPE,
+    *sweep(SELF_WIPE_BYTES, "STREAM_BITS", 64),
+    *sweep(replace(SELF_WIPE_BYTES, bugs={}, quick=False), "STREAM_BITS", 32, 128),
     *sweep(SOFT_RESET, "AES_LANES", 4, 10),
     replace(SOFT_RESET, name="soft_reset-ring", parameters={"HASH_CORE": 5}, quick=False),
     replace(SOFT_RESET, name="soft_reset-base", parameters={"HASH_CORE": 9}, quick=False),
@@ -200,16 +266,17 @@ PROOFS = [
         SOFT_RESET,
         name="soft_reset-groestl",
         parameters={"HASH_CORE": 10},
-        bugs={
-            "a result stays": edit("groestl", "      result_valid_o <= 1'b0;\n    end", "    end")
-        },
+        bugs={"a result stays": edit("groestl", "result_valid_q <= 1'b0; end", "end")},
         quick=False,
     ),
     *sweep(SLOTS, "CORE", 5, 1, 2, 3, 4),
-    FIFO,
+    *sweep(FIFO, "WORDS", 32, 2),
+    SKID,
     *sweep(PACKER, "BYTES", 8, 16, 2),
     *sweep(HEADERS_ONLY, "HASH_CORE", 0, 5, 10),
-    TAP_HEADERS_ONLY,
+    ASSERTS_PARSER,
+    *sweep(ASSERTS_AES, "LANES", 1),
+    *sweep(ASSERTS_KECCAK, "SIXIE", 1, 0),
     *sweep(KECCAK_ROUND, "SIXIE", 1, 0),
     I_TABLE,
     COLUMN,

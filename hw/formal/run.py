@@ -65,7 +65,7 @@ tee -q -o reached.txt select -list @reached
 """
 
 PROVE = {
-    Method.PDR: "scleanup; pdr",
+    Method.PDR: "scleanup; pdr -nc",
     Method.MERGE: "scleanup; ifraig; scorr; pdr",
     Method.INDUCTION: "scleanup; bmc3 -F 5; orpos; ind -F 4",
     Method.SAT: "ifraig; orpos; dsat",
@@ -91,9 +91,10 @@ class Model:
         texts = {path.name: path.read_text() for path in design}
         texts |= {name: (PROPERTIES / name).read_text() for name in proof.files}
         for file, old, new in (*proof.edits, *edits):
-            if texts[file].count(old) != 1:
+            parts = re.split(r"\s+".join(map(re.escape, old.split())), texts[file])
+            if len(parts) != 2:
                 raise ProofError(f"{file} must contain `{old}` exactly once")
-            texts[file] = texts[file].replace(old, new)
+            texts[file] = new.join(parts)
         # Only the ports stay. A black box would have one set of widths for all its instances.
         for file in (f"{module}.sv" for module in proof.abstract):
             texts[file] = texts[file][: texts[file].index("\n);")] + "\n);\nendmodule\n"

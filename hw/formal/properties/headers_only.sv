@@ -3,28 +3,28 @@
 
 module headers_only_proof
   import aesha3_pkg::*;
-  import aesha3_job_pkg::*;
 #(
     parameter int HASH_CORE = 0
 ) (
-    input logic  clk_i, wipe_i, word_valid_i, cipher_ready_i, hash_ready_i, ticket_ready_i,
-    input logic  header_room_i,
+    input logic  clk_i, reset_i, self_wipe_i, word_valid_i, cipher_ready_i, hash_ready_i,
+    input logic  hash_job_ready_i, ticket_ready_i,
     input word_t word_i, other_word_i
 );
 
-  logic started, differed_q;
+  logic started, wipe_i, differed_q;
 
-  first_reset u_reset (.clk_i, .reset_i(wipe_i), .started_o(started));
+  first_reset u_reset (.clk_i, .reset_i, .started_o(started));
+
+  assign wipe_i = reset_i || self_wipe_i;
 
   for (genvar i = 0; i < 2; i++) begin : g_copy
     word_t word;
-    header_t job_o;
-    field_e field_o;
+    job_t job_o;
+    parts_t part_o;
     beat_t beat_o;
     ticket_t ticket_o;
-    fault_e fault_o;
-    logic word_ready_o, empty_o, cipher_valid_o, hash_valid_o, ticket_valid_o;
-    logic accepted_o, refused_o, in_batch_o, hash_header_o;
+    progress_t progress_o;
+    logic word_ready_o, cipher_valid_o, hash_job_valid_o, hash_valid_o, ticket_valid_o;
     logic [23:0] words_left_o;
     logic [255:0] seen;
 
@@ -33,10 +33,10 @@ module headers_only_proof
     aesha3_parser #(.HASH_CORE(HASH_CORE)) u_parser (.*, .word_i(word));
 
     assign seen = {
-      {word_ready_o, cipher_valid_o, hash_valid_o, ticket_valid_o, field_o},
-      {accepted_o, refused_o, in_batch_o, hash_header_o, fault_o},
+      {word_ready_o, cipher_valid_o, hash_job_valid_o, hash_valid_o, ticket_valid_o},
+      {progress_o, job_o, part_o},
       ticket_valid_o ? ticket_o : '0,
-      cipher_valid_o || hash_valid_o ? {job_o, words_left_o, empty_o, beat_o.bytes, beat_o.last} : '0
+      cipher_valid_o || hash_valid_o ? {words_left_o, beat_o.bytes, beat_o.last} : '0
     };
   end
 
@@ -47,9 +47,8 @@ module headers_only_proof
 
   always_comb if (started) begin
     same: assert (g_copy[0].seen == g_copy[1].seen);
-    tap_gets_headers: assert (!g_copy[0].hash_header_o || g_copy[0].beat_o.data == g_copy[1].beat_o.data);
 
-    job_after_different_data: cover (differed_q && g_copy[0].accepted_o);
+    job_after_different_data: cover (differed_q && g_copy[0].progress_o.accepted);
   end
 
 endmodule

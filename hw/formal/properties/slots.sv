@@ -8,38 +8,37 @@ module slots_proof
 #(
     parameter int CORE = CORE_X4
 ) (
-    input logic        clk_i, block_valid_i, result_ready_i, tag_i, pick_i,
-    input wipe_t       wipe_i,
-    input command_t    command_i,
-    input logic [63:0] block_i[25]
+    input logic            clk_i, pick_i,
+    input wipe_t           wipe_i,
+    input keccak_request_t request_i,
+    input logic [63:0]     block_i[25]
 );
 
   localparam int PLACES = ring_rounds(CORE) * ring_stages(CORE);
 
-  logic started, block_ready_o, result_valid_o, tag_o, ring_valid_o, ring_state_valid_i;
+  logic started;
   logic [63:0] result_o[25], ring_block_o[25], ring_state_i[25];
-  command_t ring_command_o;
-  forecast_t forecast_i;
+  keccak_request_t ring_o;
+  keccak_response_t response_o, ring_i;
 
   first_reset u_reset (.clk_i, .reset_i(wipe_i.active), .started_o(started));
   aesha3_slot_scheduler u (.*);
   aesha3_keccak_ring #(CORE) u_ring (
       .clk_i,
       .wipe_i(wipe_i.active),
-      .forecast_o(forecast_i),
-      .block_valid_i(ring_valid_o),
+      .request_i(ring_o),
+      .response_o(ring_i),
       .block_i(ring_block_o),
-      .command_i(ring_command_o),
       .resumed_i(result_o),
-      .state_valid_o(ring_state_valid_i),
       .state_o(ring_state_i)
   );
 
   logic [2:0] slot_q, inside_q, ahead_q, places;
-  logic goes_in, enters, watching_q, watched_q, was_full_q;
+  logic goes_in, enters, watching_q, was_full_q;
+  logic [3:0] watched_q;  // its command and its bit
 
-  assign goes_in = block_valid_i && block_ready_o && command_i.slot[2:0] == slot_q;
-  assign enters  = ring_valid_o && ring_command_o.slot == slot_q;
+  assign goes_in = request_i.valid && response_o.ready && request_i.command.slot[2:0] == slot_q;
+  assign enters  = u_ring.entering_q && u_ring.command_q.slot == slot_q;
 
   always_comb begin
     places = 0;
@@ -54,7 +53,7 @@ module slots_proof
     if (enters && ahead_q == 0) watching_q <= 1'b0;
     if (goes_in && pick_i && !watching_q) begin
       watching_q <= 1'b1;
-      watched_q <= block_i[0][0];
+      watched_q <= {request_i.command[2:0], block_i[0][0]};
       ahead_q <= inside_q - enters;
     end
     if (wipe_i.active) {inside_q, watching_q, was_full_q} <= '0;
@@ -65,17 +64,18 @@ module slots_proof
   logic [2:0] queued, in_queue_ahead;
 
   assign resumes = enters && !u_ring.arriving.valid;
-  assign held = u.holding_q && u.held_slot == slot_q;
+  assign held = u.holding_q[slot_q];
   assign span = u.tail_q[slot_q] - u.head_q[slot_q];
   assign queued = u.full_q[slot_q] ? 4 : span;
 
   always_comb if (started) begin
     counts: assert (inside_q == 32'(queued) + held + enters);
-    in_order: assert (!(enters && watching_q && ahead_q == 0) || ring_block_o[0][0] == watched_q);
+    in_order: assert (!(enters && watching_q && ahead_q == 0) ||
+                      {u_ring.command_q[2:0], ring_block_o[0][0]} == watched_q);
     has_a_place: assert (!enters || resumes || u_ring.finishing && u_ring.arriving.slot == slot_q);
     own_state: assert (!resumes || u.parked_slot_q == slot_q);
     one_place: assert (32'(places) + resumes == u.running_q[slot_q]);
-    result_at_rest: assert (!(result_valid_o && u.oldest_slot == slot_q) ||
+    result_at_rest: assert (!(response_o.result_valid && u.oldest_slot == slot_q) ||
                             u.parked_slot_q == slot_q && u.finished_q[slot_q]);
     rests_when_finished: assert (!(u.finished_q[slot_q] && u.running_q[slot_q]));
   end
@@ -85,8 +85,8 @@ module slots_proof
   logic flooded_q = 1'b1;
 
   always_ff @(posedge clk_i) begin
-    flooded_q <= flooded_q && wipe_i.active == !started && slot_q == 0 && block_valid_i && pick_i &&
-        command_i == command_t'{permute: 1'b1, default: '0};
+    flooded_q <= flooded_q && wipe_i.active == !started && slot_q == 0 && request_i.valid && pick_i &&
+        request_i.command == command_t'{permute: 1'b1, default: '0};
   end
 
   always_comb if (started && flooded_q) begin
@@ -100,12 +100,16 @@ module slots_proof
 
   always_comb if (started) begin
     lemma_flags: assert (u.queued_q[slot_q] == (queued != 0) && !(u.full_q[slot_q] && span != 0));
+    lemma_held: assert (u.holding_q == (u.open_q ? 0 : 1 << u.held_slot));
+    lemma_turn: assert (!(u.has_turn_q && u.turn_q == slot_q) ||
+                        u.queued_q[slot_q] && !u.running_q[slot_q] && !u.finished_q[slot_q]);
     lemma_inside: assert (!watching_q || ahead_q < inside_q);
-    lemma_order: assert (!result_valid_o || u.order_valid);
+    lemma_order: assert (!response_o.result_valid || u.order_valid);
     lemma_entry: assert (!u_ring.arriving.valid || u_ring.arriving.slot[2:0] == u.entry_slot_q);
     if (watching_q && !(enters && ahead_q == 0)) begin
-      lemma_stored: assert (watched_q == (in_queue_ahead == queued ? u.held_q[0][0] :
-                            u.g_lane[0].u_queues.words_q[{slot_q, watched_index}][0]));
+      lemma_stored: assert (watched_q == (in_queue_ahead == queued ?
+          {u.held_command_q[2:0], u.held_q[0][0]} :
+          {u.commands_q[slot_q][watched_index], u.g_lane[0].u_queues.words_q[{slot_q, watched_index}][0]}));
     end
   end
 

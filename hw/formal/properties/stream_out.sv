@@ -4,7 +4,7 @@
 module stream_out_rules #(
     parameter int BITS = 64
 ) (
-    input logic              aclk, aresetn, soft_reset, wiping, window,
+    input logic              aclk, aresetn, soft_reset, resetting, window,
     input logic              m_axis_tvalid, m_axis_tready, m_axis_tlast,
     input logic [  BITS-1:0] m_axis_tdata,
     input logic [BITS/8-1:0] m_axis_tkeep,
@@ -26,7 +26,7 @@ module stream_out_rules #(
     waited_q <= m_axis_tvalid && !m_axis_tready;
     offered_q <= {m_axis_tlast, m_axis_tdata};
     if (give) beat_q <= ends_word ? 0 : beat_q + 1;
-    if (wiping) beat_q <= 0;
+    if (resetting) beat_q <= 0;
   end
 
   always_comb if (started) begin
@@ -36,7 +36,7 @@ module stream_out_rules #(
       holds: assert (m_axis_tvalid && {m_axis_tlast, m_axis_tdata} == offered_q);
       stalled_last_beat: cover (give && m_axis_tlast);
     end
-    offers_without_ready: assert (m_axis_tvalid == (queue_valid && !wiping && !window));
+    offers_without_ready: assert (m_axis_tvalid == (queue_valid && !resetting && !window));
     if (m_axis_tvalid) begin
       same_bytes: assert (m_axis_tdata == queue_data[BITS*beat_q+:BITS] && m_axis_tkeep == '1);
       last_on_last_beat: assert (m_axis_tlast == (queue_last && ends_word));
@@ -48,10 +48,10 @@ endmodule
 
 bind aesha3_top stream_out_rules #(STREAM_BITS) u_rules (
     .*,
-    .soft_reset (from_registers.RESET.req),
-    .wiping     (wipe.active),
-    .queue_valid(u_outlet.u_queue.out_valid_o),
-    .queue_ready(u_outlet.u_queue.out_ready_i),
-    .queue_last (u_outlet.u_queue.out_data_o[128]),
-    .queue_data (u_outlet.u_queue.out_data_o[127:0])
+    .soft_reset (u_bus.from_registers.RESET.req),
+    .window     (u_bus.window),
+    .queue_valid(u_bus.u_outlet.u_queue.out_valid_o),
+    .queue_ready(u_bus.u_outlet.u_queue.out_ready_i),
+    .queue_last (u_bus.u_outlet.u_queue.out_o[128]),
+    .queue_data (u_bus.u_outlet.u_queue.out_o[127:0])
 );

@@ -4,11 +4,10 @@
 
 module tlast_rules
   import aesha3_pkg::*;
-  import aesha3_job_pkg::*;
 (
-    input logic    aclk, aresetn, wiping, window,
+    input logic    aclk, aresetn, resetting, window,
     input logic    accepted, refused, in_batch,
-    input header_t job,
+    input job_t    job,
     input logic    ticket_valid, ticket_ready,
     input ticket_t ticket,
     input logic    retires, retired_closes, retires_status, engine_ends,
@@ -27,11 +26,11 @@ module tlast_rules
   assign tlast = m_axis_tvalid && m_axis_tready && m_axis_tlast;
 
   always_ff @(posedge aclk) begin
-    ticket_owed_q <= (ticket_owed_q || batch_ends) && !closes && !wiping;
-    word_owed_q <= (word_owed_q && !marks || retires && retired_closes) && !wiping;
+    ticket_owed_q <= (ticket_owed_q || batch_ends) && !closes && !resetting;
+    word_owed_q <= (word_owed_q && !marks || retires && retired_closes) && !resetting;
   end
 
-  always_comb if (started && !wiping) begin
+  always_comb if (started && !resetting) begin
     no_spare_ticket: assert (!closes || ticket_owed_q || batch_ends);
     no_lost_ticket: assert (!ticket_owed_q || in_batch && !accepted && !refused);
     retires_with_result: assert (retires == (engine_ends || retires && retires_status));
@@ -49,12 +48,16 @@ endmodule
 
 bind aesha3_top tlast_rules u_rules (
     .*,
-    .wiping(wipe.active),
+    .window(u_bus.window),
+    .batch_done(u_bus.batch_done),
+    .accepted(progress.accepted),
+    .refused(progress.refused),
+    .in_batch(progress.in_batch),
     .retires(u_framer.u_tickets.out_valid_o && u_framer.u_tickets.out_ready_i),
     .retired_closes(u_framer.ticket.ends_batch),
     .retires_status(u_framer.ticket.source >= aesha3_pkg::SOURCE_STATUS),
-    .engine_ends(cipher_result_valid && cipher_result_ready && cipher_result.last ||
-                 hash_result_valid && hash_result_ready && hash_result.last),
-    .last_word_leaves(u_outlet.u_queue.out_valid_o && u_outlet.u_queue.out_ready_i &&
-                      u_outlet.u_queue.out_data_o[128])
+    .engine_ends(ciphered_valid && ciphered_ready && ciphered.last ||
+                 hashed_valid && hashed_ready && hashed.last),
+    .last_word_leaves(u_bus.u_outlet.u_queue.out_valid_o && u_bus.u_outlet.u_queue.out_ready_i &&
+                      u_bus.u_outlet.u_queue.out_o[128])
 );
