@@ -55,6 +55,7 @@ _ELABORATED = re.compile(
     "(Package|Function|Data|Net|Port|Typedef|Genvar|ForVariable)Declaration|Parameter|ModuleHeader"
     "|InitialBlock|(Range|Bit)Select|CastExpression|EventControl|AttributeInstance|InstanceName"
 )
+_SIMULATION_ONLY = re.compile(rb"`ifndef SYNTHESIS\b.*?`endif", re.DOTALL)
 _ONLY_THE_BODY = {
     "IfGenerate": ("block", "elseClause"),
     "LoopGenerate": ("block",),
@@ -69,8 +70,14 @@ def _span(node):
     return node.sourceRange.start.offset, node.sourceRange.end.offset
 
 
+def _parse(source):
+    """Return the syntax tree of what is synthesised. An assertion is a test, not a subject."""
+    blanked = _SIMULATION_ONLY.sub(lambda found: b" " * len(found[0]), source)
+    return SyntaxTree.fromText(blanked.decode())
+
+
 def _header_ends(source):
-    tree, nodes = SyntaxTree.fromText(source.decode()), []
+    tree, nodes = _parse(source), []
     tree.root.visit(nodes.append)
     return [_span(node)[1] for node in nodes if node.kind.name == "ModuleHeader"]
 
@@ -104,7 +111,7 @@ def _rtl_changes(source):
         for child in body or node:
             yield from walk(child)
 
-    tree = SyntaxTree.fromText(source.decode())
+    tree = _parse(source)
     return list(walk(tree.root))
 
 

@@ -1,12 +1,13 @@
 """The mutation tool's own parts: a wrong one would flatter the tests."""
 
+import re
 import runpy
 import sys
 from types import SimpleNamespace
 
 import mutants
 import pytest
-from mutate import complaints
+from mutate import PASSES, ROOT, complaints
 
 SOURCE = "def f(a, b):\n    return a + b * 2 if a < b else 0\n"
 
@@ -61,3 +62,25 @@ def test_named_mutants_must_exist_and_die(tree):
 def test_a_pattern_that_matches_no_file_is_an_error(tree):
     with pytest.raises(FileNotFoundError, match="moved"):
         list(mutants.find(tree, ["f.py", "moved/*.py"]))
+
+
+def test_assertions_are_not_mutated(tmp_path):
+    (tmp_path / "m.sv").write_text(
+        "module m (input logic a, b, output logic y, z);\n"
+        "  assign y = a ^ b;\n"
+        "`ifndef SYNTHESIS\n"
+        "  aesha3_assert a_differ (.holds_i(a != b));\n"
+        "`endif\n"
+        "  assign z = a & b;\n"
+        "endmodule\n"
+    )
+    found = [(mutant.line, mutant.old) for mutant in mutants.find(tmp_path, ["m.sv"])]
+    assert found == [(2, "a ^ b"), (6, "a & b")]
+
+
+def test_each_rtl_file_has_a_pass_and_each_pass_names_only_files_that_exist():
+    files = {mutant.file for mutant in mutants.find(ROOT, mutants.RTL)}
+    patterns = [pattern for pattern, _ in PASSES["rtl"].values()]
+    assert [file for file in files if not any(re.search(each, file) for each in patterns)] == []
+    names = {name for pattern in patterns for name in re.findall(r"[/\w]+", pattern)}
+    assert [name for name in names if not any(name in file for file in files)] == []
