@@ -52,6 +52,18 @@ class Backend(Protocol):
     max_transfer: int
     """The most bytes that the DMA's length registers hold."""
 
+    clock_hz: float
+    """The IP's clock, or an upper bound where that is not known."""
+
+    dma_rate: float
+    """The most bytes a second that the DMA can move each way."""
+
+    def acquire(self) -> None:
+        """Take the board for one call, or raise `DeviceTimeoutError` and name who has it."""
+
+    def release(self) -> None:
+        """Give the board back. Does nothing if this back end does not hold it."""
+
     def allocate(self, size: int, /) -> Memory:
         """Return zeroed DMA memory, or raise `MemoryError`."""
 
@@ -66,6 +78,9 @@ class Backend(Protocol):
 
     def now(self) -> float:
         """Return the device's time in seconds, against which deadlines are set."""
+
+    def sleep(self, seconds: float, /) -> None:
+        """Give the CPU back, with the GIL released."""
 
     def patience(self, size: int, /) -> float:
         """Return how many seconds of `now` a healthy device may take to move `size` bytes."""

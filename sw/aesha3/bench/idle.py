@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import time
 from array import array
 from collections.abc import Iterator
@@ -33,6 +34,7 @@ class _IdleBackend:
     name = "idle"
     profile = None
     max_transfer = 2**26 - 1
+    clock_hz = dma_rate = math.inf
     now = staticmethod(time.monotonic)
     allocate = HostMemory
 
@@ -43,6 +45,15 @@ class _IdleBackend:
         self.core[layout.CAPABILITIES], self.core[layout.ALGORITHMS] = capabilities.encode()
         self.dma: Any = _ResettingDma("I", bytes(4096))
         self.dma[dma.SEND_STATUS] = self.dma[dma.RECEIVE_STATUS] = dma.IDLE
+
+    def acquire(self) -> None:
+        pass
+
+    def release(self) -> None:
+        pass
+
+    def sleep(self, seconds: float, /) -> None:
+        pass
 
     def adopt(self, view: memoryview, /) -> None:
         return None

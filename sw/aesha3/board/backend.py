@@ -20,6 +20,7 @@ class PynqBackend:
 
     name = "pynq"
     now = staticmethod(time.monotonic)
+    sleep = staticmethod(time.sleep)
 
     def __init__(
         self,
@@ -36,7 +37,17 @@ class PynqBackend:
         self.core = fabric.registers(instance.address)
         self.dma = fabric.registers(dma.address) if dma else None
         self.max_transfer: int = 2**dma.length_bits - 1 if dma else 0
+        self.clock_hz = instance.clock_hz
+        self.dma_rate = instance.dma_rate
         self.confirm_loaded = fabric.Watch(design).confirm
+
+    # The process holds the board from its first open to its last close.
+
+    def acquire(self) -> None:
+        pass
+
+    def release(self) -> None:
+        pass
 
     def allocate(self, size: int, /) -> Memory:
         if self._dma is None:

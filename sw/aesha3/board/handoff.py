@@ -18,6 +18,8 @@ _DMA_MODES = {
     "C_ENABLE_MULTI_CHANNEL": "is in multichannel mode",
 }
 _WIDEST_DMA = 512  # the transport's transfers start at multiples of 64 bytes
+_FASTEST_HZ = 333.4e6  # no processor's ports take more
+_ZYNQ_7000_RATE, _ZYNQ_MP_RATE = 600e6, 4e9
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,8 @@ class Instance:
     dma: Dma | None
     obstacle: str | None
     """Why `dma` is None, where the streams are connected nonetheless."""
+    clock_hz: float
+    dma_rate: float
 
 
 def instances(bitfile: Path) -> list[Instance]:
@@ -50,7 +54,7 @@ def instances(bitfile: Path) -> list[Instance]:
             for block in module.iter("MEMRANGE")
         }
         reachable = [(m, addresses[n]) for m in modules if (n := m.get("INSTANCE")) in addresses]
-        found = [_instance(m, address, reachable) for m, address in reachable if _is(m, VLNV)]
+        found = [_instance(m, at, reachable, modules) for m, at in reachable if _is(m, VLNV)]
     except OSError as error:
         raise DeviceError(
             f"cannot read {path}: {error.strerror}; copy it together with {bitfile.name}"
@@ -60,7 +64,9 @@ def instances(bitfile: Path) -> list[Instance]:
     return sorted(found, key=lambda instance: instance.address)
 
 
-def _instance(module: Element, address: int, reachable: list[tuple[Element, int]]) -> Instance:
+def _instance(
+    module: Element, address: int, reachable: list[tuple[Element, int]], modules: list[Element]
+) -> Instance:
     dma = obstacle = None
     nets = _net(module, "S_AXIS"), _net(module, "M_AXIS")
     if nets != (_UNCONNECTED, _UNCONNECTED):
@@ -74,7 +80,14 @@ def _instance(module: Element, address: int, reachable: list[tuple[Element, int]
                 length_bits = int(settings.get("C_SG_LENGTH_WIDTH", 14))
                 dma = Dma(dma_address, length_bits, int(settings.get("C_ADDR_WIDTH", 32)))
     name = module.attrib["FULLNAME"].lstrip("/")
-    return Instance(name, address, _parameters(module), dma, obstacle)
+    is_zynq_7000 = any(other.get("MODTYPE") == "processing_system7" for other in modules)
+    rate = _ZYNQ_7000_RATE if is_zynq_7000 else _ZYNQ_MP_RATE
+    return Instance(name, address, _parameters(module), dma, obstacle, _clock_hz(module), rate)
+
+
+def _clock_hz(module: Element) -> float:
+    port = module.find("PORTS/PORT[@NAME='aclk'][@CLKFREQUENCY]")
+    return _FASTEST_HZ if port is None else float(port.attrib["CLKFREQUENCY"]) or _FASTEST_HZ
 
 
 def _dma_obstacle(settings: dict[str, str]) -> str | None:

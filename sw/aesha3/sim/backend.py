@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import ctypes
 import functools
+import math
+import time
 import weakref
 from collections.abc import Sequence
 from ctypes import c_bool, c_char_p, c_double, c_int, c_size_t, c_uint, c_uint32, c_uint64, c_void_p
@@ -162,6 +164,7 @@ class SimBackend:
     """
 
     name = "sim"
+    dma_rate = math.inf
 
     def __init__(
         self,
@@ -182,6 +185,13 @@ class SimBackend:
         self.core: Registers = _Registers(self._simulator, "core")
         self.dma: Registers | None = _Registers(self._simulator, "dma") if dma else None
         self.max_transfer: int = 2**length_bits - 1
+        self.clock_hz: float = profile.clock_mhz * 1e6
+
+    def acquire(self) -> None:
+        pass
+
+    def release(self) -> None:
+        pass
 
     def allocate(self, size: int, /) -> Memory:
         if size < 1:
@@ -205,6 +215,9 @@ class SimBackend:
         # Accesses take time too, so a loop that polls without running the clock still times out.
         return self._seconds(self.clock_cycles + self.register_accesses)
 
+    def sleep(self, seconds: float, /) -> None:
+        time.sleep(0)  # its clock runs only while it is polled
+
     def patience(self, size: int, /) -> float:
         return self._seconds(100_000 + 64 * size)
 
@@ -213,7 +226,7 @@ class SimBackend:
         self._simulator.allocations.clear()
 
     def _seconds(self, cycles: int) -> float:
-        return cycles / (self.profile.clock_mhz * 1e6)
+        return cycles / self.clock_hz
 
     # The rest is for tests.
 
