@@ -81,7 +81,7 @@ STREAM_IN = shell(
 )
 STREAM_OUT = shell(
     "stream_out",
-    {"a beat does not wait": edit("outlet", "stream_valid_o && stream_ready_i", "stream_valid_o")},
+    {"a beat does not wait": edit("outlet", "stream_ready_i && ends_word", "ends_word")},
 )
 TLAST = shell(
     "tlast",
@@ -175,7 +175,7 @@ NO_PATH = Proof(
         edit("bus", ".window_data_i (window_out)", ".window_data_i ()"),
         # A word written to the window is as secret as a beat.
         edit("bus", ".window_data_o (window_in)", ".window_data_o ()"),
-        edit("bus", "assign irq", "assign window_in = s_axis_tdata[31:0]; assign irq"),
+        edit("bus", "endmodule", "assign window_in = s_axis_tdata[31:0]; endmodule"),
     ),
     secrets=("s_axis_tdata",),
     outlets=("m_axis_tdata",),
@@ -198,7 +198,7 @@ ASSERTS_PARSER = Proof(
     ("first_reset.sv", "asserts_parser.sv"),
     {
         "room for a job is taken away": edit(
-            "top", "ready_i(hash_job_ready)", "ready_i(hash_job_ready && !text_valid)"
+            "top", "ready_i(hash_job_ready)", "ready_i(hash_job_ready && !result_valid)"
         ),
         "an answer with no request": edit("control", "wr_ack = reset_taken_q", "wr_ack = done_q"),
     },
