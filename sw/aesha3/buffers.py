@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ctypes
 import functools
 import io
 import os
@@ -28,6 +29,8 @@ def readable(data: Readable) -> bytes | memoryview:
     """Return the bytes of any contiguous buffer, without copying them."""
     if type(data) is bytes:
         return data
+    if type(data) is bytearray:
+        return memoryview(data)
     if getattr(data, "freed", False):
         raise ValueError("the pynq buffer has been freed")
     if isinstance(data, np.ndarray):
@@ -72,18 +75,18 @@ def writable(output: Writable, size: int) -> memoryview:
 
 def address(view: memoryview) -> int:
     """Return where a view starts in this process's memory."""
+    if view and not view.readonly:  # a third of the cost
+        return ctypes.addressof(ctypes.c_char.from_buffer(view))
     pointer: int = np.frombuffer(view, np.uint8).__array_interface__["data"][0]
     return pointer
 
 
-def safe_from(output: memoryview, data: Bytes) -> memoryview:
-    """Return the data, copied if early results in `output` would land on what is still unread."""
-    view = memoryview(data)
-    return memoryview(bytes(view)) if 0 < address(output) - address(view) < len(view) else view
-
-
-def overlap(output: memoryview, data: Bytes) -> bool:
-    return -len(output) < address(output) - address(memoryview(data)) < len(data)
+def shift(output: memoryview, data: Bytes) -> int | None:
+    """Return how far an output starts after data of its length, or None if they do not overlap."""
+    if type(data) is bytes:
+        return None
+    distance = address(output) - address(memoryview(data))
+    return distance if abs(distance) < len(data) else None
 
 
 def check_result_size(size: int) -> None:

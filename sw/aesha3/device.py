@@ -20,10 +20,10 @@ from aesha3.driver.transport import Transport
 from aesha3.driver.turns import Turns
 from aesha3.driver.user_memory import DeviceBuffer
 from aesha3.errors import DeviceError, UnsupportedError
+from aesha3.jobs.arguments import Items
+from aesha3.jobs.columns import Rows
+from aesha3.modes import cbc, ctr, hmac, sponge
 from aesha3.profiles import Profile
-from aesha3.work import bulk
-from aesha3.work.items import Items
-from aesha3.work.rows import Rows
 
 _open_devices: weakref.WeakSet[Device] = weakref.WeakSet()
 _transports: dict[Backend, tuple[Transport, int]] = {}
@@ -47,6 +47,7 @@ class Device:
         is_groestl = algorithms.GROESTL256 in self.hashes
         self.default_hash = algorithms.GROESTL256 if is_groestl else algorithms.SHA3_256
         """What a MAC uses if no hash is named."""
+        self.has_aes = "ecb" in self.capabilities.algorithms
         self.has_ecb_decryption = "inverse_cipher" in self.capabilities.algorithms
         self._state_lock = Turns()
         self.turn = functools.partial(self._state_lock.take, self.transport.turns)
@@ -74,7 +75,7 @@ class Device:
 
     def require_aes(self) -> None:
         """Raise `UnsupportedError` if the hardware only hashes."""
-        if "ecb" not in self.transport.core.capabilities.algorithms:
+        if not self.has_aes:
             self._refuse("AES", lambda bits: "ecb" in bits)
 
     def require_decryption(self, mode: str) -> None:
@@ -122,7 +123,8 @@ class Device:
         `name` is hashlib's, ``groestl_256`` or ``keccak_r144c256``. The last of these and SHAKE
         need `length`, the bytes of output for each message.
         """
-        return bulk.hash_many(self, name, messages, length)
+        self.require_hash(algorithm := algorithms.by_name(name))
+        return sponge.many(self.transport, algorithm, messages, length)
 
     @overload
     def hmac_many(self, name: str, key: Readable, messages: Rows) -> Rows: ...
@@ -133,7 +135,8 @@ class Device:
     @releasing
     def hmac_many(self, name: str, key: Readable, messages: Items) -> list[bytes] | Rows:
         """Return each message's HMAC under one key, as `hash_many` returns digests."""
-        return bulk.hmac_many(self, name, key, messages)
+        self.require_hash(algorithm := algorithms.by_name(name))
+        return hmac.many(self.transport, algorithm, key, messages)
 
     @overload
     def ctr_many(
@@ -159,7 +162,8 @@ class Device:
         `counters` holds each message's first counter block, which counts as a 128-bit big-endian
         number. Ranges that overlap under one key are refused, unless `allow_reuse` is set.
         """
-        return bulk.ctr_many(self, keys, counters, messages, allow_reuse)
+        self.require_aes()
+        return ctr.many(self.transport, keys, counters, messages, allow_reuse)
 
     @overload
     def cbc_encrypt_many(
@@ -179,7 +183,8 @@ class Device:
 
         Equal IVs are refused, unless `allow_reuse` is set.
         """
-        return bulk.cbc_encrypt_many(self, key, ivs, messages, allow_reuse)
+        self.require_aes()
+        return cbc.encrypt_many(self.transport, key, ivs, messages, allow_reuse)
 
     @overload
     def cbc_decrypt_many(self, key: Readable, ivs: Items, messages: Rows) -> Rows: ...
@@ -192,7 +197,8 @@ class Device:
     @releasing
     def cbc_decrypt_many(self, key: Readable, ivs: Items, messages: Items) -> list[bytes] | Rows:
         """Decrypt each message of whole blocks in AES-CBC, under one key."""
-        return bulk.cbc_decrypt_many(self, key, ivs, messages)
+        self.require_decryption("CBC")
+        return cbc.decrypt_many(self.transport, key, ivs, messages)
 
     def allocate(self, nbytes: int) -> DeviceBuffer:
         """Return zeroed DMA memory. Passed as data or ``output=``, it is not copied."""

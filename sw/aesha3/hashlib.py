@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any, ClassVar, NoReturn, SupportsIndex, TypeVa
 from aesha3 import algorithms
 from aesha3.buffers import Readable, releasing
 from aesha3.device import Device
+from aesha3.Hash._sponge import Sponge
 from aesha3.opening import default_device
-from aesha3.work.sponge import Sponge
 
 __all__ = [
     "algorithms_available",

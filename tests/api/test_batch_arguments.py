@@ -202,7 +202,7 @@ def test_a_batch_needs_little_memory_beside_its_result(device, name, as_list, si
 
 
 def test_long_cbc_messages_go_in_pieces(device, monkeypatch):
-    monkeypatch.setattr("aesha3.work.chaining._PIECE", 64)
+    monkeypatch.setattr("aesha3.modes.cbc._PIECE", 64)
     messages = [noise(size, size) for size in (208, 0, 64, 16, 128)]
     ivs = [noise(16, seed) for seed in range(5)]
     expected = [reference.cbc("encrypt", KEY, *each) for each in zip(ivs, messages, strict=True)]
@@ -210,7 +210,7 @@ def test_long_cbc_messages_go_in_pieces(device, monkeypatch):
 
 
 def test_a_bad_packet_is_found_in_any_part_of_a_long_batch(device, monkeypatch):
-    monkeypatch.setattr("aesha3.work.items._SLAB_BYTES", 100)
+    monkeypatch.setattr("aesha3.jobs.arguments._SLAB_BYTES", 100)
     aead, sizes = Gcm(KEY, device=device), [10, 20, 300, 30, 10, 200]
     nonces, messages = [noise(12, seed) for seed in range(6)], list(map(noise, sizes))
     sealed = aead.encrypt_many(nonces, messages)

@@ -16,7 +16,8 @@ from aesha3.aead import AuthenticationError, Gcm
 from aesha3.bench.idle import open_idle
 from aesha3.Cipher import AES
 from aesha3.driver import user_memory
-from aesha3.work import gcm
+from aesha3.jobs import stream
+from aesha3.modes import gcm
 from reference import noise
 
 KEY, NONCE = noise(16, 1), noise(12, 2)
@@ -32,18 +33,18 @@ def new(device):
 @pytest.fixture
 def short_buffers(device, monkeypatch):
     """Make kilobytes take the paths that megabytes do."""
-    monkeypatch.setattr(gcm, "SMALL_TEXT", 64)
+    monkeypatch.setattr(stream, "SHORT", 64)
     monkeypatch.setattr(gcm, "_GATHER", 128)
     monkeypatch.setattr(gcm, "_MOST_AAD", 256)
     monkeypatch.setattr(user_memory, "_SMALLEST", 256)
     monkeypatch.setattr(device.transport, "capacity", 512)
-    monkeypatch.setattr(device.transport, "max_transfer", 1024)
+    monkeypatch.setattr(device.transport.link, "max_transfer", 1024)
 
 
 @pytest.fixture
 def transfers(device, monkeypatch):
-    made, receive = [], device.transport._link.receive
-    monkeypatch.setattr(device.transport._link, "receive", lambda *a: made.append(a) or receive(*a))
+    made, receive = [], device.transport.link.receive
+    monkeypatch.setattr(device.transport.link, "receive", lambda *a: made.append(a) or receive(*a))
     return made
 
 
@@ -162,7 +163,7 @@ def test_results_go_straight_to_dma_memory(device, new, transfers):
     with device.allocate(1024) as buffer:
         new().encrypt(buffer, output=buffer)
         memory, _ = device.transport.user_memory._find(memoryview(buffer))
-    assert (memory, 0, 1024) in transfers or device.backend.dma is None
+    assert (memory, 0, 1024 - 64 + 16) in transfers or device.backend.dma is None
 
 
 @pytest.mark.usefixtures("short_buffers")
@@ -222,7 +223,7 @@ def test_short_messages_and_small_updates_take_one_transfer(new, transfers):
 
 def test_the_largest_small_call_and_the_next(new):
     key = noise(32)
-    for size in (gcm.SMALL_TEXT, gcm.SMALL_TEXT + 1):
+    for size in (stream.SHORT, stream.SHORT + 1):
         cipher, plain = new(key=key), noise(15 + size)
         head = cipher.encrypt(plain[:15])
         rest, tag = cipher.encrypt_and_digest(plain[15:])
@@ -231,11 +232,11 @@ def test_the_largest_small_call_and_the_next(new):
 
 def test_length_limits(new):
     cipher = new()
-    cipher._state = "update()", gcm.Progress(aad_length=2**61 - 2)
+    cipher._place = "update()", 0, gcm.Progress(aad_length=2**61 - 2)
     with pytest.raises(aesha3.MessageTooLongError):
         cipher.update(b"ab")
     cipher.update(b"a")
-    cipher._state = "encrypt()", gcm.Progress(length=2**36 - 48)
+    cipher._place = "encrypt()", 2**36 - 48, gcm.START
     with pytest.raises(aesha3.MessageTooLongError):
         cipher.encrypt(bytes(17))
     last = reference.AES.new(KEY, AES.MODE_ECB).encrypt(NONCE + b"\xff" * 4)

@@ -10,7 +10,7 @@ import keccak_model
 from aesha3 import UnsupportedError, algorithms, hashlib
 from aesha3.Cipher import AES
 from aesha3.Hash import HMAC, KMAC128, SHA3_256, Groestl256
-from aesha3.work.sponge import Sponge
+from aesha3.Hash._sponge import Sponge
 from reference import noise
 
 KECCAK, GROESTL = "keccak_r144c256", "groestl_256"

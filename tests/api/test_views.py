@@ -54,7 +54,7 @@ def test_a_fault(device, monkeypatch, name, size):
     def fail():
         raise aesha3.DmaError("planted")
 
-    monkeypatch.setattr(device.transport._link, "finish", fail)
+    monkeypatch.setattr(device.transport.link, "finish", fail)
     with pytest.raises(aesha3.DmaError, match="planted"), mmap.mmap(-1, size) as mapped:
         (BAD_TAGS | OTHERS)[name](device, mapped)
 

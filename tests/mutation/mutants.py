@@ -12,9 +12,9 @@ RTL = ("hw/rtl/**/*.sv",)
 DRIVER = (
     *(
         f"sw/aesha3/{folder}/*.py"
-        for folder in ("driver", "work", "aead", "Cipher", "Hash", "Util")
+        for folder in ("driver", "jobs", "modes", "aead", "Cipher", "Hash", "Util")
     ),
-    *(f"sw/aesha3/{name}.py" for name in ("buffers", "device", "hashlib", "jobs")),
+    *(f"sw/aesha3/{name}.py" for name in ("buffers", "device", "hashlib")),
 )
 
 # Each module gets its own. Verilator does not turn a block that reads a package's variable into

@@ -38,4 +38,6 @@ def test_yosys(parameters):
 def test_the_manual_s_commands_compile_the_sources(tool):
     manual = (sources.ROOT / "docs/integration.md").read_text()
     (command,) = re.findall(rf"(?m)^{tool} (.*)", manual)
-    assert "warning" not in tools.find(tool).run(shlex.split(command), cwd=sources.ROOT).lower().replace("0 warnings", "")
+    assert "warning" not in tools.find(tool).run(
+        shlex.split(command), cwd=sources.ROOT
+    ).lower().replace("0 warnings", "")

@@ -11,8 +11,9 @@ import reference
 from aesha3.aead import CtrHmac, Gcm
 from aesha3.Cipher import AES
 from aesha3.driver import transport, user_memory
-from aesha3.Hash import HMAC, KMAC128, SHA3_256, SHAKE128
-from aesha3.work import blocks, gcm, sponge
+from aesha3.Hash import HMAC, KMAC128, SHA3_256, SHAKE128, _sponge
+from aesha3.jobs import stream
+from aesha3.modes import gcm
 
 KEY = bytes(range(100, 116))
 LONG = 1104
@@ -24,10 +25,9 @@ noise = functools.cache(reference.noise)
 def shrink(monkeypatch):
     """Lower the driver's limits, so that a kilobyte takes the paths that megabytes do."""
     monkeypatch.setattr(transport, "_CAPACITY", 512)
-    monkeypatch.setattr(blocks, "SMALL_PAYLOAD", 64)
-    monkeypatch.setattr(gcm, "SMALL_TEXT", 64)
+    monkeypatch.setattr(stream, "SHORT", 64)
     monkeypatch.setattr(gcm, "_GATHER", 256)
-    monkeypatch.setattr(sponge, "_GATHER", 256)
+    monkeypatch.setattr(_sponge, "_GATHER", 256)
     monkeypatch.setattr(user_memory, "_SMALLEST", 256)
 
 
@@ -36,7 +36,7 @@ def check_at_rest(dev):
     assert not dev.transport.turns.is_mine()
     assert not dev._state_lock.is_mine()
     contents = dev.backend.dma_contents()
-    for memory in (buffer.memory for buffer in dev.transport._buffers):
+    for memory in (buffer.memory for buffer in dev.transport.buffers):
         assert bytes(memory.view) == contents[memory.address] == bytes(len(memory.view))
 
 
@@ -131,8 +131,8 @@ class Sealing:
     def borrowing(self, dev):
         """Return the context that passes through the output, which no failure may leave there."""
         twin = AES.new(KEY, AES.MODE_GCM, KEY[:12], device=dev)
-        twin.encrypt(self.data[: (len(self.data) & -64) - 16])
-        return [twin._state[1].context]
+        twin.encrypt(self.data[: len(self.data) - 64 & -64])
+        return [twin._place[2].context]
 
     def run(self):
         return self.cipher.encrypt_and_digest(self.buffer, output=self.buffer)
@@ -200,7 +200,7 @@ class Repeatable:
         assert self.result(self.run()) in (self.expected, self.ended if may_have_ended else None)
 
 
-def update(dev, size=LONG, in_dma=False):
+def update(dev, size=3 * LONG, in_dma=False):
     hashed, data = SHA3_256.new(b"ab", device=dev), noise(size)
     source = dev.allocate(size) if in_dma else bytearray(size)
     memoryview(source)[:] = data

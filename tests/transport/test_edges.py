@@ -10,7 +10,6 @@ import aesha3
 import reference
 from aesha3 import DeviceError, board, hashlib, layout, profiles
 from aesha3.Cipher import AES
-from aesha3.driver import transport
 from aesha3.driver.core import Core, Counters
 from aesha3.sim import SimBackend
 
@@ -24,8 +23,9 @@ def test_counters_join_their_high_and_low_words(dev):
     assert core.counters() == Counters(0x1_0000_0002, 0x3_0000_0004, 0x5_0000_0006, 7)
 
 
-def test_the_transport_holds_two_inputs_two_outputs_and_a_small_buffer(dev):
-    assert len(dev.backend.dma_contents()) == 5
+def test_the_driver_s_own_memory_is_four_buffers_and_under_2_mib(dev):
+    assert len(dev.backend.dma_contents()) == 4
+    assert dev.backend.live_bytes < 2 << 20
 
 
 def test_a_with_block_frees_a_buffer_that_is_still_referenced(dev):
@@ -57,19 +57,18 @@ def test_results_go_straight_to_a_buffer_in_several_transfers(simulated, monkeyp
     dev, data = simulated(length_bits=16), reference.noise(100_032)
     cipher = AES.new(KEY, AES.MODE_CTR, nonce=b"", device=dev)
     cipher.encrypt(bytes(position))
-    sizes, run = [], transport.Transport.run
+    sizes, receive = [], dev.transport.link.receive
 
-    def noted(batches):
-        for batch in batches:
-            sizes.append(batch.into and batch.into.size)
-            yield batch
+    def noted(memory, offset, size):
+        sizes.append(len(memory.view) == 2**18 and size)
+        receive(memory, offset, size)
 
-    monkeypatch.setattr(transport.Transport, "run", lambda self, batches: run(self, noted(batches)))
+    monkeypatch.setattr(dev.transport.link, "receive", noted)
     with dev.allocate(2**18) as buffer:
         cipher.encrypt(data, output=buffer[: len(data)])
         expected = reference.ctr(KEY, bytes(position) + data)[position:]
         assert buffer.tobytes() == expected.ljust(len(buffer), b"\0")
-    assert sizes == [65_472, len(data) - 65_472]
+    assert sizes == [dev.transport.capacity, len(data) - (dev.transport.capacity & -64)]
 
 
 def test_an_array_of_objects_is_not_data(dev):

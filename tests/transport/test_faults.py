@@ -189,7 +189,7 @@ def test_only_allocate_can_run_out_of_dma_memory(small, dma):
     assert len(dev.allocate(100)) == 100
 
 
-@pytest.mark.parametrize("after", range(5))
+@pytest.mark.parametrize("after", range(4))
 def test_each_failed_allocation_at_opening_gives_the_others_back(after):
     backend = SimBackend(profiles.load(profiles.DEFAULT))
     backend.fail_allocation(after=after)

@@ -121,7 +121,7 @@ def test_an_interrupt_at_each_line(simulated, monkeypatch, name, dma):
 def test_a_second_interrupt_at_each_line_of_the_recovery(simulated, monkeypatch, name, dma, sends):
     shrink(monkeypatch)
     dev = simulated(dma=dma)
-    link = dev.transport._link
+    link = dev.transport.link
 
     def interrupt_twice(tracer):
         call, send, sent = CALLS[name](dev), link.send, []
@@ -144,5 +144,5 @@ def test_a_second_interrupt_at_each_line_of_the_recovery(simulated, monkeypatch,
     for step in steps:
         call, outcome = interrupt_twice(Tracer(step, armed=False))
         # Where it stops the cipher's own accounting, keystream may be skipped, but never reused.
-        accounting = Path(step.file).name in ("blocks.py", "_ctr.py", "buffers.py")
+        accounting = Path(step.file).name in ("stream.py", "_base.py", "buffers.py")
         assert judge(dev, call, step, outcome, accounting)

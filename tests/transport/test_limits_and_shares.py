@@ -7,7 +7,7 @@ import reference
 from aesha3 import DeviceError, MessageTooLongError, aead
 from aesha3.Cipher import AES
 from aesha3.driver.transport import SMALL
-from aesha3.work import scheduling
+from aesha3.jobs import slots
 
 
 def test_a_message_may_be_exactly_as_long_as_the_limit(dev, monkeypatch):
@@ -29,15 +29,15 @@ def test_an_array_of_bare_tags_decrypts_to_empty_rows(dev):
     [([10] * 8, 4, [0, 2, 4, 6, 8]), ([40, 30, 30], 2, [0, 1, 3]), ([30, 30, 40], 2, [0, 2, 3])],
 )
 def test_each_lane_ends_at_the_message_nearest_its_share(sizes, lanes, firsts):
-    assert scheduling._share(np.cumsum([0, *sizes]), lanes) == firsts
+    assert slots._share(np.cumsum([0, *sizes]), lanes) == firsts
 
 
 def test_a_failed_gcm_call_with_no_output_buffer_has_done_nothing(dev, monkeypatch):
-    def fail(_batches):
+    def fail(_work):
         raise DeviceError("planted")
 
     cipher = AES.new(bytes(16), AES.MODE_GCM, nonce=bytes(12), device=dev)
-    monkeypatch.setattr(dev.transport, "run", fail)
+    monkeypatch.setattr(dev.transport, "call", fail)
     with pytest.raises(DeviceError) as caught:
         cipher.encrypt(bytes(2 * SMALL))
     assert (caught.value.completed, caught.value.consumed) == (0, 0)
@@ -66,9 +66,9 @@ def test_cycles_of_packets_that_share_a_ring(simulated, profile):
 
 @pytest.mark.parametrize("profile", ["zcu104-multi"])
 def test_messages_of_exactly_one_cell_are_not_interleaved(simulated, profile):
-    dev, width = simulated(profile), scheduling.cell_width(136)
+    dev, width = simulated(profile), slots.piece_size(136)
     messages = [reference.noise(width)] * 33
     before = dev.counters().jobs
     digests = dev.hash_many("sha3_256", messages)
     assert digests == [reference.digest("sha3_256", message) for message in messages]
-    assert dev.counters().jobs - before == 33
+    assert dev.counters().jobs - before == 33 + 1  # and the job that ends the batch

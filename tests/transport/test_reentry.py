@@ -79,7 +79,7 @@ def test_close_takes_effect(simulated, monkeypatch, name):
     def close_at(step):
         dev = simulated()
         call, backend, before = CALLS[name](dev), dev.backend, dev.transport.core._healthy
-        buffers = [buffer.memory.view for buffer in dev.transport._buffers]
+        buffers = [buffer.memory.view for buffer in dev.transport.buffers]
 
         def handler():
             dev.close()
@@ -102,7 +102,7 @@ def test_close_takes_effect(simulated, monkeypatch, name):
 @pytest.mark.parametrize("control", [dma.SEND_CONTROL, dma.RECEIVE_CONTROL])
 def test_close_wipes_the_ip_and_says_so_when_a_reset_of_the_dma_sticks(simulated, control):
     dev, resets = simulated(), []
-    link, core = dev.transport._link, dev.transport.core
+    link, core = dev.transport.link, dev.transport.core
     registers, reset = link._registers, core.reset
 
     class Stuck:

@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 
 from aesha3.bench.idle import open_idle
-from aesha3.work import scheduling
+from aesha3.jobs import slots
 from reference import HASHES, digest, noise
 
-CELL = scheduling.cell_width(136)
+CELL = slots.piece_size(136)
 
 
 @pytest.fixture(params=["zcu104-multi", "keccak-x3"])
@@ -79,7 +79,7 @@ def test_a_batch_spans_transfers(simulated, options):
 
 
 def test_a_batch_spans_windows_of_the_plan(simulated, monkeypatch):
-    monkeypatch.setattr(scheduling, "_WINDOW", 2)
+    monkeypatch.setattr(slots, "_ROUNDS", 2)
     check(simulated("keccak-x3", length_bits=14), log_uniform(60, 20_000))
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any, Final, Literal, overload
 
+from aesha3 import jobs
 from aesha3.buffers import Readable
 from aesha3.Cipher._cbc import CbcMode
 from aesha3.Cipher._ctr import CtrMode
@@ -12,7 +13,6 @@ from aesha3.Cipher._gcm import GcmMode
 from aesha3.device import Device
 from aesha3.opening import default_device
 from aesha3.Util.Counter import CounterParams
-from aesha3.work import blocks
 
 MODE_ECB: Final = 1
 MODE_CBC: Final = 2
@@ -101,7 +101,8 @@ def new(
         name = _MODE_NAMES.get(mode, "This mode")
         ours = ", ".join(map(_MODE_NAMES.__getitem__, _MODES))
         raise ValueError(f"{name} is not supported; there are {ours}")
-    key_bits, key_field = blocks.key_field(key)
+    field = jobs.key_field(key)
     device = device or default_device()
-    device.require_aes()
-    return _MODES[mode](device, key_bits, key_field, *args, **kwargs)
+    if not device.has_aes:  # cheaper than the call
+        device.require_aes()
+    return _MODES[mode](device, field, *args, **kwargs)

@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from aesha3.absent import refusal
 from aesha3.Cipher import AES
+from aesha3.missing_modules import refusal
 
 __all__ = ["AES"]
 

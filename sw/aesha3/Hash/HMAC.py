@@ -6,9 +6,9 @@ from aesha3 import algorithms
 from aesha3.buffers import Readable, releasing
 from aesha3.device import Device
 from aesha3.Hash._mac import Mac
+from aesha3.Hash._sponge import Sponge
+from aesha3.modes.hmac import key_blocks
 from aesha3.opening import default_device
-from aesha3.work.keying import hmac_blocks
-from aesha3.work.sponge import Sponge
 
 _BY_MODULE = {
     "SHA3_224": (algorithms.SHA3_224, "2.16.840.1.101.3.4.2.13"),
@@ -34,7 +34,7 @@ class HMAC(Mac):
         """`digestmod` only names the hash: its module or an object, ours or pycryptodome's."""
         algorithm, self.oid = named_by(digestmod)
         sponge = Sponge(device or default_device(), algorithm)
-        inner_block, self._outer_block = hmac_blocks(sponge.device, algorithm, key)
+        inner_block, self._outer_block = key_blocks(sponge.device.transport, algorithm, key)
         sponge.absorb(inner_block)
         super().__init__(sponge, algorithm.digest_size, msg)
 

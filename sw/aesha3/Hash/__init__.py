@@ -2,7 +2,6 @@
 
 from typing import TYPE_CHECKING
 
-from aesha3.absent import refusal
 from aesha3.device import Device
 from aesha3.Hash import (
     HMAC,
@@ -19,6 +18,7 @@ from aesha3.Hash import (
     cSHAKE256,
 )
 from aesha3.Hash._fixed import FixedHash
+from aesha3.missing_modules import refusal
 
 __all__ = [
     "HMAC",

@@ -7,9 +7,8 @@ from typing import ClassVar, TypeVar
 from aesha3.algorithms import Algorithm
 from aesha3.buffers import Readable, releasing
 from aesha3.device import Device
-from aesha3.jobs import OUTPUT_SHIFT
+from aesha3.Hash._sponge import Sponge
 from aesha3.opening import default_device
-from aesha3.work.sponge import Sponge
 
 Self = TypeVar("Self", bound="FixedHash")
 
@@ -50,8 +49,7 @@ class FixedHash:
 
     def digest(self) -> bytes:
         with self._sponge.device.turn():
-            size = self.digest_size
-            digest = self._sponge.close(size << OUTPUT_SHIFT, size)
+            digest = self._sponge.digest(self.digest_size)
             self._digested = True
             return digest
 

@@ -9,9 +9,9 @@ from aesha3.algorithms import Algorithm
 from aesha3.buffers import Readable, releasing, string
 from aesha3.device import Device
 from aesha3.Hash._mac import Mac
+from aesha3.Hash._prefixes import prefix_blocks, right_encode
+from aesha3.Hash._sponge import Sponge
 from aesha3.opening import default_device
-from aesha3.work.keying import prefix_blocks, right_encode
-from aesha3.work.sponge import Sponge
 
 Self = TypeVar("Self", bound="Kmac")
 

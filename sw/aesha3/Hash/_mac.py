@@ -8,7 +8,7 @@ from abc import ABC, abstractmethod
 from typing import TypeVar
 
 from aesha3.buffers import Readable, string
-from aesha3.work.sponge import Sponge
+from aesha3.Hash._sponge import Sponge
 
 Self = TypeVar("Self", bound="Mac")
 

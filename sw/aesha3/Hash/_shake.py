@@ -7,9 +7,9 @@ from typing import ClassVar, TypeVar
 from aesha3.algorithms import Algorithm
 from aesha3.buffers import Readable, releasing, string
 from aesha3.device import Device
+from aesha3.Hash._prefixes import prefix_blocks
+from aesha3.Hash._sponge import Sponge, Squeezer
 from aesha3.opening import default_device
-from aesha3.work.keying import prefix_blocks
-from aesha3.work.sponge import Sponge, Squeezer
 
 Self = TypeVar("Self", bound="Xof")
 Plain = TypeVar("Plain", bound="Shake")
@@ -39,10 +39,8 @@ class Xof:
         if length < 0:
             raise ValueError("'length' must be a non-negative integer")
         with self._sponge.device.turn():
-            squeezer = self._squeezer.copy() if self._squeezer else Squeezer(self._sponge)
-            output = squeezer.read(length)
-            self._squeezer = squeezer
-        return output
+            output, self._squeezer = (self._squeezer or Squeezer(self._sponge)).read(length)
+            return output
 
 
 class Shake(Xof):
@@ -54,7 +52,7 @@ class Shake(Xof):
         twin = self.new()
         with self._sponge.device.turn():
             twin._sponge = self._sponge.copy()
-            twin._squeezer = self._squeezer and self._squeezer.copy()
+            twin._squeezer = self._squeezer
         return twin
 
     def new(self: Plain, data: Readable | None = None) -> Plain:

@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
+import functools
 import hmac
-import operator
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import Any, ClassVar, Final, overload
 
 import numpy as np
 
-from aesha3.aead._batch import Batched, Fields
-from aesha3.aead._suite import NONCE_SIZE
 from aesha3.buffers import (
     Bytes,
     Readable,
@@ -21,11 +19,13 @@ from aesha3.buffers import (
     result_file,
     string,
 )
+from aesha3.device import Device
 from aesha3.errors import AuthenticationError, MessageTooLongError
-from aesha3.work import reuse
-from aesha3.work.items import (
+from aesha3.jobs import reuse, stream
+from aesha3.jobs.arguments import (
     Checked,
     Items,
+    flat,
     lengths_of,
     messages_of,
     one_each,
@@ -33,16 +33,23 @@ from aesha3.work.items import (
     slabs,
     total_size,
 )
-from aesha3.work.rows import Rows
-from aesha3.work.scheduling import Numbers
+from aesha3.jobs.columns import Rows
+from aesha3.jobs.mode import Mode
+from aesha3.jobs.results import Held, Results
+
+NONCE_SIZE: Final = 12
+
+Packets = tuple[Rows, Checked, Checked]
+"""Nonces, texts and associated data."""
 
 _FAILURES_SHOWN = 8
 
 
 class Aead(ABC):
-    __slots__ = ()
+    __slots__ = ("_device",)
 
     nonce_size: Final = NONCE_SIZE
+    _device: Device
     _longest: ClassVar[int]
 
     @property
@@ -56,7 +63,9 @@ class Aead(ABC):
         nonce, aad = self._checked_nonce(nonce, len(data)), readable(aad)
         sealed = result_file(len(data) + self.tag_size)
         with sealed.getbuffer() as output:
-            output[len(data) :] = self._tag(True, nonce, data, aad, output[: len(data)])
+            output[len(data) :] = self._tag(
+                self._pass(False, nonce, data, aad, output[: len(data)])
+            )
         return sealed.getvalue()
 
     @releasing
@@ -65,16 +74,10 @@ class Aead(ABC):
         view = memoryview(readable(sealed))
         length = max(len(view) - self.tag_size, 0)
         nonce, aad = self._checked_nonce(nonce, length), readable(aad)
-        plaintext = result_file(length)
-        with plaintext.getbuffer() as output:
-            try:
-                tag = self._tag(False, nonce, view[:length], aad, output)
-                if not hmac.compare_digest(tag, view[length:]):
-                    raise AuthenticationError("MAC check failed")
-            except BaseException:
-                np.asarray(output).fill(0)
-                raise
-        return plaintext.getvalue()
+        mode, state = self._message(True, nonce, view[:length], aad)
+        check = functools.partial(self._verify, bytes(view[length:]))
+        cursor, transport = stream.cursor_at(state), self._device.transport
+        return stream.run_checked(transport, mode, cursor, "", view[:length], None, check) or b""
 
     @overload
     def encrypt_many(self, nonces: Items, messages: Rows, aads: Items | None = None) -> Rows: ...
@@ -90,14 +93,9 @@ class Aead(ABC):
     ) -> list[bytes] | Rows:
         """Encrypt each message. A list gives a list, and a 2-D uint8 array gives an array."""
         items = messages_of(messages, nonces, aads)
-        sealed = _Results(items, self.tag_size)
-        for span, fields in self._slabs(True, nonces, items, aads):
-            if len(fields[1]) == 1:  # which may be too long to copy
-                sealed.store(span, [self.encrypt(*(each[0] for each in fields))])
-                continue
-            packets = self._batched(True, fields, lengths_of(fields[1]))
-            tags = packets.tags()
-            sealed.store(span, list(map(b"".join, zip(packets.results(), tags, strict=True))))
+        sealed = self._results(items, self.tag_size)
+        for span, packets in self._slabs(False, nonces, items, aads):
+            self._seal(span.start, packets, sealed)
         return sealed.finished
 
     @overload
@@ -114,88 +112,113 @@ class Aead(ABC):
     ) -> list[bytes] | Rows:
         """Decrypt each packet. If any fails, the `AuthenticationError` carries the good ones."""
         items = messages_of(sealed, nonces, aads)
-        plaintexts, failed = _Results(items, -self.tag_size), []
-        for span, fields in self._slabs(False, nonces, items, aads):
-            opened = self._opened(fields)
+        plaintexts, failed = self._results(items, -self.tag_size), []
+        for span, packets in self._slabs(True, nonces, items, aads):
+            opened = self._open(packets)
             if None in opened:
                 failed += [index for index, each in enumerate(opened, span.start) if each is None]
-            plaintexts.store(span, opened)
+            plaintexts.extend(span.start, opened)
         if failed:
-            raise _failure(list(_listed(plaintexts.finished)), failed)
+            raise _failure(list(map(bytes, plaintexts.finished)), failed)
         return plaintexts.finished
 
     @abstractmethod
-    def _tag(
-        self, encrypting: bool, nonce: bytes, data: Bytes, aad: Bytes, output: memoryview
-    ) -> bytes:
-        """Pass one message through AES into `output`, and return its tag."""
+    def _message(self, decrypts: bool, nonce: bytes, data: Bytes, aad: Bytes) -> tuple[Mode, Any]:
+        """Return the mode of one message, and its first state."""
 
     @abstractmethod
-    def _batched(self, encrypting: bool, fields: Fields, lengths: Numbers) -> Batched: ...
+    def _tag(self, state: Any) -> bytes:
+        """Return the tag of a message that has ended in that state."""
+
+    @abstractmethod
+    def _many(self, decrypts: bool, packets: Packets) -> tuple[Held, list[bytes]]:
+        """Return the packets' texts after AES, and their tags."""
+
+    def _pass(
+        self, decrypts: bool, nonce: bytes, data: Bytes, aad: Bytes, output: memoryview
+    ) -> Any:
+        """Pass one message through AES into `output`, and return its last state."""
+        mode, state = self._message(decrypts, nonce, data, aad)
+        cursor = stream.cursor_at(state)
+        try:
+            stream.run(self._device.transport, mode, cursor, "", data, output, closing=True)
+        except BaseException as error:
+            vars(error).update(completed=0, consumed=0)  # the output is not the user's
+            raise
+        return cursor._place[2]
+
+    def _pass_alone(self, decrypts: bool, packets: Packets, index: int, held: Held) -> Any:
+        nonce, data, aad = (flat(each[index]) for each in packets)
+        return self._pass(decrypts, bytes(nonce), data, aad, held.text(index))
+
+    def _verify(self, given: bytes, state: Any) -> None:
+        if not hmac.compare_digest(self._tag(state), given):
+            raise AuthenticationError("MAC check failed")
 
     def _checked_nonce(self, nonce: Readable, length: int) -> bytes:
         nonce = string(nonce, "nonce")
         _check(len(nonce), length, self._longest, "")
         return nonce
 
-    def _opened(self, fields: Fields) -> list[bytes | None]:
+    def _seal(self, base: int, packets: Packets, sealed: Results) -> None:
+        if len(packets[0]) == 1:  # which may be too long to copy
+            sealed.store(base, self.encrypt(*(flat(each[0]) for each in packets)))
+            return
+        held, tags = self._many(False, packets)
+        sealed.extend(base, list(map(b"".join, zip(held.texts(), tags, strict=True))))
+
+    def _open(self, packets: Packets) -> list[bytes | None]:
         """Return each packet's plaintext, or None."""
-        if len(fields[1]) == 1:
+        nonces, sealed, aads = packets
+        if len(nonces) == 1:
             try:
-                return [self.decrypt(*(each[0] for each in fields))]
+                return [self.decrypt(*(flat(each[0]) for each in packets))]
             except AuthenticationError:
                 return [None]
-        packets = self._batched(False, fields, np.maximum(lengths_of(fields[1]) - self.tag_size, 0))
-        given = map(operator.itemgetter(slice(-self.tag_size, None)), fields[1])
+        size = self.tag_size
+        texts: Checked
+        if isinstance(sealed, np.ndarray):
+            texts, given = sealed[:, :-size], [bytes(row) for row in sealed[:, -size:]]
+        else:
+            texts = [(each if len(each) < 256 else memoryview(each))[:-size] for each in sealed]
+            given = [bytes(each[-size:]) for each in sealed]
+        held, tags = self._many(True, (nonces, texts, aads))
         try:
-            good = map(hmac.compare_digest, packets.tags(), given)
-            results = zip(list(good), packets.results(), strict=True)
+            good = list(map(hmac.compare_digest, tags, given))
+            results = zip(good, held.texts(), strict=True)
             return [bytes(result) if passed else None for passed, result in results]
         finally:
-            packets.output.fill(0)
+            held.memory.fill(0)
+
+    def _results(self, items: Checked, growth: int) -> Results:
+        check_result_size(total_size(items) + len(items) * growth)
+        width = max(items.shape[1] + growth, 0) if isinstance(items, np.ndarray) else None
+        return Results(len(items), width)
 
     def _slabs(
-        self, encrypting: bool, nonces: Items, items: Checked, aads: Items | None
-    ) -> Iterator[tuple[slice, Fields]]:
+        self, decrypts: bool, nonces: Items, items: Checked, aads: Items | None
+    ) -> Iterator[tuple[slice, Packets]]:
         """Check the whole batch, and then yield it a few MiB at a time."""
         count = len(items)
         each_nonce = one_each(nonces, count, "nonce")
-        each_aad = (
-            np.empty((count, 0), np.uint8)
-            if aads is None
-            else one_each(aads, count, "aad", is_data=True)
-        )
-        self._check_packets(encrypting, each_nonce, items)
+        each_aad: Checked = np.empty((count, 0), np.uint8)
+        if aads is not None:
+            each_aad = one_each(aads, count, "aad", is_data=True)
+        self._check_packets(decrypts, each_nonce, items)
         for span in slabs(items, each_aad):
-            some_aads = [b""] * (span.stop - span.start) if aads is None else each_aad[span]
-            yield span, (_listed(each_nonce[span]), _listed(items[span]), _listed(some_aads))
+            some_nonces = rows_of(each_nonce[span], NONCE_SIZE, "nonce", known=True)
+            yield span, (some_nonces, items[span], each_aad[span])
 
-    def _check_packets(self, encrypting: bool, nonces: Checked, items: Checked) -> None:
-        tag_size = 0 if encrypting else self.tag_size
+    def _check_packets(self, decrypts: bool, nonces: Checked, items: Checked) -> None:
+        tag_size = self.tag_size if decrypts else 0
         bad = (lengths_of(nonces) != NONCE_SIZE) | (lengths_of(items) > self._longest + tag_size)
         for index in np.flatnonzero(bad)[:1].tolist():
             length = len(items[index]) - tag_size
             _check(len(nonces[index]), length, self._longest, f"packet {index}: ")
-        if encrypting and (pair := reuse.repeated(rows_of(nonces, NONCE_SIZE, "nonce"))):
+        if not decrypts and (
+            pair := reuse.repeated(rows_of(nonces, NONCE_SIZE, "nonce", known=True))
+        ):
             raise ValueError(f"packet {pair[1]} repeats the nonce of packet {pair[0]}")
-
-
-class _Results:
-    """A list, or an array if the items are one, whose items each have `growth` more bytes."""
-
-    def __init__(self, items: Checked, growth: int) -> None:
-        check_result_size(total_size(items) + len(items) * growth)
-        self.finished: list[bytes] | Rows = []
-        if isinstance(items, np.ndarray):
-            self.finished = np.empty((len(items), max(items.shape[1] + growth, 0)), np.uint8)
-
-    def store(self, span: slice, results: Sequence[Any]) -> None:
-        if isinstance(self.finished, list):
-            self.finished += results
-        else:
-            blank = bytes(self.finished.shape[1])
-            joined = b"".join([blank if each is None else each for each in results])
-            self.finished[span] = np.frombuffer(joined, np.uint8).reshape(len(results), len(blank))
 
 
 def _check(nonce_size: int, length: int, longest: int, place: str) -> None:
@@ -216,7 +239,3 @@ def _failure(plaintexts: list[Any], failed: list[int]) -> AuthenticationError:
     )
     error.failed, error.plaintexts = failed, plaintexts
     return error
-
-
-def _listed(items: Sequence[Bytes] | Rows) -> Sequence[Bytes]:
-    return [row.tobytes() for row in items] if isinstance(items, np.ndarray) else items

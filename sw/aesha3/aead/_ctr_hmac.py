@@ -4,17 +4,18 @@ from __future__ import annotations
 
 import hmac
 
+import numpy as np
+
 from aesha3 import jobs
-from aesha3.aead._base import Aead
-from aesha3.aead._batch import Batched, Fields
-from aesha3.aead._message import Message
-from aesha3.aead._packets import Packets
-from aesha3.aead._suite import Suite
+from aesha3.aead._base import Aead, Packets
 from aesha3.buffers import Bytes, Readable, string
 from aesha3.device import Device
 from aesha3.Hash.HMAC import named_by
+from aesha3.jobs.arguments import lengths_of
+from aesha3.jobs.results import Held
+from aesha3.modes import ctr_hmac, sponge
+from aesha3.modes.hmac import contexts
 from aesha3.opening import default_device
-from aesha3.work.scheduling import Numbers
 
 _SHORTEST_MAC_KEY = 16
 
@@ -46,16 +47,37 @@ class CtrHmac(Aead):
         device = device or default_device()
         device.require_aes()
         algorithm = device.default_hash if digestmod is None else named_by(digestmod)[0]
-        self._suite = Suite(device, algorithm, enc_key, mac_key)
+        key = jobs.key_field(enc_key)
+        device.require_hash(algorithm)
+        self._device = device
+        self._suite = ctr_hmac.Suite(
+            algorithm, key, *contexts(device.transport, algorithm, mac_key)
+        )
 
     @property
     def tag_size(self) -> int:
         return self._suite.algorithm.digest_size
 
-    def _tag(
-        self, encrypting: bool, nonce: bytes, data: Bytes, aad: Bytes, output: memoryview
-    ) -> bytes:
-        return Message(self._suite, encrypting, nonce, data, aad).tag(output)
+    def _message(
+        self, decrypts: bool, nonce: bytes, data: Bytes, aad: Bytes
+    ) -> tuple[ctr_hmac.CtrHmac, tuple[bytes, bytes]]:
+        transport, suite = self._device.transport, self._suite
+        mode = ctr_hmac.CtrHmac(transport, suite, decrypts, nonce, data, len(aad))
+        return mode, ctr_hmac.start(transport, suite, nonce, aad)
 
-    def _batched(self, encrypting: bool, fields: Fields, lengths: Numbers) -> Batched:
-        return Packets(self._suite, encrypting, fields, lengths)
+    def _tag(self, state: bytes) -> bytes:
+        suite = self._suite
+        return sponge.digest(
+            self._device.transport, suite.algorithm, suite.outer, state, self.tag_size
+        )
+
+    def _many(self, decrypts: bool, packets: Packets) -> tuple[Held, list[bytes]]:
+        transport, suite, size = self._device.transport, self._suite, self.tag_size
+        held = Held(lengths_of(packets[1]), jobs.padded(size))
+        with held.erased_on_failure():
+            for index in ctr_hmac.many(transport, suite, decrypts, packets, held):
+                held.set_tag(index, self._pass_alone(decrypts, packets, index, held))
+            inner = held.tags(size).view(np.uint8).reshape(-1, size)
+            tags = sponge.digests(transport, suite.algorithm, suite.outer, inner, size, False)
+            assert isinstance(tags, list)
+            return held, tags

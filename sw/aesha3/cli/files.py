@@ -14,7 +14,7 @@ from typing import BinaryIO
 from aesha3 import Device
 from aesha3.algorithms import Algorithm
 from aesha3.cli import streams
-from aesha3.work.sponge import Sponge
+from aesha3.Hash._sponge import Sponge
 
 CHUNK_BYTES = 2**20
 _BATCH_FILES = 1024

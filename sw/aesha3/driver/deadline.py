@@ -1,30 +1,28 @@
-"""The limit on one wait for the device."""
+"""One wait for the device: its limit, and its naps."""
 
 from __future__ import annotations
 
-import time
-
 from aesha3.backend import Backend
 
-_POLLS_BEFORE_NAPPING = 64
-_NAP_SECONDS = 50e-6
+SHORTEST_NAP = 100e-6
+"""Seconds. Waking costs about as much as polling for this long."""
 
 
 class Deadline:
     """Call `passed` after each poll that finds the device unfinished."""
 
     def __init__(self, backend: Backend, size: int) -> None:
-        self._now = backend.now
-        self._end = backend.now() + backend.patience(size)
-        self._polls = 0
+        self._backend = backend
+        self._start = backend.now()
+        self._patience = backend.patience(size)
         self._late = False
 
     def passed(self) -> bool:
         # One more poll follows the deadline, in case it was this process that stood still.
         if self._late:
             return True
-        self._late = self._now() > self._end
-        self._polls += 1
-        if self._polls > _POLLS_BEFORE_NAPPING:
-            time.sleep(_NAP_SECONDS)
+        waited = self._backend.now() - self._start
+        self._late = waited > self._patience
+        if waited > 2 * SHORTEST_NAP:
+            self._backend.sleep(waited / 8)
         return False

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from aesha3.backend import Backend, Memory, Registers
 from aesha3.driver.core import Core
-from aesha3.driver.deadline import Deadline
+from aesha3.driver.deadline import SHORTEST_NAP, Deadline
 from aesha3.errors import DeviceTimeoutError, DmaError
 
 # Word indices.
 SEND_CONTROL, SEND_STATUS, SEND_ADDRESS, SEND_LENGTH = 0, 1, 6, 10
 RECEIVE_CONTROL, RECEIVE_STATUS, RECEIVE_ADDRESS, RECEIVE_LENGTH = 12, 13, 18, 22
+
+LONGEST_TRANSFER = 1 << 20
+"""A killed process's DMA runs on to the end of its transfer, so none is longer."""
 
 RUN, RESET = 0x1, 0x4
 HALTED, IDLE = 0x1, 0x2
@@ -26,32 +29,44 @@ class DmaLink:
         self._registers = registers
         self._core = core
         self._sending = 0
-        self._results: tuple[Memory, int, int] | None = None
+        self._results: tuple[Memory, int, int]
+        self._sent_at = self._received_at = 0.0
+        """When each channel will have finished at the soonest, if that is worth a nap."""
+        self.max_transfer = min(backend.max_transfer & -64, LONGEST_TRANSFER)
+        self.pace = 0.0
 
     def receive(self, memory: Memory, offset: int, size: int, /) -> None:
         self._results = memory, offset, size
         self._registers[RECEIVE_ADDRESS] = memory.address + offset
         self._registers[RECEIVE_LENGTH] = size
+        if self.pace and size * self.pace > SHORTEST_NAP:
+            self._received_at = self._backend.now() + size * self.pace
 
     def send(self, memory: Memory, offset: int, size: int, /) -> None:
+        while size > self.max_transfer:
+            self.send(memory, offset, self.max_transfer)
+            offset, size = offset + self.max_transfer, size - self.max_transfer
+        registers = self._registers
         memory.flush(offset, size)
-        if self._sending:
-            self._wait(SEND_STATUS)
+        if self._sending and registers[SEND_STATUS] & _STATE != IDLE:
+            self._wait(SEND_STATUS, self._sent_at)
         self._sending = size
-        self._registers[SEND_ADDRESS] = memory.address + offset
-        self._registers[SEND_LENGTH] = size
+        registers[SEND_ADDRESS] = memory.address + offset
+        registers[SEND_LENGTH] = size
+        if self.pace and size * self.pace > SHORTEST_NAP:
+            self._sent_at = self._backend.now() + size * self.pace
 
     def finish(self) -> None:
-        assert self._results
         memory, offset, size = self._results
         registers = self._registers
         if registers[RECEIVE_STATUS] & _STATE != IDLE:
-            self._wait(RECEIVE_STATUS)
+            self._wait(RECEIVE_STATUS, max(self._sent_at, self._received_at))
         # A failed read still sends beats, so complete results do not prove a good send.
         if registers[SEND_STATUS] & _STATE != IDLE:
-            self._wait(SEND_STATUS)
+            self._wait(SEND_STATUS, 0)
         self._core.check()
-        self._check_length(size)
+        if registers[RECEIVE_LENGTH] != size:
+            self._check_length(size)
         self._sending = 0
         memory.invalidate(offset, size)
 
@@ -65,7 +80,7 @@ class DmaLink:
         self._reset_channels()
 
     def reset(self) -> None:
-        self._sending = 0
+        self._sending, self._sent_at, self._received_at = 0, 0, 0
         self.stop()
         registers = self._registers
         # The high address words, which a DMA with 32 address bits ignores.
@@ -83,8 +98,11 @@ class DmaLink:
             if deadline.passed():
                 raise DeviceTimeoutError("timed out: the DMA did not finish its reset")
 
-    def _wait(self, status_word: int) -> None:
-        assert self._results
+    def _wait(self, status_word: int, soonest: float) -> None:
+        if (nap := soonest - self._backend.now()) > SHORTEST_NAP:
+            self._backend.sleep(nap)
+        if self._registers[status_word] & _STATE == IDLE:
+            return
         # The device may still hold earlier transfers' jobs, which a short one has to wait for.
         deadline = Deadline(self._backend, self._sending + self._results[2])
         while self._registers[status_word] & _STATE != IDLE:

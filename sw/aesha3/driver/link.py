@@ -14,6 +14,12 @@ class Link(Protocol):
     `reset` may follow.
     """
 
+    max_transfer: int
+    """The most results that one batch may have."""
+
+    pace: float
+    """The fewest seconds that a byte of the present work can take. The link sleeps for that."""
+
     def receive(self, memory: Memory, offset: int, size: int, /) -> None:
         """Say where the batch's results go, and how long they must be."""
 

@@ -1,56 +1,36 @@
-"""Runs batches through fixed buffers, one call at a time, and recovers from faults."""
+"""Gives one call at a time the device and the driver's buffers, and recovers from its faults."""
 
 from __future__ import annotations
 
 import contextlib
 import copy
-from collections.abc import Callable, Iterable, Iterator
-from typing import TypeVar
+import functools
+from collections.abc import Callable
+from typing import Any, Final, TypeVar
 
-from aesha3.backend import Backend, Memory
-from aesha3.driver.batch import Batch, Filler, Region
+from aesha3.backend import Backend
+from aesha3.driver.buffer import Buffer
 from aesha3.driver.core import Core, Counters
 from aesha3.driver.dma import DmaLink
 from aesha3.driver.link import Link
 from aesha3.driver.turns import Turns
-from aesha3.driver.user_memory import LINE, DeviceBuffer, UserMemory
+from aesha3.driver.user_memory import DeviceBuffer, UserMemory
 from aesha3.driver.window import WindowLink
 from aesha3.errors import DeviceError
 
-SMALL = 15 * 1024
-"""The most that `Transport.exchange` takes or gives."""
+SMALL: Final = 15 * 1024
+"""The most results that `Transport.exchange` gives. Its jobs may be seven times as long."""
 
-HEADROOM = 512
-"""Room in an input buffer, beyond `Transport.capacity`, for a header and a key or context."""
+HEADROOM: Final = 2048
+"""Room in a buffer, beyond `Transport.capacity`, for headers, keys and contexts."""
 
-# Python's cost for each chunk falls with its size, and from 1 MiB copies leave the CPU's cache.
-_CAPACITY = 768 * 1024
+# Two of these, with the data on its way through them, stay in a Zynq-7000's L2 cache. Each is also
+# zeroed once a call, so larger ones would cost more than the Python that they save.
+_CAPACITY = 128 * 1024
+_RESULT_BUFFERS = 4
 _CLOSED = "the device is closed"
-_ZEROS = memoryview(bytes(_CAPACITY + HEADROOM))
 
 Result = TypeVar("Result")
-
-
-class _Buffer:
-    """DMA memory that remembers how much of it needs wiping."""
-
-    def __init__(self, memory: Memory) -> None:
-        self.memory = memory
-        self.used = 0
-
-    def claim(self, start: int, stop: int) -> memoryview:
-        self.used = max(self.used, stop)
-        return self.memory.view[start:stop]
-
-    def wipe(self) -> None:
-        if used := self.used:
-            self.blank(used)
-            self.used = 0
-
-    def blank(self, size: int) -> None:
-        # The flush also leaves no dirty cache line to fall on a later result.
-        self.memory.view[:size] = _ZEROS[:size]
-        self.memory.flush(0, size)
 
 
 class Transport:
@@ -61,77 +41,81 @@ class Transport:
         self._needs_reset = True
         self._closing = False
         self.core = Core(backend)
-        self._link: Link = WindowLink(backend, self.core)
-        self.user_memory = UserMemory(backend)
-        self.max_transfer = backend.max_transfer & -LINE
-        self.capacity = _CAPACITY
-        """The most payload that one buffer holds, and the most results that one batch may have."""
+        self.link: Link = WindowLink(backend, self.core)
         if backend.dma is not None:
-            if self.max_transfer < SMALL + HEADROOM:
-                raise DeviceError(
-                    f"the DMA moves at most {backend.max_transfer} bytes at a time; "
-                    "give its length register 14 bits or more"
-                )
-            self._link = DmaLink(backend, backend.dma, self.core)
-            self.capacity = min(_CAPACITY, self.max_transfer - HEADROOM)
-        self._buffers: list[_Buffer] = []
-        self._prepare()
+            self.link = DmaLink(backend, backend.dma, self.core)
+        if self.link.max_transfer < SMALL + HEADROOM // 4:
+            raise DeviceError(
+                f"the DMA moves at most {backend.max_transfer} bytes at a time; "
+                "give its length register 14 bits or more"
+            )
+        self.user_memory = UserMemory(backend)
+        self.capacity = min(_CAPACITY, self.link.max_transfer - HEADROOM // 4)
+        """The most payload that goes into one buffer."""
 
-        # Newer PYNQs sync a whole allocation whatever is asked, so small calls have their own.
-        sizes = (2 * SMALL, *[self.capacity + HEADROOM] * 2, *[self.capacity] * 2)
+        self.exchange: Callable[[bytes, int], bytes]
+        self.exchange = functools.partial(self.call, self._exchange)
+        """Runs one short batch from its jobs and result size. Neither needs its last padding."""
+
+        self.buffers: list[Buffer] = []
+        self._in_turn(self._reset)
+        size = _CAPACITY + HEADROOM
         try:
-            self._buffers.extend(_Buffer(backend.allocate(size)) for size in sizes)
+            sizes = (size, size, _RESULT_BUFFERS * size, _RESULT_BUFFERS * size)
+            self.buffers.extend(Buffer(backend.allocate(each)) for each in sizes)
         except MemoryError as error:
             self._free()
             raise DeviceError(f"the driver has no memory for its buffers: {error}") from error
-        self._small = self._buffers[0]
-        self._inputs, self._outputs = self._buffers[1:3], self._buffers[3:]
-        self._filled = 0
+        self.for_jobs, self.for_results = self.buffers[:2], self.buffers[2:]
+        """Two each, so that one is filled or read while the device has the other."""
 
-    def exchange(self, jobs: bytes, result_size: int) -> bytes:
-        """Run one batch whose jobs and results are at most `SMALL`. Neither needs its padding."""
-        length = len(jobs)
-        # The results start a cache line of their own.
-        start = length + 63 & -64
-        received = result_size + 15 & -16
-        link, buffer = self._link, self._small
-        memory = buffer.memory
+    @property
+    def most_results(self) -> int:
+        """What one batch may give."""
+        return min(_RESULT_BUFFERS * self.capacity, self.link.max_transfer)
+
+    def call(self, work: Callable[..., Result], *arguments: Any) -> Result:
+        """Run work that uses `link` and the buffers. They are blank again when it ends."""
+        backend = self._backend
         try:
             with self.turns.take():
-                if self._needs_reset or not self.core.is_healthy():
-                    self._prepare()
+                if self._refusal:
+                    raise DeviceError(self._refusal)
                 try:
-                    self._needs_reset = True
-                    buffer.used = start + received
-                    memory.view[:length] = jobs
-                    link.receive(memory, start, received)
-                    link.send(memory, 0, length + 15 & -16)
-                    link.finish()
-                    results = memory.view[start : start + result_size].tobytes()
-                    if self._closing:  # which has wiped them
-                        raise DeviceError(_CLOSED)
-                    buffer.wipe()
-                    self._needs_reset = False
-                except BaseException:
-                    self._abandon()
-                    raise
-                finally:
-                    if self._needs_reset:  # the recovery failed, or was itself interrupted
+                    backend.acquire()
+                    if self._needs_reset or not self.core.is_healthy():
+                        self._reset()
+                    try:
+                        self._needs_reset = True
+                        result = work(*arguments)
+                        if self.buffers[0].used:  # all work starts with that one
+                            self._wipe(whole=False)
+                        self._needs_reset = False
+                    except BaseException:
                         self._abandon()
+                        raise
+                    finally:
+                        if self._needs_reset:  # the recovery failed, or was itself interrupted
+                            self._abandon()
+                    backend.release()
+                except BaseException:  # unlike a `finally`, this covers the line above
+                    backend.release()
+                    raise
+                return result
         finally:
             if self._closing:
                 self.close()
-        return results
 
-    def run(self, batches: Iterable[Batch]) -> None:
-        """Run batches in order. Each is prepared, and the one before it delivered, meanwhile."""
-        self._in_turn(self._run, batches)
+    def expect(self, cycles_a_byte: float) -> None:
+        """Say how fast the present call's work can go, so that the link can sleep through it."""
+        backend = self._backend
+        self.link.pace = max(cycles_a_byte / backend.clock_hz, 1 / backend.dma_rate)
 
     def allocate(self, size: int) -> DeviceBuffer:
         return self._in_turn(self.user_memory.allocate, size)
 
     def counters(self) -> Counters:
-        return self._in_turn(self._counters)
+        return self.call(self.core.counters)
 
     def measure_clock(self) -> float | None:
         return self._in_turn(self._backend.measure_clock)
@@ -146,8 +130,8 @@ class Transport:
             self._closing = self._refusal is None
             if self._closing:
                 self._stop()
-                for buffer in (self._small, *self._inputs):
-                    buffer.blank(len(buffer.memory.view))
+                for buffer in self.for_jobs:
+                    buffer.blank(buffer.results_at)
             return
         with self.turns.take():
             if self._refusal is None:
@@ -155,79 +139,77 @@ class Transport:
                 try:
                     self._stop()
                 finally:
-                    for buffer in self._buffers:
-                        buffer.blank(len(buffer.memory.view))
+                    self._backend.release()
+                    self._wipe(whole=True)
                     self._free()
                     self._backend.close()
 
     def disown(self) -> None:
         """Refuse all use, and touch nothing: this is a forked copy of a transport still in use."""
         self.turns = Turns()
-        self._needs_reset = True
         self._refusal = "the device was opened before fork() and belongs to the parent process"
 
     def closed_copy(self) -> Transport:
         """Return a transport that refuses all use, for a user who leaves this one to others."""
         closed = copy.copy(self)
-        closed._needs_reset, closed._refusal = True, self._refusal or _CLOSED
+        closed._refusal = self._refusal or _CLOSED
         closed.turns, closed._closing = Turns(), False
+        closed.exchange = functools.partial(closed.call, closed._exchange)
         return closed
 
-    def _in_turn(self, work: Callable[..., Result], *arguments: object) -> Result:
+    def _exchange(self, jobs: bytes, result_size: int) -> bytes:
+        length, link, buffer = len(jobs), self.link, self.buffers[0]
+        start = length + 63 & -64  # the results start a cache line of their own
+        received = result_size + 15 & -16
+        buffer.used = used = start + received
+        view, memory = buffer.view, buffer.memory
+        view[:length] = jobs
+        link.pace = 0
+        link.receive(memory, start, received)
+        link.send(memory, 0, length + 15 & -16)
+        link.finish()
+        results = view[start : start + result_size].tobytes()
+        if self._closing:  # which has wiped them
+            raise DeviceError(_CLOSED)
+        view[:used] = bytes(used)
+        memory.flush(0, used)
+        buffer.used = 0
+        return results
+
+    def _in_turn(self, work: Callable[..., Result], *arguments: Any) -> Result:
+        """Run work that needs the board to itself, but not a healthy device."""
         try:
             with self.turns.take():
                 if self._refusal:
                     raise DeviceError(self._refusal)
-                return work(*arguments)
+                try:
+                    self._backend.acquire()
+                    return work(*arguments)
+                finally:
+                    self._backend.release()
         finally:
             if self._closing:
                 self.close()
 
-    def _run(self, batches: Iterable[Batch]) -> None:
-        if self._needs_reset or not self.core.is_healthy():
-            self._prepare()
-        try:
-            self._needs_reset = True
-            self._stream(batches)
-            self._wipe()
-            self._needs_reset = False
-        except BaseException:
-            self._abandon()
-            raise
-        finally:
-            if self._needs_reset:  # the recovery failed, or was itself interrupted
-                self._abandon()
-
-    def _counters(self) -> Counters:
-        if self._needs_reset or not self.core.is_healthy():
-            self._prepare()
-        return self.core.counters()
-
     def _stop(self) -> None:
         """Reset the DMA and the IP, unless another design has taken their place."""
+        self._backend.acquire()
         try:
             self.core.confirm_design()
         except DeviceError:
             return
         try:
-            self._link.stop()
+            self.link.stop()
         finally:
             self.core.disown()
 
-    def _prepare(self) -> None:
-        if self._refusal:
-            raise DeviceError(self._refusal)
-        self._reset()
-
     def _reset(self) -> None:
-        self._needs_reset = True
+        # After a failure, a DMA that could not be stopped may have written since the last wipe.
+        failed, self._needs_reset = self._needs_reset, True
         self.core.confirm_design()
-        self._link.reset()
-        # A DMA that an earlier recovery could not stop may have written since the last wipe.
-        for buffer in self._buffers:
-            buffer.used = len(buffer.memory.view)
-        self._wipe()
-        self._needs_reset = self._refusal is not None
+        self.link.reset()
+        self._wipe(whole=failed)
+        self._needs_reset = False
 
     def _abandon(self) -> None:
         """Stop the DMA and wipe. If that fails too, the next call tries again and says why."""
@@ -235,83 +217,15 @@ class Transport:
             with contextlib.suppress(DeviceError):
                 self._reset()
         finally:
-            self._wipe()
+            self._wipe(whole=False)
 
-    def _stream(self, batches: Iterable[Batch]) -> None:
-        link = self._link
-        running: tuple[Batch, memoryview] | None = None
-        for batch in batches:
-            transfers = self._stage(batch)
-            first = next(transfers)
-            if running:
-                link.finish()
-            if batch.into:
-                # PYNQ invalidates a whole allocation, so the CPU's writes to it must come first.
-                if running:
-                    running[0].deliver(running[1])
-                    running = None
-                memory, offset, size = batch.into
-                memory.flush(offset, size)
-                results = memory.view[offset : offset + size]
-            else:
-                self._outputs.reverse()
-                memory, offset = self._outputs[0].memory, 0
-                results = self._outputs[0].claim(0, batch.result_size)
-            link.receive(memory, offset, batch.result_size)
-            link.send(*first)
-            if running:
-                running[0].deliver(running[1])
-            for transfer in transfers:
-                link.send(*transfer)
-            running = batch, results
-        if running:
-            link.finish()
-            running[0].deliver(running[1])
-
-    def _stage(self, batch: Batch) -> Iterator[Region]:
-        """Yield each transfer when it is to be sent, copying into the input buffers by turns."""
-        self._filled = 0
-        for piece in batch.pieces:
-            if isinstance(piece, Filler):
-                if self._filled + piece.size > self.capacity + HEADROOM:
-                    yield self._hand_over()
-                piece.write(self._claim(piece.size))
-                continue
-            rest = memoryview(piece)
-            found = self.user_memory.locate(rest)
-            # Every transfer is whole units, since the IP ignores TKEEP.
-            if found and (self._filled + found[0]) % 16 == 0:
-                head, (memory, offset, size) = found
-                yield from self._copy(rest[:head])
-                if self._filled:
-                    yield self._hand_over()
-                for start in range(0, size, self.max_transfer):
-                    yield Region(memory, offset + start, min(self.max_transfer, size - start))
-                rest = rest[head + size :]
-            yield from self._copy(rest)
-        if self._filled:
-            yield self._hand_over()
-
-    def _copy(self, data: memoryview) -> Iterator[Region]:
-        while (room := self.capacity + HEADROOM - self._filled) < len(data):
-            self._claim(room)[:] = data[:room]
-            yield self._hand_over()
-            data = data[room:]
-        self._claim(len(data))[:] = data
-
-    def _claim(self, size: int) -> memoryview:
-        self._filled += size
-        return self._inputs[0].claim(self._filled - size, self._filled)
-
-    def _hand_over(self) -> Region:
-        size, self._filled = self._filled + 15 & -16, 0
-        self._inputs.reverse()
-        return Region(self._inputs[1].memory, 0, size)
-
-    def _wipe(self) -> None:
-        for buffer in self._buffers:
-            buffer.wipe()
+    def _wipe(self, *, whole: bool) -> None:
+        for buffer in self.buffers:
+            if whole:
+                buffer.used = len(buffer.view)
+            if buffer.used:
+                buffer.wipe()
 
     def _free(self) -> None:
-        for buffer in self._buffers:
-            buffer.memory.free()
+        for buffer in self.buffers:
+            buffer.free()

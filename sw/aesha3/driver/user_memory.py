@@ -9,14 +9,14 @@ from collections.abc import Callable
 import numpy as np
 
 from aesha3.backend import Backend, Memory
-from aesha3.buffers import address
-from aesha3.driver.batch import Region
+from aesha3.buffers import Bytes, address
 
 LINE = 64
 """The DMA gets whole cache lines, so it can never touch the bytes beside a buffer."""
 
 # Below this, a copy costs less than the transfers that it would save.
 _SMALLEST = 64 * 1024
+_ORDINARY = (bytes, bytearray)
 
 
 class DeviceBuffer(np.ndarray):  # numpy 1.21 cannot subscript it
@@ -39,6 +39,7 @@ class DeviceBuffer(np.ndarray):  # numpy 1.21 cannot subscript it
 class UserMemory:
     def __init__(self, backend: Backend) -> None:
         self._backend = backend
+        self._has_dma = backend.dma is not None
         self._by_mark: dict[int, tuple[Memory, int]] = {}
         """Each buffer and its pointer, under every multiple of `_SMALLEST` that lies in it."""
 
@@ -56,15 +57,11 @@ class UserMemory:
         buffer._release = release
         return buffer
 
-    def locate(self, view: memoryview) -> tuple[int, Region] | None:
-        """Return the whole lines of a view that the DMA can reach, and the bytes before them."""
-        if len(view) < _SMALLEST or type(view.obj) is bytes or self._backend.dma is None:
+    def locate(self, data: Bytes) -> tuple[Memory, int] | None:
+        """Return the DMA memory that holds all of some data, and the data's offset in it."""
+        if len(data) < _SMALLEST or type(data) is not memoryview or type(data.obj) in _ORDINARY:
             return None
-        if not (found := self._find(view) or self._backend.adopt(view)):
-            return None
-        memory, offset = found
-        head = -offset % LINE
-        return head, Region(memory, offset + head, len(view) - head & -LINE)
+        return (self._find(data) or self._backend.adopt(data)) if self._has_dma else None
 
     def _find(self, view: memoryview) -> tuple[Memory, int] | None:
         # By address, so that any view of a buffer is known and no copy of one is mistaken for it.

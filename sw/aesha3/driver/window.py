@@ -19,6 +19,8 @@ class WindowLink:
         self._backend = backend
         self._core = core
         self._unfilled = _NOTHING
+        self.max_transfer = 1 << 20
+        self.pace = 0.0
 
     def receive(self, memory: Memory, offset: int, size: int, /) -> None:
         self._unfilled = memory.view[offset : offset + size].cast("I")

@@ -9,8 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from aesha3.work.rows import Rows
-from aesha3.work.scheduling import Numbers
+from aesha3.jobs.columns import Numbers, Rows
 
 # Up to this many, the exact search beats numpy's.
 _FEW = 12

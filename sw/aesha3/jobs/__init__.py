@@ -1,11 +1,20 @@
-"""The job format of ``docs/reference.md``. A header is an integer until `header` packs it."""
+"""The job format of ``docs/reference.md``. A header is an integer until `header` packs it.
+
+`stream` runs one message through a mode, and `table` runs many.
+"""
 
 from __future__ import annotations
 
-from typing import Final
+from typing import Any, Final, overload
+
+import numpy as np
+from numpy.typing import NDArray
 
 from aesha3 import layout
+from aesha3.buffers import Readable, string
 from aesha3.layout import Finish, KeySize, Opcode, Rate, Start, Tap
+
+Key = tuple[int, bytes]
 
 UNIT: Final = 16
 """Headers are this long, and fields are padded to a multiple of it."""
@@ -46,8 +55,30 @@ def header(bits: int, length: int = 0) -> bytes:
     return (bits | length << LENGTH_SHIFT).to_bytes(UNIT, "little")
 
 
-def padded(size: int) -> int:
-    return size + UNIT - 1 & -UNIT
+def key_field(key: Readable) -> Key:
+    """Return the header's bits and the field that bring this key."""
+    key = key if type(key) is bytes else string(key, "key")
+    length = len(key)
+    if length not in KEY_BITS:
+        raise ValueError(f"Incorrect AES key length ({length} bytes)")
+    return KEY_BITS[length], key if length != 24 else key + bytes(8)
+
+
+def key_job(opcode: int, key: Key) -> bytes:
+    """Return a job that only loads a key, for the rest of its batch. `opcode` is an ECB's."""
+    return header(opcode | key[0]) + key[1]
+
+
+@overload
+def padded(size: int) -> int: ...
+
+
+@overload
+def padded(size: NDArray[np.int64]) -> NDArray[np.int64]: ...
+
+
+def padded(size: Any) -> Any:
+    return size + 15 & -16
 
 
 def ctr(first_byte: int, last_byte: int, little_endian: bool) -> int:

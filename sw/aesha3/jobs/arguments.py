@@ -11,12 +11,13 @@ from typing import Any
 import numpy as np
 
 from aesha3.buffers import Bytes, Readable, readable, string
-from aesha3.work.rows import Rows
-from aesha3.work.scheduling import Numbers
+from aesha3.jobs.columns import Numbers, Rows
 
 Items = Iterable[Readable] | Rows
 Checked = Sequence[Bytes] | Rows
 """A 2-D array of bytes, or a list of items whose `len` counts bytes."""
+
+ALLOW_REUSE = "; to decrypt or test, pass allow_reuse=True"
 
 # `join` needs 80 bytes of its own for each item.
 _JOINED = 16384
@@ -43,12 +44,12 @@ def one_each(values: Any, count: int, what: str, *, is_data: bool = False) -> Ch
     return items
 
 
-def rows_of(items: Checked, size: int, what: str) -> Rows:
-    """Join items that must all have that size."""
+def rows_of(items: Checked, size: int, what: str, *, known: bool = False) -> Rows:
+    """Join items that must all have that size, unless they are `known` to."""
     if isinstance(items, np.ndarray):
         check_sizes(items[:1], (size,), what)
         return items if len(items) else np.empty((0, size), np.uint8)
-    if operator.countOf(map(len, items), size) != len(items):
+    if not known and operator.countOf(map(len, items), size) != len(items):
         check_sizes(items, (size,), what)
     if len(items) <= _JOINED:
         joined = b"".join(items)
@@ -74,6 +75,11 @@ def lengths_of(items: Checked) -> Numbers:
 
 def total_size(items: Checked) -> int:
     return len(items) * items.shape[1] if isinstance(items, np.ndarray) else sum(map(len, items))
+
+
+def flat(item: Bytes | Rows) -> memoryview:
+    """Return a view of one message, which may be an array's row."""
+    return np.ascontiguousarray(item).data if isinstance(item, np.ndarray) else memoryview(item)
 
 
 def slabs(*columns: Checked, least: int = 1) -> Iterator[slice]:

@@ -1,0 +1,116 @@
+"""Runs batches that are given as pieces, through the driver's buffers or from the user's own."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from aesha3.backend import Memory
+from aesha3.buffers import Bytes
+from aesha3.driver.transport import HEADROOM, SMALL, Transport
+from aesha3.jobs import padded, stream
+
+
+class Filler(NamedTuple):
+    """Bytes that are written straight into a DMA buffer, and so must fit in one."""
+
+    size: int
+    write: Callable[[memoryview], None]
+
+
+class Batch(NamedTuple):
+    pieces: Iterable[Bytes | Filler]
+    """Joined end to end, they are the jobs. The last field's padding may be left off."""
+
+    result_size: int
+    """With padding. At most `Transport.most_results`."""
+
+    deliver: Callable[[memoryview], object]
+    """Takes the results. The view is good only during the call."""
+
+
+def run(transport: Transport, batches: Iterable[Batch], cycles_a_byte: float) -> None:
+    """Run batches in order. Each is prepared, and the one before it delivered, meanwhile."""
+    transport.call(_run, transport, batches, cycles_a_byte)
+
+
+def run_one(
+    transport: Transport, pieces: Sequence[Bytes], result_size: int, cycles_a_byte: float
+) -> bytes:
+    """Return the results of one batch, whose jobs may be of any length."""
+    if result_size <= SMALL and sum(map(len, pieces)) <= stream.SHORT:
+        return transport.exchange(b"".join(pieces), result_size)
+    results: list[bytes] = []
+    batch = Batch(
+        pieces, padded(result_size), lambda view: results.append(bytes(view[:result_size]))
+    )
+    run(transport, [batch], cycles_a_byte)
+    return results[0]
+
+
+def _run(transport: Transport, batches: Iterable[Batch], cycles_a_byte: float) -> None:
+    link, stager, turn = transport.link, _Stager(transport), 0
+    transport.expect(cycles_a_byte)
+    running: tuple[Batch, memoryview] | None = None
+    for batch in batches:
+        transfers = stager.transfers(batch.pieces)
+        first = next(transfers)
+        if running:
+            link.finish()
+        buffer, turn = transport.for_results[turn], 1 - turn
+        results = buffer.claim(0, batch.result_size)
+        link.receive(buffer.memory, 0, batch.result_size)
+        link.send(*first)
+        if running:
+            running[0].deliver(running[1])
+        for transfer in transfers:
+            link.send(*transfer)
+        running = batch, results
+    if running:
+        link.finish()
+        running[0].deliver(running[1])
+
+
+class _Stager:
+    """Fills the two buffers by turns. A send waits for the one before, which frees the other."""
+
+    def __init__(self, transport: Transport) -> None:
+        self._buffer, self._other = transport.for_jobs
+        self._locate = transport.user_memory.locate
+        self._room = transport.capacity + HEADROOM
+        self._filled = 0
+
+    def transfers(self, pieces: Iterable[Bytes | Filler]) -> Iterator[tuple[Memory, int, int]]:
+        """Yield each transfer when it is to be sent."""
+        for piece in pieces:
+            if isinstance(piece, Filler):
+                if self._filled + piece.size > self._room:
+                    yield self._hand_over()
+                piece.write(self._claim(piece.size))
+                continue
+            rest = memoryview(piece)
+            # Every transfer is whole units, since the IP ignores TKEEP.
+            if (found := self._locate(piece)) and (found[1] - self._filled) % 16 == 0:
+                head = -found[1] % 16
+                self._claim(head)[:] = rest[:head]
+                if self._filled:
+                    yield self._hand_over()
+                size = len(rest) - head & -16
+                yield found[0], found[1] + head, size
+                rest = rest[head + size :]
+            while (room := self._room - self._filled) < len(rest):
+                self._claim(room)[:] = rest[:room]
+                yield self._hand_over()
+                rest = rest[room:]
+            self._claim(len(rest))[:] = rest
+        if self._filled:
+            yield self._hand_over()
+
+    def _claim(self, size: int) -> memoryview:
+        self._filled += size
+        return self._buffer.claim(self._filled - size, self._filled)
+
+    def _hand_over(self) -> tuple[Memory, int, int]:
+        size, self._filled = self._filled + 15 & -16, 0
+        self._buffer, self._other = self._other, self._buffer
+        return self._other.memory, 0, size

@@ -1,0 +1,69 @@
+"""What the stream needs to know of a mode."""
+
+from __future__ import annotations
+
+from enum import Enum, auto
+from typing import Any, ClassVar, Final
+
+from aesha3 import layout
+from aesha3.buffers import Bytes
+from aesha3.driver.core import Capabilities
+
+Jobs = tuple[bytes, int, bytes, int, Any]
+"""A chunk's lead, body size, trailer, result size and next state. See `Mode.jobs`."""
+
+LONGEST_LEAD: Final = 1536
+"""Of a call's first chunk. Those that follow have a third of that."""
+
+
+class Recovery(Enum):
+    """How a message goes on after a call that failed with some of its output written."""
+
+    RESUME = auto()  # from the end of what is right
+    SKIP = auto()  # from the end of what was written, so that no keystream serves twice
+    NEVER = auto()  # for the same reason, and since no tag could cover a gap
+
+
+class Mode:
+    """A key and its parameters. It never changes; a message's state is a value beside it."""
+
+    __slots__ = ("_key", "_key_bits")
+
+    _key: bytes
+    _key_bits: int
+
+    recovery: ClassVar = Recovery.RESUME
+
+    extra: ClassVar = 0
+    """The most bytes that follow the body's own results."""
+
+    waits: bool = False
+    """A chunk's state comes from the results of the one before, through `complete`."""
+
+    def jobs(self, position: int, state: Any, data: Bytes, closing: bool) -> Jobs:
+        """Return the batch for data that starts at a `position` of its message.
+
+        It is the lead, the first `body` bytes of the data, and the trailer. The lead ends with
+        ``position % 16`` bytes that bring the data to a block, and the results of those and of the
+        body come first. Only the last padding may be left off.
+
+        A lead has at most `LONGEST_LEAD` bytes, or any number before `stream.SHORT` of data.
+        """
+        raise NotImplementedError
+
+    def complete(self, state: Any, results: Bytes) -> tuple[Any, bytes]:
+        """Return the state in full, and the output for the data that followed the body."""
+        raise NotImplementedError
+
+    def chunk_size(self, position: int, most: int) -> int:
+        """Return how much of the data from `position` a chunk that is not the last may have."""
+        return most - position % 16
+
+    def cycles_a_byte(self, capabilities: Capabilities) -> float:
+        return aes_cycles(capabilities, self._key_bits)
+
+
+def aes_cycles(capabilities: Capabilities, header_bits: int = 0) -> float:
+    """Return the fewest cycles that a byte takes in the lanes, under the key that a header has."""
+    rounds = 8 + 2 * (layout.HEADER_KEY_SIZE.get(header_bits) or 1)
+    return rounds / 16 / capabilities.aes_lanes

@@ -1,0 +1,238 @@
+"""Cipher block chaining. Its state is the block that chains into the next."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from aesha3 import jobs
+from aesha3.buffers import Bytes, Readable, check_result_size, result_file
+from aesha3.driver.core import Capabilities
+from aesha3.driver.transport import Transport
+from aesha3.jobs import UNIT, batches, messages, reuse, stream
+from aesha3.jobs.arguments import (
+    ALLOW_REUSE,
+    Checked,
+    Items,
+    flat,
+    lengths_of,
+    messages_of,
+    one_each,
+    rows_of,
+    slabs,
+    total_size,
+)
+from aesha3.jobs.columns import (
+    WHOLE_UNIT,
+    Numbers,
+    Places,
+    Rows,
+    bounds_of,
+    headers,
+    ranges,
+)
+from aesha3.jobs.mode import Jobs, Mode, aes_cycles
+from aesha3.jobs.results import Finished
+from aesha3.jobs.table import Table
+
+_MOST_CHAINS = 32
+# Above this mean count of blocks, a strided copy of each message beats an index for each block.
+_LONG = 64
+_PIECE = 256 * 1024
+
+
+class CbcDecryption(Mode):
+    __slots__ = ()
+
+    def __init__(self, key: jobs.Key) -> None:
+        self._key_bits, self._key = key
+
+    def jobs(self, position: int, state: bytes, data: Bytes, closing: bool) -> Jobs:
+        header = jobs.header(jobs.CBC_DECRYPT | jobs.LAST | self._key_bits, len(data))
+        return header + self._key + state, len(data), b"", len(data), bytes(data[-UNIT:])
+
+
+class CbcEncryption(Mode):
+    __slots__ = ()
+
+    waits = True
+
+    def __init__(self, key: jobs.Key) -> None:
+        self._key_bits, self._key = key
+
+    def jobs(self, position: int, state: bytes, data: Bytes, closing: bool) -> Jobs:
+        bits = jobs.CBC_ENCRYPT | 1 << jobs.CHAINS_SHIFT | jobs.LAST | self._key_bits
+        return jobs.header(bits, len(data)) + self._key + state, len(data), b"", len(data), None
+
+    def complete(self, state: None, results: Bytes) -> tuple[bytes, bytes]:
+        return bytes(results[-UNIT:]), b""
+
+    def cycles_a_byte(self, capabilities: Capabilities) -> float:
+        # A block is alone in the lanes, and a round has two stages.
+        return 2 * capabilities.aes_lanes * super().cycles_a_byte(capabilities)
+
+
+def decrypt_many(transport: Transport, key: Readable, ivs: Items, texts: Items) -> Finished:
+    field = jobs.key_field(key)
+    iv_rows, items = _checked(ivs, texts)
+
+    def alone(index: int) -> bytes:
+        iv = iv_rows[index].tobytes()
+        return stream.whole(transport, CbcDecryption(field), iv, flat(items[index]))
+
+    pace, opening = aes_cycles(transport.core.capabilities), jobs.key_job(jobs.ECB_DECRYPT, field)
+    template = messages.Template(jobs.CBC_DECRYPT, None, pace, opening, [iv_rows])
+    return messages.run(transport, template, items, alone, isinstance(items, np.ndarray))
+
+
+def encrypt_many(
+    transport: Transport, key: Readable, ivs: Items, texts: Items, allow_reuse: bool
+) -> Finished:
+    """Encrypt messages of whole blocks, which take turns in the lanes."""
+    opening = jobs.key_job(jobs.ECB_ENCRYPT, jobs.key_field(key))
+    iv_rows, items = _checked(ivs, texts)
+    if not allow_reuse and (pair := reuse.repeated(iv_rows)):
+        raise ValueError(f"messages {pair[0]} and {pair[1]} have the same IV{ALLOW_REUSE}")
+    if not isinstance(items, np.ndarray):
+        return _encrypt_list(transport, opening, iv_rows, items)
+    rows = np.empty(items.shape, np.uint8)
+    for span in slabs(items, least=_MOST_CHAINS):
+        source = items[span]
+        if not source.flags.c_contiguous:
+            rows[span], source = source, rows[span]
+        _encrypt(transport, opening, iv_rows[span], source, rows[span], lengths_of(source))
+    return rows
+
+
+def _checked(ivs: Items, texts: Items) -> tuple[Rows, Checked]:
+    items = messages_of(texts, ivs)
+    check_result_size(total_size(items))
+    sample: Any = items[:1] if isinstance(items, np.ndarray) else items
+    if ragged := {size for size in set(map(len, sample)) if size % UNIT}:
+        index = next(index for index, item in enumerate(sample) if len(item) in ragged)
+        raise ValueError(f"message {index}: has {len(items[index])} bytes, not a multiple of 16")
+    return rows_of(one_each(ivs, len(items), "IV"), UNIT, "IV"), items
+
+
+def _encrypt_list(
+    transport: Transport, opening: bytes, ivs: Rows, items: Sequence[Bytes]
+) -> list[bytes]:
+    results: list[bytes] = []
+    for span in slabs(items, least=_MOST_CHAINS):
+        lengths = lengths_of(items[span])
+        if lengths.max() > _PIECE:
+            results += _encrypt_in_pieces(transport, opening, ivs[span], items[span])
+            continue
+        text = np.frombuffer(bytearray().join(items[span]), np.uint8)
+        _encrypt(transport, opening, ivs[span], text, text, lengths)
+        if len(text) and (lengths == lengths[0]).all():
+            results += text.view((np.void, int(lengths[0]))).tolist()
+            continue
+        bounds, view = bounds_of(lengths).tolist(), text.data
+        results += [view[start:stop].tobytes() for start, stop in pairwise(bounds)]
+    return results
+
+
+def _encrypt_in_pieces(
+    transport: Transport, opening: bytes, ivs: Rows, items: Sequence[Bytes]
+) -> list[bytes]:
+    """Take long messages a piece at a time, as a copy of them all would double the memory."""
+    ivs, files = ivs.copy(), [result_file(len(item)) for item in items]
+    going, start = list(range(len(items))), 0
+    while going := [index for index in going if len(items[index]) > start]:
+        pieces = [memoryview(items[index])[start : start + _PIECE] for index in going]
+        results = _encrypt_list(transport, opening, ivs[going], pieces)
+        for index, result in zip(going, results, strict=True):
+            files[index].write(result)
+            ivs[index] = np.frombuffer(result, np.uint8)[-UNIT:]
+        start += _PIECE
+    return [file.getvalue() for file in files]
+
+
+def _encrypt(
+    transport: Transport, opening: bytes, ivs: Rows, source: Rows, target: Rows, lengths: Numbers
+) -> None:
+    """Go in waves, each with as much of every unfinished message as one job can hold."""
+    if not source.size:
+        return
+    plain, secret = source.reshape(-1).view(WHOLE_UNIT), target.reshape(-1).view(WHOLE_UNIT)
+    left = lengths // UNIT
+    order = (-left).argsort(kind="stable")[: np.count_nonzero(left)]
+    starts, left = bounds_of(left)[order], left[order]
+    chained = np.ascontiguousarray(ivs).view(WHOLE_UNIT)[order, 0]
+    room = transport.capacity // UNIT
+    while len(left):
+        widest = min(_MOST_CHAINS, len(left), room // 4)
+        counts = np.minimum(left, room // widest)
+        woven = _Woven(plain, secret, chained, starts, counts, widest)
+        header = headers(
+            jobs.CBC_ENCRYPT, woven.results, high=woven.chains << jobs.CHAINS_SHIFT - 64
+        )
+        table = Table(len(woven.chains), [header, woven])
+        work = table.batches(transport, opening, woven.results, woven.take, [])
+        batches.run(transport, work, aes_cycles(transport.core.capabilities))
+        unfinished = left > counts
+        starts, left = (starts + counts)[unfinished], (left - counts)[unfinished]
+        chained = secret[starts - 1]
+
+
+class _Woven:
+    """A column of jobs' IVs and blocks, which take turns. `counts` never rises."""
+
+    def __init__(
+        self, plain: Any, secret: Any, ivs: Any, starts: Numbers, counts: Numbers, widest: int
+    ) -> None:
+        self._plain, self._secret, self._ivs = plain, secret, ivs
+        self._starts, self._counts = starts, counts
+        firsts, listed = [0], counts.tolist()
+        while (first := firsts[-1]) < len(listed):
+            stop = min(first + widest, len(listed))
+            # A message is filled up to its job's longest, which may at most double the work.
+            while 2 * listed[stop - 1] < listed[first]:
+                stop -= 1
+            firsts.append(stop)
+        self._firsts = np.array(firsts, np.int64)
+        self.chains = np.diff(self._firsts)
+        self.results = self.chains * counts[self._firsts[:-1]] * UNIT
+        self.size = self.results + self.chains * UNIT
+
+    def write(self, view: memoryview, span: slice, places: Places) -> None:
+        # The filling is whatever this call left in the buffer, and its result is dropped.
+        units, chains = np.frombuffer(view, WHOLE_UNIT), self.chains[span]
+        units[ranges(places >> 4, chains)] = self._ivs[self._messages(span)]
+        for in_text, in_jobs in self._pairs(self._plain, units, span, (places >> 4) + chains):
+            in_jobs[0][in_jobs[1]] = in_text[0][in_text[1]]
+
+    def take(self, span: slice, view: memoryview) -> None:
+        units, firsts = np.frombuffer(view, WHOLE_UNIT), bounds_of(self.results[span])[:-1] >> 4
+        for in_text, in_jobs in self._pairs(self._secret, units, span, firsts):
+            in_text[0][in_text[1]] = in_jobs[0][in_jobs[1]]
+
+    def _messages(self, span: slice) -> slice:
+        return slice(self._firsts[span.start], self._firsts[span.stop])
+
+    def _pairs(self, text: Any, units: Any, span: slice, firsts: Numbers) -> list[Any]:
+        """Return the same blocks in the text and in the jobs, as arrays with indices into them."""
+        chains, some = self.chains[span], self._messages(span)
+        starts, counts = self._starts[some], self._counts[some]
+        count, width = int(counts[0]), int(chains[0])
+        if len(chains) == 1 and counts[-1] == count and len(set(np.diff(starts).tolist())) == 1:
+            # Messages of one length, evenly spaced, are one transposed copy.
+            pitch = int(starts[1] - starts[0]) * UNIT
+            rows = np.ndarray(
+                (width, count), WHOLE_UNIT, text, int(starts[0]) * UNIT, (pitch, UNIT)
+            )
+            return [
+                ((rows, ...), (units[firsts[0] :][: width * count].reshape(count, width).T, ...))
+            ]
+        turns, strides = ranges(firsts, chains), chains.repeat(chains.astype(np.intp))
+        if counts.sum() <= _LONG * len(counts):
+            return [((text, ranges(starts, counts)), (units, ranges(turns, counts, strides)))]
+        each = zip(*(column.tolist() for column in (starts, counts, turns, strides)), strict=True)
+        return [
+            ((text, slice(start, start + n)), (units, slice(turn, turn + stride * n, stride)))
+            for start, n, turn, stride in each
+        ]

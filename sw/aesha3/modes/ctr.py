@@ -1,0 +1,143 @@
+"""Counter mode."""
+
+from __future__ import annotations
+
+import functools
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from aesha3 import jobs
+from aesha3.buffers import Bytes, Readable, check_result_size, string
+from aesha3.driver.transport import Transport
+from aesha3.jobs import UNIT, messages, reuse, stream
+from aesha3.jobs.arguments import (
+    ALLOW_REUSE,
+    Checked,
+    Items,
+    check_sizes,
+    flat,
+    lengths_of,
+    messages_of,
+    one_each,
+    rows_of,
+)
+from aesha3.jobs.columns import Rows
+from aesha3.jobs.mode import Jobs, Mode, Recovery, aes_cycles
+from aesha3.jobs.results import Finished
+
+
+class Shape(NamedTuple):
+    """Where the counter is in its block."""
+
+    bits: int
+    width: int
+    order: Literal["little", "big"]
+    period: int
+
+
+@functools.cache
+def shape(prefix_size: int, width: int, little_endian: bool) -> Shape:
+    bits = jobs.ctr(prefix_size, prefix_size + width - 1, little_endian)
+    return Shape(bits, width, "little" if little_endian else "big", 256**width)
+
+
+_WHOLE_BLOCK = shape(0, UNIT, False)
+
+
+class Ctr(Mode):
+    """Its blocks are `prefix`, a count from `first`, and `suffix`."""
+
+    __slots__ = ("_first", "_shape", "_suffix", "prefix")
+
+    recovery = Recovery.SKIP
+
+    def __init__(self, key: jobs.Key, prefix: bytes, shape: Shape, first: int, suffix: bytes):
+        self._key_bits, self._key = key
+        self.prefix, self._shape, self._first, self._suffix = prefix, shape, first, suffix
+
+    def jobs(self, position: int, state: None, data: Bytes, closing: bool) -> Jobs:
+        (bits, width, order, period), size, used = self._shape, len(data), position & 15
+        count = ((self._first + (position >> 4)) % period).to_bytes(width, order)
+        bits |= self._key_bits | jobs.LAST | used + size << jobs.LENGTH_SHIFT
+        header = bits.to_bytes(UNIT, "little")
+        lead = b"".join((header, self._key, self.prefix, count, self._suffix, bytes(used)))
+        return lead, size, b"", used + size, None
+
+
+def many(
+    transport: Transport, keys: Any, counters: Items, texts: Items, allow_reuse: bool
+) -> Finished:
+    """Pass each text through under one key or its own, counting in the whole of its block."""
+    key = _single(keys)
+    items = messages_of(texts, counters, None if key is not None else keys)
+    lengths = lengths_of(items)
+    check_result_size(int(lengths.sum()))
+    counter_rows = rows_of(one_each(counters, len(items), "counter"), UNIT, "counter")
+
+    # A table has one key size, so each size goes by itself.
+    groups: list[tuple[Any, jobs.Key | Rows]] = []
+    if key is not None:
+        groups.append((slice(None), jobs.key_field(key)))
+    else:
+        each_key = one_each(keys, len(items), "key")
+        sizes = set(map(len, each_key[:1] if isinstance(each_key, np.ndarray) else each_key))
+        if not sizes <= jobs.KEY_BITS.keys():
+            check_sizes(each_key, tuple(jobs.KEY_BITS), "key")
+        if len(sizes) <= 1:
+            groups.append(
+                (slice(None), rows_of(each_key, max(sizes, default=16), "key", known=True))
+            )
+        for size in sizes if len(sizes) > 1 else ():
+            indices = [index for index, each in enumerate(each_key) if len(each) == size]
+            groups.append((indices, rows_of([each_key[i] for i in indices], size, "key")))
+
+    for indices, group_keys in () if allow_reuse else groups:
+        key_rows = group_keys if isinstance(group_keys, np.ndarray) else None
+        if pair := reuse.overlapping(counter_rows[indices], lengths[indices] + 15 >> 4, key_rows):
+            first, second = np.arange(len(items))[indices][list(pair)]
+            raise ValueError(
+                f"messages {first} and {second} would share keystream: their counters overlap "
+                f"under one key{ALLOW_REUSE}"
+            )
+
+    if len(groups) == 1:
+        return run(transport, groups[0][1], counter_rows, items)
+    results: Any = np.empty_like(items) if isinstance(items, np.ndarray) else [b""] * len(items)
+    for indices, group_keys in groups:
+        chosen = items[indices] if isinstance(items, np.ndarray) else [items[i] for i in indices]
+        part = run(transport, group_keys, counter_rows[indices], chosen)
+        for index, result in zip(indices, part, strict=True):
+            results[index] = result
+    finished: Finished = results
+    return finished
+
+
+def run(transport: Transport, keys: jobs.Key | Rows, counters: Rows, items: Checked) -> Finished:
+    def alone(index: int) -> bytes:
+        key = jobs.key_field(keys[index].tobytes()) if isinstance(keys, np.ndarray) else keys
+        first = int.from_bytes(counters[index].tobytes(), "big")
+        return stream.whole(
+            transport, Ctr(key, b"", _WHOLE_BLOCK, first, b""), None, flat(items[index])
+        )
+
+    bits, pace = _WHOLE_BLOCK.bits, aes_cycles(transport.core.capabilities)
+    if isinstance(keys, np.ndarray):
+        bits |= jobs.KEY_BITS[keys.shape[1]]
+        template = messages.Template(bits, None, pace, b"", [keys, counters])
+    else:
+        template = messages.Template(
+            bits, None, pace, jobs.key_job(jobs.ECB_ENCRYPT, keys), [counters]
+        )
+    return messages.run(transport, template, items, alone, isinstance(items, np.ndarray))
+
+
+def _single(keys: Any) -> Readable | None:
+    """Return the key, if there is one for all the messages."""
+    if isinstance(keys, np.ndarray) and (keys.ndim > 1 or keys.dtype == object):
+        return None
+    try:
+        memoryview(keys).release()
+    except TypeError:
+        return None
+    return string(np.ascontiguousarray(keys).data if isinstance(keys, np.ndarray) else keys, "key")

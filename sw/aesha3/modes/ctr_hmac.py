@@ -1,0 +1,263 @@
+"""AES-CTR whose ciphertext goes through the tap into HMAC's inner hash.
+
+A hash's context can be saved only at the end of a hash block, and by a job with a payload. So each
+chunk of a long message ends with a *joint*: the AES block in which a hash block ends. The joints go
+through AES beforehand. A joint's ciphertext then ends one chunk's hash and starts the next one's.
+"""
+
+from __future__ import annotations
+
+import functools
+import math
+from collections.abc import Iterator
+from typing import Any, Final, NamedTuple
+
+import numpy as np
+
+from aesha3 import jobs, layout
+from aesha3.algorithms import Algorithm
+from aesha3.buffers import Bytes
+from aesha3.driver.core import Capabilities
+from aesha3.driver.transport import Transport
+from aesha3.jobs import CONTEXT_SIZE, UNIT, batches, padded, slots, table
+from aesha3.jobs.arguments import Checked, flat, lengths_of
+from aesha3.jobs.columns import (
+    WHOLE_UNIT,
+    Column,
+    Fixed,
+    Listed,
+    Numbers,
+    Rows,
+    column_of,
+    headers,
+    ranges,
+)
+from aesha3.jobs.mode import Jobs, Mode, Recovery
+from aesha3.jobs.results import Held
+from aesha3.modes import ctr, sponge
+
+NONCE_SIZE: Final = 12
+_TRAILER_SIZE: Final = 8
+"""The bytes that end the authenticated message, and give the length of `aad` in bits."""
+
+_CTR: Final = jobs.ctr(NONCE_SIZE, UNIT - 1, little_endian=False)
+_LONGEST_PENDING = 1024
+
+
+class Suite(NamedTuple):
+    """One object's keys."""
+
+    algorithm: Algorithm
+    key: jobs.Key
+    inner: bytes
+    outer: bytes
+    """HMAC's contexts."""
+
+    def tapped(self, decrypts: bool) -> int:
+        """Return the bits of a CTR job whose ciphertext also goes into the hash."""
+        rate = self.algorithm.absorbing ^ layout.HEADER_OPCODE.put(layout.Opcode.SPONGE)
+        tap = jobs.TAP_PAYLOAD if decrypts else jobs.TAP_RESULT
+        return _CTR | rate | jobs.FROM_SLOT | jobs.KEEP | tap
+
+    def closing(self) -> int:
+        """Return the bits of the job that takes the trailer and gives the inner digest."""
+        size = self.algorithm.digest_size
+        return self.algorithm.closing | jobs.FROM_SLOT | size << jobs.OUTPUT_SHIFT
+
+
+class CtrHmac(Mode):
+    """One whole message. Its state is a context and the bytes that wait, and at last the digest."""
+
+    __slots__ = ("_aad_size", "_cut", "_joints", "_nonce", "_period", "_phase", "_suite", "_tapped")
+
+    recovery, extra, waits = Recovery.NEVER, CONTEXT_SIZE, True
+
+    def __init__(
+        self,
+        transport: Transport,
+        suite: Suite,
+        decrypts: bool,
+        nonce: bytes,
+        data: Bytes,
+        aad_size: int,
+    ) -> None:
+        self._key_bits, self._key = suite.key
+        self._suite, self._nonce, self._aad_size = suite, nonce, aad_size
+        self._tapped = suite.tapped(decrypts)
+        if len(data) <= transport.capacity:
+            return
+        # With a period of whole blocks of both kinds, every joint is cut at the same byte.
+        rate = suite.algorithm.rate
+        common = math.lcm(rate, UNIT)
+        self._period = transport.capacity // common * common
+        boundary = self._period - (aad_size + NONCE_SIZE + self._period) % rate
+        self._phase, self._cut = padded(boundary), (boundary - 1) % UNIT + 1
+        starts = range(self._phase - UNIT, len(data) - UNIT, self._period)
+        given = [bytes(data[start : start + UNIT]) for start in starts]
+        counters = np.frombuffer(b"".join(map(self._counter, starts)), np.uint8).reshape(-1, UNIT)
+        passed = list(map(bytes, ctr.run(transport, suite.key, counters, given)))
+        self._joints = list(zip(given if decrypts else passed, passed, strict=True))
+        """Each one's ciphertext and output."""
+
+    def jobs(self, position: int, state: tuple[bytes, bytes], data: Bytes, closing: bool) -> Jobs:
+        (context, pending), algorithm = state, self._suite.algorithm
+        body = len(data) if closing else len(data) - UNIT
+        opening = _job(algorithm.absorbing | jobs.FROM_CONTEXT | jobs.KEEP, pending, context)
+        header = jobs.header(self._tapped | self._key_bits, body)
+        lead = b"".join((opening, header, self._key, self._counter(position)))
+        if closing:
+            length = (8 * self._aad_size).to_bytes(_TRAILER_SIZE, "big")
+            trailer = bytes(-body % UNIT) + _job(self._suite.closing() | jobs.LAST, length)
+            return (
+                lead,
+                body,
+                trailer,
+                padded(body) + algorithm.digest_size,
+                (padded(body), None, b""),
+            )
+        secret, output = self._joints[(position + len(data) - self._phase) // self._period]
+        bits = algorithm.absorbing | jobs.FROM_SLOT | jobs.SAVE | jobs.LAST
+        trailer = _job(bits, secret[: self._cut])
+        return lead, body, trailer, body + CONTEXT_SIZE, (body, secret[self._cut :], output)
+
+    def complete(self, state: Any, results: Bytes) -> tuple[Any, bytes]:
+        start, pending, output = state
+        if pending is None:
+            return bytes(results[start : start + self._suite.algorithm.digest_size]), b""
+        return (bytes(results[start:]), pending), output
+
+    def chunk_size(self, position: int, most: int) -> int:
+        return self._period if position else self._phase
+
+    def cycles_a_byte(self, capabilities: Capabilities) -> float:
+        return sponge.cycles_a_byte(self._suite.algorithm)
+
+    def _counter(self, position: int) -> bytes:
+        return self._nonce + (1 + position // UNIT).to_bytes(UNIT - NONCE_SIZE, "big")
+
+
+def start(transport: Transport, suite: Suite, nonce: bytes, aad: Bytes) -> tuple[bytes, bytes]:
+    """Return a message's first state."""
+    if len(aad) <= _LONGEST_PENDING:
+        return suite.inner, bytes(aad) + nonce
+    context, pending = sponge.absorb(transport, suite.algorithm, suite.inner, b"", aad)
+    return context, pending + nonce
+
+
+def many(
+    transport: Transport,
+    suite: Suite,
+    decrypts: bool,
+    packets: tuple[Rows, Checked, Checked],
+    held: Held,
+) -> list[int]:
+    """Run the packets' nonces, texts and associated data. Return those that fit no buffer.
+
+    `held` gets each text and its inner digest. A packet's jobs are an opening, which hashes `aad`
+    and the nonce, tapped CTR jobs, and a closing.
+    """
+    nonces, texts, aads = packets
+    algorithm, capabilities = suite.algorithm, transport.core.capabilities
+    leads: Checked
+    if isinstance(aads, np.ndarray):
+        leads = np.hstack((aads, nonces))
+    else:
+        leads = [bytes(aad) + nonce.tobytes() for aad, nonce in zip(aads, nonces, strict=True)]
+    opening = jobs.key_job(jobs.ECB_ENCRYPT, suite.key) + sponge.context_job(algorithm, suite.inner)
+    oversize: list[int] = []
+    if capabilities.slots == 1:
+        lead, text = column_of(leads), column_of(texts)
+        rows = _table(suite, decrypts, nonces, lead, text, lead.size - NONCE_SIZE)
+        work = rows.batches(transport, opening, held.sizes, held.take, oversize)
+    else:
+        work = _interleaved(
+            transport, suite, decrypts, opening, (nonces, texts, leads), held, oversize
+        )
+    batches.run(transport, work, sponge.cycles_a_byte(algorithm) / min(capabilities.slots, 4))
+    return oversize
+
+
+def _table(
+    suite: Suite,
+    decrypts: bool,
+    nonces: Rows,
+    lead: Column,
+    text: Column,
+    aad_size: Any,
+    block: Any = 0,
+    slot: Any = 0,
+    kinds: tuple[Any, Any, Any] = (None, None, None),
+) -> table.Table:
+    """Return rows of an opening, a piece from that `block` and a closing, or `kinds` of those."""
+    opens, taps, closes = kinds
+    counters, trailers = np.empty((len(nonces), 4), ">u4"), np.empty((len(nonces), 1), ">u8")
+    counters[:, :3], counters[:, 3] = np.ascontiguousarray(nonces).view(">u4"), block + 1
+    trailers[:, 0], slot = 8 * aad_size, slot << jobs.SLOT_SHIFT
+    opening = suite.algorithm.absorbing | jobs.FROM_LAST_CONTEXT | jobs.KEEP
+    columns = [
+        headers(opening, lead.size & jobs.MAX_LENGTH, slot, present=opens),
+        lead,
+        headers(suite.tapped(decrypts), text.size & jobs.MAX_LENGTH, slot, present=taps),
+        Fixed(counters.view(np.uint8), taps),
+        text,
+        headers(suite.closing(), _TRAILER_SIZE, slot, present=closes),
+        Fixed(trailers.view(np.uint8), closes),
+    ]
+    return table.Table(len(nonces), columns)
+
+
+def _interleaved(
+    transport: Transport,
+    suite: Suite,
+    decrypts: bool,
+    opening: bytes,
+    packets: tuple[Rows, Checked, Checked],
+    held: Held,
+    oversize: list[int],
+) -> Iterator[batches.Batch]:
+    """Share the slots. Results leave in order, so a closing waits a round for its slot to drain."""
+    nonces, texts, leads = packets
+    width, digest_room = slots.piece_size(suite.algorithm.rate), padded(suite.algorithm.digest_size)
+    lengths, lead_sizes = lengths_of(texts), lengths_of(leads)
+
+    def batch(span: slice) -> batches.Batch:
+        views, some_leads = list(map(flat, texts[span])), list(map(flat, leads[span]))
+        counts = np.maximum(-(-lengths[span] // width), 1) + 1
+        schedule, count = slots.Schedule(counts, transport.core.capabilities.slots), 0
+        fillers: list[batches.Filler] = []
+        places: list[Numbers] = []
+        for turns in schedule:
+            packet, opens = turns.message + span.start, turns.step == 0
+            closes = turns.step == counts[turns.message] - 1
+            pieces = slots.Pieces(views, lengths[span], turns, width)
+            chosen = zip(turns.message.tolist(), opens.tolist(), strict=True)
+            lead = Listed([some_leads[index] if first else b"" for index, first in chosen])
+            aad_size, block = lead_sizes[packet] - NONCE_SIZE, turns.step * (width // UNIT)
+            kinds = opens, ~closes, closes
+            rows = _table(
+                suite, decrypts, nonces[packet], lead, pieces, aad_size, block, turns.slot, kinds
+            )
+            fillers += rows.fillers(0, len(packet), transport)
+            starts = np.where(
+                closes, held.bounds[packet + 1] - digest_room, held.bounds[packet] + block * UNIT
+            )
+            places.append(ranges(starts >> 4, (padded(pieces.size) + closes * digest_room) >> 4))
+            count += len(places[-1])
+        deliver = functools.partial(_scatter_units, held, np.concatenate(places))
+        return table.batch(transport, opening, fillers, count * UNIT, deliver)
+
+    # A lead too long to share a buffer with a piece counts as too long for the batch.
+    room = transport.most_results - UNIT
+    costs = table.Ruler(
+        len(nonces), np.where(lead_sizes > transport.capacity - width, room + 1, held.sizes)
+    )
+    oversize += costs.too_large(room)
+    return map(batch, costs.spans(room, oversize))
+
+
+def _scatter_units(held: Held, places: Any, view: memoryview) -> None:
+    held.memory.view(WHOLE_UNIT)[places] = np.frombuffer(view, WHOLE_UNIT)
+
+
+def _job(bits: int, payload: bytes, field: bytes = b"") -> bytes:
+    return jobs.header(bits, len(payload)) + field + payload + bytes(-len(payload) % UNIT)

@@ -1,1 +1,0 @@
-"""Cuts a call's work into jobs, and puts their results together. `aesha3.driver` carries them."""
