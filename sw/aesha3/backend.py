@@ -58,6 +58,9 @@ class Backend(Protocol):
     dma_rate: float
     """The most bytes a second that the DMA can move each way."""
 
+    sessions: range
+    """The values for RESET.session that no other process can have."""
+
     def acquire(self) -> None:
         """Take the board for one call, or raise `DeviceTimeoutError` and name who has it."""
 

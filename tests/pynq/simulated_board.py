@@ -14,7 +14,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from host_simulator import SimBackend
+from host_simulator import Channel, SimBackend
 from pynq import interrupt
 from pynq.buffer import PynqBuffer
 from pynq.pl_server import Device, embedded_device, global_state
@@ -42,6 +42,36 @@ class Block:
         return self.device.blocks[self.address]
 
 
+TO_DEVICE, FROM_DEVICE = "to the device", "from the device"
+PYXRT = SimpleNamespace(
+    xclBOSyncDirection=SimpleNamespace(
+        XCL_BO_SYNC_BO_TO_DEVICE=TO_DEVICE, XCL_BO_SYNC_BO_FROM_DEVICE=FROM_DEVICE
+    )
+)
+
+
+class Handle:
+    """An allocation as pynq 3.0 has it, which only the device can sync."""
+
+    def __init__(self, device, memory):
+        self.device, self.memory = device, memory
+
+    def sync_range(self, direction, size, offset):
+        self.device.synced += size
+        work = {TO_DEVICE: self.memory.flush, FROM_DEVICE: self.memory.invalidate}[direction]
+        work(offset, size)
+
+
+class BufferObject(Handle):
+    """``pyxrt.bo``, which later versions have."""
+
+    def sync(self, direction, size, offset):
+        self.sync_range(direction, size, offset)
+
+
+HAS_PYXRT = hasattr(global_state, "_get_state_path")
+
+
 class SimulatedDevice(Device):
     name = "simulated"
 
@@ -53,6 +83,10 @@ class SimulatedDevice(Device):
         self.intc_address = None
         self.downloads = []
         self.address_offset = 0
+        self.synced = 0
+        self.coherent = set(Channel)
+        """The channels that are so, in a design whose DMA is on the ACP."""
+        self.make_fabric = SimBackend
 
     def get_bitfile_metadata(self, bitfile_name, partial=False):
         hwh = bitfile_name.removesuffix(".bit") + ".hwh"
@@ -64,6 +98,7 @@ class SimulatedDevice(Device):
         # pynq's own code records the design. Given no systemgraph, it pickles nothing.
         summary = SimpleNamespace(ip_dict=parser.ip_dict, mem_dict={})
         embedded_device.EmbeddedDevice.gen_cache(self, bitstream, summary)
+        self.hwh = Path(bitstream.bitfile_name).with_suffix(".hwh").read_text()
         self.configure({ip["type"].split(":")[2]: ip for ip in parser.ip_dict.values()})
         (board.FPGA_MANAGER / "state").write_text("operating\n")
         self.downloads.append(bitstream.bitfile_name)
@@ -77,7 +112,11 @@ class SimulatedDevice(Device):
         dma, profile = ips.get("axi_dma"), profiles.load(profiles.DEFAULT)
         parameters = {name: int(core["parameters"][name]) for name in profile.parameters}
         bits = int(dma["parameters"]["c_sg_length_width"]) if dma else 26
-        self.sim = SimBackend(dataclasses.replace(profile, parameters=parameters), length_bits=bits)
+        self.sim = self.make_fabric(
+            dataclasses.replace(profile, parameters=parameters),
+            length_bits=bits,
+            coherent=self.coherent if 'NAME="S_AXI_ACP"' in self.hwh else (),
+        )
         self.blocks[core["phys_addr"]] = self.sim.core
         if dma:
             self.blocks[dma["phys_addr"]] = self.sim.dma
@@ -96,22 +135,23 @@ class SimulatedDevice(Device):
             raise RuntimeError("Allocate failed") from None
         memory.view[:] = b"\xa5" * size
         address = memory.address + self.address_offset
+        bo = (BufferObject if HAS_PYXRT else Handle)(self, memory)
         buffer = PynqBuffer(
-            shape, dtype, buffer=memory.view, device=self, device_address=address, bo=memory
+            shape, dtype, buffer=memory.view, device=self, device_address=address, bo=bo
         )
         weakref.finalize(buffer, memory.free).atexit = False
         return buffer
 
     def flush(self, bo, offset, ptr, size):
-        bo.flush(*self.extent(bo, offset, size))
+        bo.sync_range(TO_DEVICE, *self.extent(bo, offset, size))
 
     def invalidate(self, bo, offset, ptr, size):
-        bo.invalidate(*self.extent(bo, offset, size))
+        bo.sync_range(FROM_DEVICE, *self.extent(bo, offset, size))
 
     @staticmethod
     def extent(bo, offset, size):
         """pynq 3.0 synchronises what is asked, and later versions the whole allocation."""
-        return (0, len(bo.view)) if hasattr(global_state, "_get_state_path") else (offset, size)
+        return (len(bo.memory.view), 0) if HAS_PYXRT else (size, offset)
 
 
 def power_on(patch, folder):
@@ -121,6 +161,8 @@ def power_on(patch, folder):
     patch.setattr(board, "FPGA_MANAGER", folder)
     patch.setattr(lock, "PATH", folder / "lock")
     patch.setattr(global_state, "STATE_DIR", str(folder))
+    if HAS_PYXRT:
+        patch.setitem(sys.modules, "pyxrt", PYXRT)
     os.mkfifo(folder / "uio")  # the fabric's interrupt, which never comes
     patch.setattr(interrupt, "get_uio_irq", lambda _: str(folder / "uio"))
     patch.setenv("BOARD", "Pynq-Z2")

@@ -6,7 +6,6 @@ import mmap
 import multiprocessing
 import os
 import shutil
-import signal
 import subprocess
 import sys
 from types import SimpleNamespace
@@ -15,85 +14,20 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 import simulated_board
+from board_checks import KEY, check, ours
+from board_fixtures import *  # noqa: F403
 from host_simulator import Channel, Fault
 from pynq import PL, Interrupt, Overlay
 
 import aesha3
 import reference
-from aesha3 import DeviceError, opening, profiles, self_test
-from aesha3 import device as devices
-from aesha3.board import backend, fabric
+from aesha3 import DeviceError, profiles, self_test
+from aesha3.board import backend, changes, fabric
 from aesha3.Cipher import AES
 from aesha3.cli import main
 from aesha3.driver import dma
 from aesha3.Hash import SHA3_256
 from reference import noise
-from vivado.handoff import write_hwh
-
-KEY = bytes(range(16))
-
-
-@pytest.fixture(scope="session")
-def builds(tmp_path_factory):
-    """The overlays' folder after two builds, whose bitstreams differ."""
-    folder = tmp_path_factory.mktemp("builds")
-    for file in profiles.FOLDER.glob("*.ini"):
-        shutil.copy(file, folder)
-    for name in ("pynq-z2", "zcu104"):
-        write_hwh(name, folder / name).with_suffix(".bit").write_text(name)
-    return folder
-
-
-@pytest.fixture(autouse=True)
-def board(builds, tmp_path, monkeypatch):
-    device = simulated_board.power_on(monkeypatch, tmp_path)
-    monkeypatch.setattr(profiles, "FOLDER", shutil.copytree(builds, tmp_path / "overlays"))
-    monkeypatch.setattr(opening, "_default", None)
-    yield device
-    for opened in list(devices._open_devices):
-        opened.close()
-    assert not device.sim or device.sim.violations == []
-
-
-@pytest.fixture
-def design(builds, tmp_path):
-    """Makes a user's overlay: ours, with pieces of its .hwh's text replaced."""
-
-    def make(name, *replacements, dma_settings=()):
-        text = (builds / "pynq-z2/aesha3.hwh").read_text()
-        for old, new in replacements:
-            assert old in text
-            text = text.replace(old, new)
-        root = ElementTree.fromstring(text)
-        for key, value in dma_settings:
-            settings = root.find(".//MODULE[@MODTYPE='axi_dma']/PARAMETERS")
-            for old in settings.findall(f"*[@NAME='{key}']"):
-                settings.remove(old)
-            ElementTree.SubElement(settings, "PARAMETER", NAME=key, VALUE=value)
-        bitfile = tmp_path / f"{name}.bit"
-        bitfile.parent.mkdir(parents=True, exist_ok=True)
-        bitfile.write_text(name)
-        ElementTree.ElementTree(root).write(bitfile.with_suffix(".hwh"))
-        return bitfile
-
-    return make
-
-
-@pytest.fixture
-def foreign(design):
-    """Makes an overlay that lacks our IP."""
-    return lambda name: design(name, ("aesha3:ip:aesha3:1.0", "someone:ip:filter:1.0"))
-
-
-def ours(profile="pynq-z2"):
-    return str(profiles.FOLDER / profile / "aesha3.bit")
-
-
-def check(device=None, size=100):
-    data = noise(size)
-    assert SHA3_256.new(data, device=device).digest() == hashlib.sha3_256(data).digest()
-    cipher = AES.new(KEY, AES.MODE_CTR, nonce=b"", device=device)
-    assert cipher.encrypt(data) == reference.ctr(KEY, data)
 
 
 def in_child(work):
@@ -227,6 +161,20 @@ def test_a_replaced_design_is_refused_without_touching_the_bus(foreign):
     check()
 
 
+@pytest.mark.parametrize("inotify", [True, False])
+def test_a_replaced_design_stays_refused_until_it_is_back(foreign, monkeypatch, inotify):
+    if not inotify:
+        libc = SimpleNamespace(inotify_init1=lambda _: -1)
+        monkeypatch.setattr(changes, "ctypes", SimpleNamespace(CDLL=lambda _: libc))
+    dev = aesha3.open()
+    for change in (lambda: Overlay(str(foreign("camera"))), PL.reset):
+        change()
+        with pytest.raises(DeviceError, match="has replaced"):
+            check(dev)
+    Overlay(ours())
+    dev.backend.confirm_loaded()
+
+
 def test_forgetting_the_record_does_not_stop_a_device():
     dev = aesha3.open()
     PL.reset()
@@ -328,35 +276,11 @@ def test_loading_another_design_closes_the_old_ones_devices():
     check()
 
 
-def test_a_second_process_is_told_who_has_the_device():
-    with aesha3.open() as dev:
-        for opener in (aesha3.default_device, lambda: aesha3.open("zcu104")):
-            assert f"in use by process {os.getpid()} (" in in_child(opener)
-        check(dev)
-    assert in_child(check) is None
-
-
-def test_the_lock_dies_with_its_process():
-    context = multiprocessing.get_context("fork")
-    opened = context.Event()
-    Overlay(ours())
-    child = context.Process(target=lambda: (check(), opened.set(), signal.pause()))
-    child.start()
-    try:
-        assert opened.wait(60)
-        with pytest.raises(DeviceError, match=f"process {child.pid} "):
-            aesha3.open()
-    finally:
-        child.kill()
-        child.join()
-    check()
-
-
 def test_a_dma_left_stuck_is_recovered(board):
     dev = aesha3.open()
     dev._closer.detach()  # as if killed in mid-transfer
     board.sim.inject(Channel.RECEIVE, Fault.HANG)
-    memory, link = dev.backend.allocate(8192), dev.transport._link
+    memory, link = dev.backend.allocate(8192), dev.transport.link
     link.receive(memory, 4096, 64)
     link.send(memory, 0, 4096)
     board.sim.run(1000)
@@ -397,22 +321,23 @@ def test_a_call_costs_at_most_ten_register_accesses(board, monkeypatch, messages
 
 
 def test_the_next_chunk_is_prepared_while_one_is_in_the_device(board, monkeypatch):
-    dev, write, started, overlapped = aesha3.open(), simulated_board.Block.__setitem__, [], []
+    write, sync = simulated_board.Block.__setitem__, simulated_board.Handle.sync_range
+    board.coherent, started, overlapped = (), [], []
 
     def note_start(block, word, value):
         write(block, word, value)
         if word == dma.SEND_LENGTH:
             started.append(board.sim.clock_cycles)
 
-    def note_ready(bo, offset, ptr, size):
+    def note_ready(bo, direction, size, offset):
         # The simulator's clock stands still until the driver waits for it.
-        if started and any(bo.view[:64]):  # not a wipe
+        if started and direction == simulated_board.TO_DEVICE and any(bo.memory.view[:64]):
             overlapped.append(board.sim.clock_cycles == started[-1])
-        board.flush(bo, offset, ptr, size)
+        sync(bo, direction, size, offset)
 
+    monkeypatch.setattr(simulated_board.Handle, "sync_range", note_ready)
+    dev = aesha3.open()
     monkeypatch.setattr(simulated_board.Block, "__setitem__", note_start)
-    for buffer in dev.transport._inputs:
-        monkeypatch.setattr(buffer.memory, "_flush", note_ready)
     SHA3_256.new(noise(4 * dev.transport.capacity), device=dev)
     assert len(overlapped) >= 3
     assert all(overlapped)
@@ -483,6 +408,59 @@ def test_pynqs_own_buffers_are_not_copied_and_their_copies_are(board):
         for data in (buffer, buffer[16:]):
             with pytest.raises(ValueError, match="freed"):
                 cipher.encrypt(data)
+
+
+@pytest.mark.parametrize("channels", [(), (Channel.SEND,), (Channel.RECEIVE,), tuple(Channel)])
+def test_syncs_stop_only_if_both_channels_are_coherent(board, channels):
+    board.coherent = channels
+    dev = aesha3.open()
+    buffer = board.allocate((2**16,), "u1", cacheable=True)
+    assert dev.counters().jobs == 0
+    before = board.synced
+    check(dev, 70_000)
+    AES.new(KEY, AES.MODE_CTR, nonce=b"").encrypt(buffer, output=buffer)
+    assert buffer.tobytes() == reference.ctr(KEY, b"\xa5" * len(buffer))
+    assert dev.backend.coherent == (board.synced == before) == (len(channels) == 2)
+
+
+def test_a_dma_on_another_port_is_synced_untested(board, design):
+    bitfile = design("mine", ('"PCW_USE_S_AXI_ACP" VALUE="1"', '"PCW_USE_S_AXI_ACP" VALUE="0"'))
+    assert not aesha3.open(bitfile=bitfile).backend.coherent
+
+
+def test_closing_a_coherent_device_wipes_the_memory_behind_the_cache(board):
+    with aesha3.open() as dev:
+        check(dev, 70_000)
+        held = [memory.view for memory in dev.backend.pool._own]
+        assert any(map(any, board.sim.dma_contents().values()))
+    assert len(board.sim.dma_contents()) == len(held)
+    assert not any(map(any, board.sim.dma_contents().values()))
+
+
+def test_only_the_range_in_use_is_synced(board):
+    dev, size = aesha3.open("zcu104"), 2**16
+    part = board.allocate((2**22,), "u1", cacheable=True)[3 * size : 4 * size]
+    before = board.synced
+    AES.new(KEY, AES.MODE_CTR, nonce=b"", device=dev).encrypt(part, output=part)
+    assert 2 * size <= board.synced - before <= 3.1 * size
+    assert part.tobytes() == reference.ctr(KEY, b"\xa5" * size)
+
+
+def test_a_view_is_found_in_its_pynq_buffer(board):
+    adopt, buffer = aesha3.open().backend.adopt, board.allocate((2**16,), "u1", cacheable=True)
+    for view in (memoryview(buffer[80:]), memoryview(buffer)[80:].toreadonly()):
+        memory, offset = adopt(view)
+        assert (memory.address, offset) == (buffer.device_address, 80)
+    assert adopt(memoryview(np.zeros(2**16, np.uint8)[80:])) is None
+
+
+@pytest.mark.parametrize(
+    ("name", "dma_rate"), [("pynq-z2", 600e6), ("zcu104", 4e9)], ids=["Zynq-7000", "ZynqMP"]
+)
+def test_the_speeds_come_from_the_handoff(name, dma_rate):
+    dev = aesha3.open(name)
+    assert dev.backend.clock_hz == pytest.approx(dev.profile.clock_mhz * 1e6, rel=1e-3)
+    assert dev.backend.dma_rate == dma_rate
 
 
 def test_the_first_open_runs_the_self_test_and_a_failure_frees_the_board(monkeypatch):

@@ -35,6 +35,7 @@ class _IdleBackend:
     profile = None
     max_transfer = 2**26 - 1
     clock_hz = dma_rate = math.inf
+    sessions = range(1, 2**16)
     now = staticmethod(time.monotonic)
     allocate = HostMemory
 

@@ -9,16 +9,16 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from aesha3 import profiles
-from aesha3.board import fabric, handoff
+from aesha3.board import coherence, fabric, handoff
 from aesha3.board.backend import PynqBackend
-from aesha3.board.lock import ProcessLock
+from aesha3.board.lock import board_lock
+from aesha3.board.memory import Pool
 from aesha3.device import Device, close_all, opening_lock, tested
 from aesha3.errors import DeviceError
 from aesha3.profiles import Profile
 
 _BITFILE = "aesha3.bit"
 
-_lock = ProcessLock()
 _backends: dict[int, PynqBackend] = {}
 """Those that are open, by the IP's address."""
 
@@ -60,11 +60,8 @@ def open_instance(bitfile: Path, name: str) -> Device:
 def _holding_the_fabric() -> Iterator[None]:
     with opening_lock():
         fabric.device()
-        _lock.acquire()
-        try:
+        with board_lock().opening():
             yield
-        finally:
-            _lock.release()
 
 
 def _attach(design: fabric.Design, instance: handoff.Instance, asked: Profile | None) -> Device:
@@ -76,15 +73,27 @@ def _attach(design: fabric.Design, instance: handoff.Instance, asked: Profile | 
 
     def forget() -> None:
         del _backends[instance.address]
-        _lock.release()
 
     if instance.obstacle:
         message = f"{instance.name} will use the slow register window: {instance.obstacle}"
         warnings.warn(message, RuntimeWarning, stacklevel=4)
     profile = _profile_of(design, instance, asked)
     backend = _backends[instance.address] = PynqBackend(design, instance, profile, forget)
-    _lock.acquire()
-    return tested(Device(backend))
+    device = Device(backend)
+    if instance.on_coherent_port and backend.pool:
+        _test_coherence(device, backend.pool)
+    return tested(device)
+
+
+def _test_coherence(device: Device, pool: Pool) -> None:
+    try:
+        before = device.counters()
+        coherence.stop_syncing_if_coherent(device, pool)
+        device.transport.core.leave_out(device.counters().less(before))
+    except BaseException:
+        with suppress(DeviceError):  # the first error says more
+            device.close()
+        raise
 
 
 def _instances_running(design: fabric.Design | None) -> list[handoff.Instance]:
@@ -147,10 +156,4 @@ def _profile_of(
     return None
 
 
-def _start_afresh() -> None:
-    global _lock  # noqa: PLW0603
-    _lock = ProcessLock()
-    _backends.clear()
-
-
-os.register_at_fork(after_in_child=_start_afresh)
+os.register_at_fork(after_in_child=_backends.clear)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import time
 from collections.abc import Callable
 
@@ -9,7 +10,8 @@ from aesha3 import layout
 from aesha3.backend import Memory
 from aesha3.board import fabric
 from aesha3.board.handoff import Instance
-from aesha3.board.memory import HostMemory, adopt, allocate
+from aesha3.board.lock import board_lock
+from aesha3.board.memory import HostMemory, Pool, no_upkeep
 from aesha3.profiles import Profile
 
 _CLOCK_SECONDS = 0.05
@@ -29,8 +31,8 @@ class PynqBackend:
         profile: Profile | None,
         on_close: Callable[[], None],
     ) -> None:
-        self._device = fabric.device()
-        self._dma = dma = instance.dma
+        dma, lock = instance.dma, board_lock()
+        self.pool = Pool(fabric.device(), dma.address_bits) if dma else None
         self._on_close: Callable[[], None] | None = on_close
         self.design = design
         self.profile = profile
@@ -40,22 +42,21 @@ class PynqBackend:
         self.clock_hz = instance.clock_hz
         self.dma_rate = instance.dma_rate
         self.confirm_loaded = fabric.Watch(design).confirm
+        self.sessions = range(lock.session(), lock.session() + 1)
+        owner = object()
+        self.acquire = functools.partial(lock.acquire, owner)
+        self.release = functools.partial(lock.release, owner)
 
-    # The process holds the board from its first open to its last close.
-
-    def acquire(self) -> None:
-        pass
-
-    def release(self) -> None:
-        pass
+    @property
+    def coherent(self) -> bool:
+        """Whether the DMA was found to see the CPU's caches, so that nothing is synced."""
+        return self.pool is not None and self.pool.upkeep is no_upkeep
 
     def allocate(self, size: int, /) -> Memory:
-        if self._dma is None:
-            return HostMemory(size)
-        return allocate(self._device, size, self._dma.address_bits)
+        return self.pool.allocate(size) if self.pool else HostMemory(size)
 
     def adopt(self, view: memoryview, /) -> tuple[Memory, int] | None:
-        return adopt(self._device, view, self._dma.address_bits) if self._dma else None
+        return self.pool.adopt(view) if self.pool else None
 
     def patience(self, size: int, /) -> float:
         return 1 + size / 1e6

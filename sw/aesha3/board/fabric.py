@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import asyncio
 import json
-import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,6 +12,7 @@ import numpy as np
 
 from aesha3 import board
 from aesha3.backend import Registers
+from aesha3.board.changes import Changes
 from aesha3.errors import DeviceError
 
 try:
@@ -51,18 +51,20 @@ class Watch:
 
     def __init__(self, design: Design) -> None:
         self._fingerprint = design.fingerprint
-        self._record = str(_record())
-        self._seen = 0
+        self._changes = Changes(_record().parent)
+        self._poll = self._changes.poll
+        self._in_doubt = True
+        self._usurper: Path | None = None
 
     def confirm(self) -> None:
-        try:
-            written = os.stat(self._record).st_mtime_ns  # noqa: PTH116 (on every call's path)
-        except FileNotFoundError:
-            return  # PL.reset() forgets the design, but leaves it loaded
-        if written != self._seen:
-            if (now := loaded()) and now.fingerprint != self._fingerprint:
-                raise DeviceError(f"{now.bitfile} has replaced the design; call aesha3.open()")
-            self._seen = written
+        if self._in_doubt or self._poll(0):
+            self._in_doubt = True
+            self._changes.clear()
+            if now := loaded():  # PL.reset() forgets the design, but leaves it loaded
+                self._usurper = None if now.fingerprint == self._fingerprint else now.bitfile
+            if self._usurper:
+                raise DeviceError(f"{self._usurper} has replaced the design; call aesha3.open()")
+            self._in_doubt = False
 
 
 def device() -> Any:

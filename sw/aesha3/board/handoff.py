@@ -40,6 +40,8 @@ class Instance:
     """Why `dma` is None, where the streams are connected nonetheless."""
     clock_hz: float
     dma_rate: float
+    on_coherent_port: bool
+    """Whether the DMA seems to be on a Zynq-7000's ACP. Only a test shows that it is coherent."""
 
 
 def instances(bitfile: Path) -> list[Instance]:
@@ -68,6 +70,8 @@ def _instance(
     module: Element, address: int, reachable: list[tuple[Element, int]], modules: list[Element]
 ) -> Instance:
     dma = obstacle = None
+    zynq_7000 = next((m for m in modules if m.get("MODTYPE") == "processing_system7"), None)
+    on_acp = False
     nets = _net(module, "S_AXIS"), _net(module, "M_AXIS")
     if nets != (_UNCONNECTED, _UNCONNECTED):
         # A FIFO in between would keep a failed call's bytes through our resets.
@@ -79,10 +83,15 @@ def _instance(
             if not (obstacle := _dma_obstacle(settings)):
                 length_bits = int(settings.get("C_SG_LENGTH_WIDTH", 14))
                 dma = Dma(dma_address, length_bits, int(settings.get("C_ADDR_WIDTH", 32)))
+                on_acp = zynq_7000 is not None and _is_on_acp(other, zynq_7000)
     name = module.attrib["FULLNAME"].lstrip("/")
-    is_zynq_7000 = any(other.get("MODTYPE") == "processing_system7" for other in modules)
-    rate = _ZYNQ_7000_RATE if is_zynq_7000 else _ZYNQ_MP_RATE
-    return Instance(name, address, _parameters(module), dma, obstacle, _clock_hz(module), rate)
+    clock_hz, rate = _clock_hz(module), _ZYNQ_MP_RATE if zynq_7000 is None else _ZYNQ_7000_RATE
+    return Instance(name, address, _parameters(module), dma, obstacle, clock_hz, rate, on_acp)
+
+
+def _is_on_acp(dma: Element, processor: Element) -> bool:
+    ports = {block.get("SLAVEBUSINTERFACE") for block in dma.iter("MEMRANGE")}
+    return _parameters(processor).get("PCW_USE_S_AXI_ACP") == "1" and ports <= {"S_AXI_ACP"}
 
 
 def _clock_hz(module: Element) -> float:

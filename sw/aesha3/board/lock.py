@@ -1,49 +1,167 @@
-"""Keeps a second process off the fabric."""
+"""Turns on the board between processes. ``docs/board.md`` gives the protocol."""
 
 from __future__ import annotations
 
+import errno
 import fcntl
+import functools
+import mmap
 import os
-import sys
+import secrets
+import struct
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from aesha3.errors import DeviceError
+from aesha3 import layout
+from aesha3.errors import DeviceError, DeviceTimeoutError
 
 PATH = Path("/run/aesha3.lock")
+PATIENCE = 60.0
+"""Seconds. The holder may be loading an overlay."""
+
+# What a lock on each byte means. Bytes 1 to 65,535 are the sessions.
+_BOARD, _QUEUE = 0, 1 << 16
+_SESSIONS = layout.RESET_SESSION.largest
+_SHORTEST_NAP, _LONGEST_NAP = 100e-6, 2e-3
+
+_FLOCK = struct.Struct("hhqqi0q")  # Python is built with 64-bit file offsets on every board
+_TAKE, _GIVE = (_FLOCK.pack(kind, 0, _BOARD, 1, 0) for kind in (fcntl.F_WRLCK, fcntl.F_UNLCK))
+_TAKEN = (errno.EAGAIN, errno.EACCES)
 
 
-class ProcessLock:
-    """Held from the first `acquire` to the last `release`, under `aesha3.device.opening_lock`.
+class BoardLock:
+    """POSIX record locks, which die with their process and which a forked child does not inherit.
 
-    It is a POSIX record lock, so it dies with the process, and a forked child does not inherit it.
+    The kernel knows only the process. It has the board while any of its owners does.
     """
 
-    def __init__(self) -> None:
-        self._holds = 0
-        self._file = -1
+    def __init__(self, path: Path) -> None:
+        try:
+            # Never closed, since closing any descriptor of a file drops all of a process's locks.
+            self._file = os.open(path, os.O_RDWR | os.O_CREAT, 0o600)
+            os.posix_fallocate(self._file, 0, 1)
+            self._wanted = mmap.mmap(self._file, 1)
+        except OSError as error:
+            reason = f"cannot open {path}: {error.strerror}; the board needs root"
+            raise DeviceError(reason) from None
+        self._session = 0
+        self._start_afresh()
+        os.register_at_fork(after_in_child=self._start_afresh)
 
-    def acquire(self) -> None:
-        if not self._holds:
-            self._file = _lock_file()
-        self._holds += 1
+    def acquire(self, owner: object) -> None:
+        """Wait for the board, behind those who came earlier. A second call changes nothing."""
+        if (self._wanted[0] and not self._is_nested()) or not self._take(owner):
+            self._queue(owner)
 
-    def release(self) -> None:
-        self._holds -= 1
-        if not self._holds:
-            os.close(self._file)
+    def release(self, owner: object) -> None:
+        with self._mutex:
+            self._owners.pop(owner, None)
+            if not self._owners:
+                fcntl.fcntl(self._file, fcntl.F_SETLK, _GIVE)
+
+    @contextmanager
+    def opening(self) -> Iterator[None]:
+        """Hold the board, and let every thread's calls in: opening may have to wait for them."""
+        owner = object()
+        try:
+            self.acquire(owner)
+            self._owners[owner] = None
+            yield
+        finally:
+            self.release(owner)
+
+    def session(self) -> int:
+        """Return a value for RESET.session that no other live process has."""
+        if not self._session:
+            first = secrets.randbelow(_SESSIONS)
+            candidates = (1 + (first + step) % _SESSIONS for step in range(_SESSIONS))
+            self._session = next((at for at in candidates if self._set(fcntl.F_WRLCK, at)), 0)
+        if not self._session:
+            raise DeviceError(f"every session is taken, by {self._holder(1)} and perhaps others")
+        return self._session
+
+    def _start_afresh(self) -> None:
+        self._mutex = threading.RLock()  # a signal handler may call another instance of the IP
+        self._owners: dict[object, int | None] = {}
+        """Each one's thread, or None where it is opening."""
+        self._session = 0
+
+    def _is_nested(self) -> bool:
+        return not {None, threading.get_ident()}.isdisjoint(self._owners.copy().values())
+
+    def _take(self, owner: object) -> bool:
+        with self._mutex:
+            self._owners[owner] = threading.get_ident()
+            try:
+                fcntl.fcntl(self._file, fcntl.F_SETLK, _TAKE)
+            except OSError as error:
+                del self._owners[owner]
+                if error.errno not in _TAKEN:
+                    raise
+                return False
+        return True
+
+    def _queue(self, owner: object) -> None:
+        place, nap = _place(), _SHORTEST_NAP
+        end = time.monotonic() + PATIENCE
+        try:
+            self._set(fcntl.F_RDLCK, place)
+            while True:
+                self._wanted[0] = 1
+                # A place that has outlived its deadline is that of a process that is stopped.
+                oldest = max(_place() - round(PATIENCE * 1e6), _QUEUE)
+                ahead = self._holder(oldest, place - oldest) if oldest < place else None
+                if (not ahead or self._is_nested()) and self._take(owner):
+                    break
+                if time.monotonic() > end:
+                    raise DeviceTimeoutError(
+                        f"timed out after {PATIENCE:g} s: the board is in use by "
+                        f"{self._holder(_BOARD) or ahead or 'another process'}"
+                    )
+                time.sleep(nap)
+                nap = min(2 * nap, _LONGEST_NAP)
+        finally:
+            self._set(fcntl.F_UNLCK, place)
+        self._wanted[0] = bool(self._holder(_QUEUE, 0))
+
+    def _set(self, kind: int, byte: int) -> bool:
+        try:
+            fcntl.fcntl(self._file, fcntl.F_SETLK, _FLOCK.pack(kind, 0, byte, 1, 0))
+        except OSError as error:
+            if error.errno not in _TAKEN:
+                raise
+            return False
+        return True
+
+    def _holder(self, start: int, length: int = 1) -> _Process | None:
+        """Return another process that has a lock in a range. A length of 0 has no end."""
+        asked = _FLOCK.pack(fcntl.F_WRLCK, 0, start, length, 0)
+        kind, *_, pid = _FLOCK.unpack(fcntl.fcntl(self._file, fcntl.F_GETLK, asked))
+        return None if kind == fcntl.F_UNLCK else _Process(pid)
 
 
-def _lock_file() -> int:
-    try:
-        file = os.open(PATH, os.O_RDWR | os.O_CREAT, 0o644)
-    except OSError as error:
-        raise DeviceError(f"cannot open {PATH}: {error.strerror}; the board needs root") from None
-    try:
-        fcntl.lockf(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except (BlockingIOError, PermissionError):
-        holder = os.read(file, 256).decode(errors="replace") or "another process"
-        os.close(file)
-        raise DeviceError(f"the device is in use by {holder}; close it there first") from None
-    os.ftruncate(file, 0)
-    os.write(file, os.fsencode(f"process {os.getpid()} ({Path(sys.argv[0]).name})"))
-    return file
+class _Process:
+    def __init__(self, pid: int) -> None:
+        self._pid = pid
+
+    def __str__(self) -> str:
+        # Not its arguments, which may hold a key.
+        with suppress(OSError):
+            name = Path(f"/proc/{self._pid}/comm").read_text(errors="replace").strip()
+            return f"process {self._pid} ({name})"
+        return f"process {self._pid}"
+
+
+def board_lock() -> BoardLock:
+    """Return this process's one lock. Call it under `aesha3.device.opening_lock`."""
+    return _lock_at(PATH)
+
+
+_lock_at = functools.cache(BoardLock)
+
+
+def _place() -> int:
+    return _QUEUE + time.monotonic_ns() // 1000

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import operator
 import secrets
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 
 from aesha3 import layout
 from aesha3.algorithms import Algorithm, of_bits
@@ -12,6 +13,7 @@ from aesha3.driver.deadline import Deadline
 from aesha3.errors import DeviceError, DeviceTimeoutError, JobError
 
 _SETTLED = ~layout.STATUS_BUSY.put(1) & 0xFFFF_FFFF
+_DISOWNED = -1  # no status is this
 
 
 @dataclass(frozen=True)
@@ -80,7 +82,7 @@ class Core:
         self.registers = backend.core
         self.capabilities = self._identify()
         self._window = backend.dma is None
-        self._healthy = -1
+        self._healthy = _DISOWNED
         self._uncounted: Counters | None = None
 
     def is_healthy(self) -> bool:
@@ -102,24 +104,35 @@ class Core:
         raise DeviceError(f"the device has an unexpected status, {status:#010x}")
 
     def check_session(self) -> None:
-        session = layout.STATUS_SESSION.get
-        if session(self.registers[layout.STATUS]) != session(self._healthy):
+        session, status = layout.STATUS_SESSION.get, self.registers[layout.STATUS]
+        if self._healthy == _DISOWNED or session(status) != session(self._healthy):
             raise DeviceError("the device was reset or reloaded during the call")
 
     def disown(self) -> None:
         """Make every check fail until the next `reset`, so that a call under way does too."""
-        self._healthy ^= layout.STATUS_SESSION.put(layout.STATUS_SESSION.largest)
+        self._healthy = _DISOWNED
 
     def confirm_design(self) -> None:
-        """Refuse a design other than the one that was opened, before anything is written to it."""
+        """Refuse a design other than the one that was opened. Comes first in every recovery.
+
+        Another process's session ends here, before the DMA is touched. Were this process killed
+        in between, that one would otherwise find its session intact, and the DMA halted.
+        """
         if (found := self._identify()) != self.capabilities:
             raise DeviceError(f"another design has been loaded, with {found}; open it afresh")
+        session = layout.STATUS_SESSION.get(self.registers[layout.STATUS])
+        ours = self._backend.sessions
+        if session and session not in ours:
+            # With the window chosen, the IP takes nothing from a DMA that is still running.
+            request = layout.RESET_SESSION.put(ours[0]) | layout.RESET_WINDOW.put(1)
+            self.registers[layout.RESET] = request
 
     def reset(self) -> None:
         """Abandon all jobs, and wipe every key, state and buffer in the IP."""
         if self._uncounted and not layout.STATUS_SESSION.get(self.registers[layout.STATUS]):
             self._uncounted = None  # a hard reset has zeroed the counters
-        session = 1 + secrets.randbelow(layout.RESET_SESSION.largest)
+        sessions = self._backend.sessions
+        session = sessions[secrets.randbelow(len(sessions))]
         self._healthy = layout.STATUS_SESSION.put(session) | layout.STATUS_WINDOW.put(self._window)
         request = layout.RESET_SESSION.put(session) | layout.RESET_WINDOW.put(self._window)
         self.registers[layout.RESET] = request
@@ -137,11 +150,14 @@ class Core:
             blocked=words[layout.BLOCKED_HIGH] << 32 | words[layout.BLOCKED_LOW],
             jobs=words[layout.JOBS],
         )
+        if self._uncounted and totals.busy < self._uncounted.busy:
+            self._uncounted = None  # another process has loaded the design again
         return totals.less(self._uncounted) if self._uncounted else totals
 
     def leave_out(self, work: Counters) -> None:
         """Keep the driver's own work out of `counters`."""
-        self._uncounted = work
+        earlier = self._uncounted or Counters(0, 0, 0, 0)
+        self._uncounted = Counters(*map(operator.add, astuple(earlier), astuple(work)))
 
     def _identify(self) -> Capabilities:
         self._backend.confirm_loaded()

@@ -7,13 +7,14 @@ import functools
 import math
 import time
 import weakref
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from ctypes import c_bool, c_char_p, c_double, c_int, c_size_t, c_uint, c_uint32, c_uint64, c_void_p
 from enum import IntEnum
 from pathlib import Path
 from typing import Any
 
 from aesha3.backend import Memory, Registers
+from aesha3.driver import dma as axi_dma
 from aesha3.errors import DeviceError, ToolError
 from aesha3.profiles import Profile
 from aesha3.sim import build
@@ -91,6 +92,7 @@ class _Simulator:
         self.close.atexit = False  # others' exit handlers may still need the device
         self.accesses = 0
         self.allocations: dict[int, int] = {}
+        self.memories: weakref.WeakValueDictionary[int, _Memory] = weakref.WeakValueDictionary()
         self.violations: list[str] = []
 
     def call(self, name: str, *arguments: object) -> int:
@@ -132,26 +134,67 @@ class _Memory:
         self._simulator = simulator
         self._first_byte: ctypes.c_char | None = ctypes.c_char.from_buffer(self.view.obj)
         self._size = simulator.allocations[address] = size
+        simulator.memories[address] = self
 
     def flush(self, offset: int, size: int, /) -> None:
-        self._synchronise("flush", offset, size)
+        self.synchronise("flush", offset, size)
 
     def invalidate(self, offset: int, size: int, /) -> None:
-        self._synchronise("invalidate", offset, size)
+        self.synchronise("invalidate", offset, size)
 
     def free(self) -> None:
         if self._first_byte is not None and self._simulator.close.alive:
-            del self._simulator.allocations[self.address]
+            del self._simulator.allocations[self.address], self._simulator.memories[self.address]
             self._simulator.call("free", self.address)
         self._first_byte = None
 
-    def _synchronise(self, function: str, offset: int, size: int) -> None:
+    def synchronise(self, function: str, offset: int, size: int) -> None:
         if self._first_byte is None:
             raise ValueError(f"cannot {function} DMA memory that has been freed")
         if not 0 <= offset <= offset + size <= self._size:
             raise ValueError(f"cannot {function} {size} bytes at {offset} of {self._size}")
         cpu = ctypes.byref(self._first_byte, offset)
         self._simulator.call(function, self.address + offset, cpu, size)
+
+
+class _CoherentDma(_Registers):
+    """A DMA whose `channels` see the CPU's side of memory, as through a Zynq-7000's ACP.
+
+    A send takes what the CPU has as it starts. Results show once a status says that they are in.
+    """
+
+    def __init__(self, simulator: _Simulator, channels: Collection[Channel]) -> None:
+        super().__init__(simulator, "dma")
+        self._channels = channels
+        self._addresses = {axi_dma.SEND_ADDRESS: 0, axi_dma.RECEIVE_ADDRESS: 0}
+        self._receiving = 0, 0
+
+    def __getitem__(self, word: int, /) -> int:
+        value = super().__getitem__(word)
+        if word == axi_dma.RECEIVE_STATUS and value & (axi_dma.IDLE | axi_dma.HALTED):
+            self._show_results()
+        return value
+
+    def __setitem__(self, word: int, value: int, /) -> None:
+        if word in self._addresses:
+            self._addresses[word] = value
+        elif word == axi_dma.SEND_LENGTH and Channel.SEND in self._channels:
+            self._snoop("flush", self._addresses[axi_dma.SEND_ADDRESS], value)
+        elif word == axi_dma.RECEIVE_LENGTH and Channel.RECEIVE in self._channels:
+            self._receiving = self._addresses[axi_dma.RECEIVE_ADDRESS], value
+            self._snoop("flush", *self._receiving)
+        elif word in (axi_dma.SEND_CONTROL, axi_dma.RECEIVE_CONTROL) and value & axi_dma.RESET:
+            self._show_results()
+        super().__setitem__(word, value)
+
+    def _show_results(self) -> None:
+        receiving, self._receiving = self._receiving, (0, 0)
+        self._snoop("invalidate", *receiving)
+
+    def _snoop(self, function: str, address: int, size: int) -> None:
+        for start, memory in list(self._simulator.memories.items()):
+            if 0 <= (offset := address - start) < len(memory.view):
+                memory.synchronise(function, offset, min(size, len(memory.view) - offset))
 
 
 class SimBackend:
@@ -161,10 +204,12 @@ class SimBackend:
     `seed` fixes the start-up value of every RTL register, the junk on idle buses and the stalls.
     `rtl` replaces the packaged sources with others that have the same top level.
     `flags` go to Verilator, after the usual ones.
+    The DMA's `coherent` channels need no flush or invalidate.
     """
 
     name = "sim"
     dma_rate = math.inf
+    sessions = range(1, 2**16)
 
     def __init__(
         self,
@@ -172,6 +217,7 @@ class SimBackend:
         *,
         length_bits: int = 26,
         dma: bool = True,
+        coherent: Collection[Channel] = (),
         seed: int = 0,
         rtl: Sequence[Path] | None = None,
         flags: Sequence[str] = (),
@@ -184,6 +230,8 @@ class SimBackend:
         self.profile = profile
         self.core: Registers = _Registers(self._simulator, "core")
         self.dma: Registers | None = _Registers(self._simulator, "dma") if dma else None
+        if dma and coherent:
+            self.dma = _CoherentDma(self._simulator, coherent)
         self.max_transfer: int = 2**length_bits - 1
         self.clock_hz: float = profile.clock_mhz * 1e6
 
