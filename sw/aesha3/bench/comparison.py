@@ -15,6 +15,14 @@ if TYPE_CHECKING:
 
 Cell = str | float
 
+FASTER, TIE, SLOWER = "faster", "level", "slower"
+_TIE = 1.1
+
+
+def verdict(speed_up: float) -> str:
+    """Within 10% is a tie."""
+    return FASTER if speed_up > _TIE else SLOWER if speed_up < 1 / _TIE else TIE
+
 
 @dataclass(frozen=True)
 class Point:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import hashlib
 import platform
+from collections.abc import Callable
+from functools import partial
 from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
@@ -12,6 +14,8 @@ from aesha3 import Device
 from aesha3.aead import CtrHmac, Gcm
 
 GROESTL = "Groestl256"
+
+_NONCES = {"CBC": {"iv": bytes(16)}, "CTR": {"nonce": b"aesha3"}, "GCM": {"nonce": bytes(12)}}
 
 
 class MismatchError(Exception):
@@ -38,15 +42,25 @@ class Library:
         """Return a module such as ``"Cipher.AES"``."""
         return import_module(f"{self._package}.{name}")
 
-    def aes(self, key: bytes, mode: str) -> Any:
-        """Return a cipher in a mode such as ``"CTR"``. Its nonce is fixed: for measurement only."""
+    def allocate(self, size: int) -> Any:
+        """Return memory that calls work on with no copy."""
+        return memoryview(bytearray(size))
+
+    def aes_maker(self, key: bytes, mode: str) -> Callable[[], Any]:
+        """Return what makes a cipher in a mode such as ``"CTR"``, with a fixed nonce."""
         aes = self.module("Cipher.AES")
-        nonce = {"CBC": {"iv": bytes(16)}, "CTR": {"nonce": b"aesha3"}}.get(mode, {})
-        return aes.new(key, getattr(aes, f"MODE_{mode}"), **nonce, **self._options)
+        nonce = _NONCES.get(mode, {})
+        return partial(aes.new, key, getattr(aes, f"MODE_{mode}"), **nonce, **self._options)
+
+    def aes(self, key: bytes, mode: str) -> Any:
+        return self.aes_maker(key, mode)()
+
+    def hash_maker(self, algorithm: str) -> Callable[[bytes], Any]:
+        """Return what makes a hash object, for a name such as ``"SHA3-256"`` or ``"SHAKE128"``."""
+        return partial(self._hash_module(algorithm).new, **self._options)
 
     def hash(self, algorithm: str, data: bytes = b"") -> Any:
-        """Return a hash object for a name such as ``"SHA3-256"`` or ``"SHAKE128"``."""
-        return self._hash_module(algorithm).new(data, **self._options)
+        return self.hash_maker(algorithm)(data)
 
     def hash_many(self, algorithm: str, messages: list[bytes]) -> list[bytes]:
         return [self.hash(algorithm, message).digest() for message in messages]
@@ -98,6 +112,9 @@ class OnDevice(Library):
     def __init__(self, device: Device) -> None:
         super().__init__("aesha3", device=device)
         self._device = device
+
+    def allocate(self, size: int) -> Any:
+        return self._device.allocate(size)
 
     def hash_many(
         self, algorithm: str, messages: list[bytes], length: int | None = None

@@ -9,7 +9,7 @@ import aesha3
 from aesha3 import published
 from aesha3.bench import compare, cycles, host, libraries
 from aesha3.bench.comparison import Comparison
-from aesha3.cli import options, output
+from aesha3.cli import bench_board, options, output
 
 HELP = "measure every algorithm's cycles, and compare the device with pycryptodome and hashlib"
 
@@ -19,6 +19,10 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--plot", metavar="FILE", help="draw the comparison in a .png or .svg file")
     parser.add_argument("--host", action="store_true", help="measure only the driver's CPU time")
     parser.add_argument("--cycles", action="store_true", help="measure only the device's cycles")
+    parser.add_argument("--board", action="store_true", help="what calls cost on the board")
+    parser.add_argument(
+        "--row", action="append", default=[], metavar="NAME", help="with --board; may be repeated"
+    )
     options.add_profile(parser)
     options.add_json(parser)
 
@@ -26,6 +30,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     # Opening the device may compile it, so what can fail at once goes first.
     libraries.reference()
+    if args.board:
+        if args.quick or args.plot or args.host or args.cycles:
+            raise ValueError("--board takes none of --quick, --plot, --host and --cycles")
+        return bench_board.run(args)
+    if args.row:
+        raise ValueError("--row needs --board")
     if args.cycles and (args.host or args.plot):
         raise ValueError("--cycles takes neither --host nor --plot")
     if args.host:

@@ -1,0 +1,1 @@
+"""What public calls cost on a board: projected from counts, or measured on one."""
