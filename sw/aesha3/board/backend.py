@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import functools
 import time
 from collections.abc import Callable
 
@@ -43,9 +42,7 @@ class PynqBackend:
         self.dma_rate = instance.dma_rate
         self.confirm_loaded = fabric.Watch(design).confirm
         self.sessions = range(lock.session(), lock.session() + 1)
-        owner = object()
-        self.acquire = functools.partial(lock.acquire, owner)
-        self.release = functools.partial(lock.release, owner)
+        self.acquire, self.release = lock.new_owner()
 
     @property
     def coherent(self) -> bool:

@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-import errno
 import fcntl
 import functools
 import mmap
 import os
 import secrets
 import struct
-import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from os import F_TLOCK, F_ULOCK, lockf
 from pathlib import Path
+from threading import RLock, get_ident
 
 from aesha3 import layout
 from aesha3.errors import DeviceError, DeviceTimeoutError
@@ -28,8 +28,8 @@ _SESSIONS = layout.RESET_SESSION.largest
 _SHORTEST_NAP, _LONGEST_NAP = 100e-6, 2e-3
 
 _FLOCK = struct.Struct("hhqqi0q")  # Python is built with 64-bit file offsets on every board
-_TAKE, _GIVE = (_FLOCK.pack(kind, 0, _BOARD, 1, 0) for kind in (fcntl.F_WRLCK, fcntl.F_UNLCK))
-_TAKEN = (errno.EAGAIN, errno.EACCES)
+_ANY_THREAD = 0
+_TAKEN = (BlockingIOError, PermissionError)
 
 
 class BoardLock:
@@ -51,27 +51,50 @@ class BoardLock:
         self._start_afresh()
         os.register_at_fork(after_in_child=self._start_afresh)
 
-    def acquire(self, owner: object) -> None:
-        """Wait for the board, behind those who came earlier. A second call changes nothing."""
-        if (self._wanted[0] and not self._is_nested()) or not self._take(owner):
-            self._queue(owner)
+    def new_owner(self, *, opening: bool = False) -> tuple[Callable[[], None], Callable[[], None]]:
+        """Return its acquire and release, either of which may be repeated.
 
-    def release(self, owner: object) -> None:
-        with self._mutex:
-            self._owners.pop(owner, None)
-            if not self._owners:
-                fcntl.fcntl(self._file, fcntl.F_SETLK, _GIVE)
+        They are closures, and use `lockf`, because they are on every call's path. The file's
+        position, where `lockf` locks, is always `_BOARD`.
+        """
+        file, wanted, mutex, owners = self._file, self._wanted, self._mutex, self._owners
+        me, thread = object(), (lambda: _ANY_THREAD) if opening else get_ident
+
+        def acquire(is_first: bool = False) -> None:
+            if not wanted[0] or is_first or self._is_nested():
+                with mutex:
+                    owners[me] = thread()
+                    try:
+                        lockf(file, F_TLOCK, 1)
+                    except _TAKEN:
+                        del owners[me]
+                    else:
+                        return
+            if not is_first:
+                self._queue(try_as_first)
+
+        def try_as_first() -> bool:
+            acquire(is_first=True)
+            return me in owners
+
+        def release() -> None:
+            with mutex:
+                if me in owners:
+                    del owners[me]
+                if not owners:
+                    lockf(file, F_ULOCK, 1)
+
+        return acquire, release
 
     @contextmanager
     def opening(self) -> Iterator[None]:
         """Hold the board, and let every thread's calls in: opening may have to wait for them."""
-        owner = object()
+        acquire, release = self.new_owner(opening=True)
         try:
-            self.acquire(owner)
-            self._owners[owner] = None
+            acquire()
             yield
         finally:
-            self.release(owner)
+            release()
 
     def session(self) -> int:
         """Return a value for RESET.session that no other live process has."""
@@ -84,27 +107,15 @@ class BoardLock:
         return self._session
 
     def _start_afresh(self) -> None:
-        self._mutex = threading.RLock()  # a signal handler may call another instance of the IP
-        self._owners: dict[object, int | None] = {}
-        """Each one's thread, or None where it is opening."""
+        self._mutex = RLock()  # a signal handler may call another instance of the IP
+        self._owners: dict[object, int] = {}
+        """Each one's thread."""
         self._session = 0
 
     def _is_nested(self) -> bool:
-        return not {None, threading.get_ident()}.isdisjoint(self._owners.copy().values())
+        return not {_ANY_THREAD, get_ident()}.isdisjoint(self._owners.copy().values())
 
-    def _take(self, owner: object) -> bool:
-        with self._mutex:
-            self._owners[owner] = threading.get_ident()
-            try:
-                fcntl.fcntl(self._file, fcntl.F_SETLK, _TAKE)
-            except OSError as error:
-                del self._owners[owner]
-                if error.errno not in _TAKEN:
-                    raise
-                return False
-        return True
-
-    def _queue(self, owner: object) -> None:
+    def _queue(self, take: Callable[[], bool]) -> None:
         place, nap = _place(), _SHORTEST_NAP
         end = time.monotonic() + PATIENCE
         try:
@@ -114,7 +125,7 @@ class BoardLock:
                 # A place that has outlived its deadline is that of a process that is stopped.
                 oldest = max(_place() - round(PATIENCE * 1e6), _QUEUE)
                 ahead = self._holder(oldest, place - oldest) if oldest < place else None
-                if (not ahead or self._is_nested()) and self._take(owner):
+                if (not ahead or self._is_nested()) and take():
                     break
                 if time.monotonic() > end:
                     raise DeviceTimeoutError(
@@ -130,9 +141,7 @@ class BoardLock:
     def _set(self, kind: int, byte: int) -> bool:
         try:
             fcntl.fcntl(self._file, fcntl.F_SETLK, _FLOCK.pack(kind, 0, byte, 1, 0))
-        except OSError as error:
-            if error.errno not in _TAKEN:
-                raise
+        except _TAKEN:
             return False
         return True
 
