@@ -58,7 +58,8 @@ class BoardLock:
         position, where `lockf` locks, is always `_BOARD`.
         """
         file, wanted, mutex, owners = self._file, self._wanted, self._mutex, self._owners
-        me, thread = object(), (lambda: _ANY_THREAD) if opening else get_ident
+        me = object()
+        thread: Callable[[], int] = (lambda: _ANY_THREAD) if opening else get_ident
 
         def acquire(is_first: bool = False) -> None:
             if not wanted[0] or is_first or self._is_nested():
