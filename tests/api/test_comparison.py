@@ -18,7 +18,9 @@ def series(*seconds):
 @pytest.mark.parametrize(
     ("seconds", "size", "words"),
     [
-        ((2, 1, 2), None, "none; the device is slower at every size"),
+        ((2, 1.11, 2), None, "none; the device is slower at every size"),
+        ((2, 1.09, 0.92), None, "none; the device is level from 1 KiB to 1 MiB, and never faster"),
+        ((2, 0.92, 0.9), 2**20, "1 MiB; the device is faster at 1 MiB, and level at 1 KiB"),
         ((2, 0.5, 0.5), 1024, "1 KiB; the device is faster from 1 KiB to 1 MiB"),
         ((0.5, 0.5, 0.5), 16, "16 B or less; the device is faster at every size"),
         ((0.5, 0.5, 2), None, "none that lasts; the device is faster only from 16 B to 1 KiB"),
@@ -45,7 +47,7 @@ def test_only_a_projection_is_labelled_so(mhz):
 
 def test_a_board_is_timed_and_the_simulator_projected(device, monkeypatch):
     monkeypatch.setattr(offloads, "BATCH_MESSAGES", 4)
-    monkeypatch.setattr(compare, "_best_seconds", lambda call, clock: 1e-5)
+    monkeypatch.setattr(compare, "best_seconds", lambda call, clock: 1e-5)
     result = compare.measure(device, [100])
     mhz = device.profile.clock_mhz if device.backend.name == "sim" else None
     assert result.projected_at_mhz == mhz
@@ -73,3 +75,22 @@ def test_a_wrong_result_is_not_timed(device, monkeypatch):
 def test_bad_sizes(device, sizes):
     with pytest.raises(ValueError, match="from 1 to 16,777,216 bytes"):
         compare.measure(device, sizes)
+
+
+def test_a_library_is_timed_by_its_fastest_way(device, monkeypatch):
+    if not device.has_sha3:
+        pytest.skip("it needs SHA-3")
+    times = iter([1, 5, 4, 3])  # the device, pycryptodome, and hashlib's two ways
+    monkeypatch.setattr(compare, "best_seconds", lambda call, clock: next(times))
+    point = compare._point("SHA3-256", "single", 16, device, device, None)
+    assert point.software_seconds == {"pycryptodome": 5, "hashlib": 3}
+
+
+@pytest.mark.parametrize("style", offloads.STYLES)
+@pytest.mark.parametrize("size", [1, 16, 100, 5000])
+def test_openssl_does_the_same_work(style, size):
+    pytest.importorskip("cryptography")
+    ways = offloads.Ctr(style, size).in_software()
+    expected = compare._plain(ways["pycryptodome"][0]())
+    assert {compare._plain(way()) == expected for way in ways["OpenSSL"]} == {True}
+    assert libraries.named(libraries.versions()).startswith("Against OpenSSL ")

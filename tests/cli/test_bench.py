@@ -3,6 +3,7 @@ import math
 import pytest
 
 from aesha3.bench import compare, cycles, host, libraries, offloads, targets, workloads
+from aesha3.cli import bench_board
 
 pytestmark = pytest.mark.usefixtures("lent_device")
 
@@ -20,6 +21,7 @@ def small(monkeypatch):
     sealing = workloads.sealing("SHA3-256", 1024, 2)
     monkeypatch.setattr(workloads, "sealing", lambda *sizes: sealing)
     monkeypatch.setattr(compare, "SIZES", (16, 1024))
+    monkeypatch.setattr(bench_board, "_HEADLINE", ("ctr_64",))
     monkeypatch.setattr(offloads, "BATCH_MESSAGES", 4)
 
 
@@ -72,11 +74,12 @@ def test_every_target_names_a_workload():
 
 
 @pytest.mark.usefixtures("small")
-def test_the_text_labels_projections_and_names_faster_cores(command):
+def test_the_text_labels_projections_and_names_faster_cores(command, device):
     status, out, _ = command("bench")
     assert status == 0
     assert "* Projected, not measured" in out
     assert "break-even sizes" in out
+    assert ("Board's CPU MB/s" in out.splitlines()[1]) == (device.backend.name == "sim")
     assert f"pycryptodome {libraries.reference().version} and hashlib of Python 3" in out
     assert "Adams Bridge" in next(line for line in out.splitlines() if line.startswith("SHA3-256"))
 
@@ -96,7 +99,7 @@ def test_the_comparison_is_in_the_json(report):
     assert [(each["work"], each["style"], list(each["break_even"])) for each in series] == [
         (work, style, rivals)
         for work, rivals in [
-            ("AES-128 CTR", ["pycryptodome"]),
+            ("AES-128 CTR", ["pycryptodome", *["OpenSSL"] * bool(libraries.openssl_ciphers())]),
             ("SHA3-256", ["pycryptodome", "hashlib"]),
         ]
         for style in ("single", "batched", "zero-copy")

@@ -1,26 +1,22 @@
-"""The offload benchmark: the device against pycryptodome and hashlib on this CPU, by size."""
+"""The offload benchmark: the device against the libraries on this CPU, by size."""
 
 from __future__ import annotations
 
 import time
-import timeit
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import ExitStack
+from itertools import chain
 from typing import Any
 
 from aesha3 import Device
 from aesha3.bench import libraries, offloads
 from aesha3.bench.comparison import Comparison, Point, Series
 from aesha3.bench.idle import open_idle
-from aesha3.bench.meter import Meter
-from aesha3.bench.offloads import Call
+from aesha3.bench.meter import Meter, best_seconds
 
 SIZES = tuple(16 * 4**step for step in range(11))
 """16 B to 16 MiB."""
 QUICK_SIZES = (16, 256, 4096, 65536)
-
-_SLICE_SECONDS = 0.001
-_REPEATS = 4
 
 
 def measure(device: Device, sizes: Iterable[int] = SIZES) -> Comparison:
@@ -56,10 +52,10 @@ def _point(
     clock = time.thread_time if mhz else time.perf_counter
     with offload.on(device) as call:
         result = meter.call(call)
-        for rival in software.values():
+        for rival in chain.from_iterable(software.values()):
             libraries.check(f"{work}, {style}, {size} B", _plain(result), _plain(rival()))
     with offload.on(timed) as call:
-        seconds = _best_seconds(call, clock) / offload.count
+        seconds = best_seconds(call, clock) / offload.count
     cycles = meter.cycles / offload.count
     return Point(
         size=size,
@@ -68,16 +64,11 @@ def _point(
         host_seconds=seconds if mhz else None,
         seconds=seconds + cycles / (mhz * 1e6) if mhz else seconds,
         software_seconds={
-            name: _best_seconds(rival, clock) / offload.count for name, rival in software.items()
+            name: min(best_seconds(way, clock) for way in ways) / offload.count
+            for name, ways in software.items()
         },
     )
 
 
 def _plain(result: Any) -> object:
     return result if isinstance(result, list) else bytes(result)
-
-
-def _best_seconds(call: Call, clock: Callable[[], float]) -> float:
-    """Short calls are timed in runs, so that reading the clock does not count."""
-    calls = max(1, int(_SLICE_SECONDS / timeit.timeit(call, number=1)))
-    return min(timeit.repeat(call, timer=clock, number=calls, repeat=_REPEATS)) / calls

@@ -37,8 +37,8 @@ class Point:
     seconds: float
     software_seconds: dict[str, float]
 
-    def wins(self, library: str) -> bool:
-        return self.seconds < self.software_seconds[library]
+    def verdict(self, library: str) -> str:
+        return verdict(self.software_seconds[library] / self.seconds)
 
     def gbit_s(self, library: str | None = None) -> float:
         """Return a library's rate, or the device's."""
@@ -59,22 +59,22 @@ class Series:
     def of(cls, work: str, style: str, points: list[Point]) -> Series:
         last = points[-1]
         break_even = {
-            library: _winning_spans(points, library)[-1][0] if last.wins(library) else None
+            library: _spans(points, library, FASTER)[-1][0]
+            if last.verdict(library) == FASTER
+            else None
             for library in last.software_seconds
         }
         return cls(work, style, points, break_even)
 
     def verdict(self, library: str) -> str:
-        spans = _winning_spans(self.points, library)
-        if not spans:
-            return "none; the device is slower at every size"
-        size = self.break_even[library]
+        wins, ties = (_spans(self.points, library, kind) for kind in (FASTER, TIE))
+        size, level = self.break_even[library], f"level {_where(ties)}"
+        if not wins:
+            slower = f"{level}, and never faster" if ties else "slower at every size"
+            return f"none; the device is {slower}"
         if size == self.points[0].size:
             return f"{size_text(size)} or less; the device is faster at every size"
-        where = " and ".join(
-            f"at {size_text(low)}" if low == high else f"from {size_text(low)} to {size_text(high)}"
-            for low, high in spans
-        )
+        where = _where(wins) + (f", and {level}" if ties else "")
         if size is None:
             return f"none that lasts; the device is faster only {where}"
         return f"{size_text(size)}; the device is faster {where}"
@@ -112,7 +112,7 @@ class Comparison:
 
     def verdicts(self) -> Table:
         return Table(
-            f"{'Projected' if self.projected_at_mhz else 'Measured'} break-even sizes",
+            f"{'Projected' if self.projected_at_mhz else 'Measured'} break-even sizes, on this CPU",
             ["Work", "Call", "Against", "Break-even"],
             [
                 [series.work, series.style, library, series.verdict(library)]
@@ -124,8 +124,9 @@ class Comparison:
     def method(self) -> str:
         text = (
             f"{libraries.named(self.versions)}, measured on this CPU. Times are for one message, "
-            "the best of several runs, with making the object and every copy included. A zero-copy "
-            "call starts and ends in DMA buffers. Speed-up is over the faster library. "
+            "the best of several runs of each library's fastest way, with every copy included. "
+            "Ciphers are made beforehand, and a batch has one key. A zero-copy call starts and "
+            "ends in DMA buffers. Speed-up is over the fastest library; within 10% is level. "
         )
         if not self.projected_at_mhz:
             return f"{text}The device's times are measured by the wall clock."
@@ -178,6 +179,14 @@ def size_text(size: int) -> str:
     return f"{size:,} B"
 
 
-def _winning_spans(points: list[Point], library: str) -> list[tuple[int, int]]:
-    runs = [list(run) for wins, run in groupby(points, lambda point: point.wins(library)) if wins]
+def _spans(points: list[Point], library: str, kind: str) -> list[tuple[int, int]]:
+    groups = groupby(points, lambda point: point.verdict(library))
+    runs = [list(run) for found, run in groups if found == kind]
     return [(run[0].size, run[-1].size) for run in runs]
+
+
+def _where(spans: list[tuple[int, int]]) -> str:
+    return " and ".join(
+        f"at {size_text(low)}" if low == high else f"from {size_text(low)} to {size_text(high)}"
+        for low, high in spans
+    )

@@ -160,13 +160,28 @@ def reference() -> Library:
     return found
 
 
+def openssl_ciphers() -> Any:
+    """Return ``cryptography``'s package of ciphers, or None where that is not installed."""
+    if not find_spec("cryptography"):
+        return None
+    package = "cryptography.hazmat.primitives.ciphers"
+    import_module(f"{package}.algorithms")
+    return import_module(package)
+
+
 def versions() -> dict[str, str]:
     """Return the versions of the libraries that the device is compared with."""
     python = f"Python {platform.python_version()}"
     if hashlib.sha3_256.__name__.startswith("openssl"):
         python += f", {import_module('ssl').OPENSSL_VERSION}"
-    return {"pycryptodome": reference().version, "hashlib": python}
+    found = {"pycryptodome": reference().version, "hashlib": python}
+    if openssl_ciphers():
+        backend = import_module("cryptography.hazmat.backends.openssl").backend
+        found["OpenSSL"] = backend.openssl_version_text().split()[1]
+    return found
 
 
 def named(versions: dict[str, str]) -> str:
-    return f"Against pycryptodome {versions['pycryptodome']} and hashlib of {versions['hashlib']}"
+    first = f"OpenSSL {versions['OpenSSL']}, " if "OpenSSL" in versions else ""
+    rest = f"pycryptodome {versions['pycryptodome']} and hashlib of {versions['hashlib']}"
+    return f"Against {first}{rest}"

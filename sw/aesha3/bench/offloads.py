@@ -7,7 +7,10 @@ import random
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from typing import Any
+
+import numpy as np
 
 from aesha3 import Device
 from aesha3.bench import libraries
@@ -33,8 +36,8 @@ class Offload(ABC):
         self._messages = [self._rng.randbytes(size) for _ in range(self.count)]
 
     @abstractmethod
-    def in_software(self) -> dict[str, Call]:
-        """Return each library's call."""
+    def in_software(self) -> dict[str, list[Call]]:
+        """Return each library's ways to do the work, of which the fastest counts."""
 
     @contextmanager
     def on(self, device: Device) -> Iterator[Call]:
@@ -53,42 +56,92 @@ class Offload(ABC):
 
 
 class Ctr(Offload):
-    """Every message has a key of its own, so making the cipher counts."""
+    """One key. A single call continues a stream, so neither side pays for making its cipher."""
 
     def __init__(self, style: str, size: int) -> None:
         super().__init__(style, size)
-        self._keys = [self._rng.randbytes(16) for _ in self._messages]
-        self._counters = [self._rng.randbytes(16) for _ in self._messages]
+        self._key = self._rng.randbytes(16)
+        self._counters = [self._rng.randbytes(12) + bytes(4) for _ in self._messages]
 
-    def in_software(self) -> dict[str, Call]:
-        library = libraries.reference()
-        if self._style == BATCHED:
-            batch = self._keys, self._counters, self._messages
-            return {"pycryptodome": lambda: library.ctr_many(*batch)}
-        return {"pycryptodome": self._alone(library.module("Cipher.AES"), bytearray)}
+    def in_software(self) -> dict[str, list[Call]]:
+        ways = {"pycryptodome": self._with_pycryptodome(libraries.reference())}
+        if ciphers := libraries.openssl_ciphers():
+            ways["OpenSSL"] = self._with_openssl(ciphers)
+        return ways
 
     def _on(self, device: Device, allocate: Allocate) -> Call:
         if self._style == BATCHED:
-            return lambda: device.ctr_many(self._keys, self._counters, self._messages)
+            return lambda: device.ctr_many(self._key, self._counters, self._messages)
         return self._alone(AES, allocate, device=device)
 
-    def _alone(self, aes: Any, allocate: Allocate, **options: Device) -> Call:
-        key, nonce, data = self._keys[0], self._counters[0][:8], self._messages[0]
+    def _with_pycryptodome(self, library: libraries.Library) -> list[Call]:
+        if self._style != BATCHED:
+            return [self._alone(library.module("Cipher.AES"), bytearray)]
+        each = partial(library.ctr_many, self._key, self._counters, self._messages)
+        return [each, partial(self._through_ecb, library.aes(self._key, "ECB").encrypt)]
+
+    def _with_openssl(self, ciphers: Any) -> list[Call]:
+        aes, modes, data = ciphers.algorithms.AES(self._key), ciphers.modes, self._messages[0]
+
+        def new(counter: bytes) -> Any:
+            return ciphers.Cipher(aes, modes.CTR(counter)).encryptor()
+
+        context = new(self._counters[0])
         if self._style == SINGLE:
-            return lambda: aes.new(key, aes.MODE_CTR, nonce=nonce, **options).encrypt(data)
+            return [partial(context.update, data)]
+        if self._style == ZERO_COPY:
+            room = memoryview(bytearray(len(data) + 15))  # older releases insist on the spare bytes
+            return [lambda: room[: context.update_into(data, room)]]
+
+        def restarted(counter: bytes) -> Any:
+            context.reset_nonce(counter)
+            return context
+
+        start = restarted if hasattr(context, "reset_nonce") else new
+        packets = list(zip(self._counters, self._messages, strict=True))
+        return [
+            lambda: [start(counter).update(message) for counter, message in packets],
+            partial(self._through_ecb, ciphers.Cipher(aes, modes.ECB()).encryptor().update),
+        ]
+
+    def _through_ecb(self, encrypt: Callable[[bytes], bytes]) -> list[bytes]:
+        """Make the whole batch's keystream in one call."""
+        size = len(self._messages[0])
+        blocks = np.empty((self.count, -(-size // 16), 4), ">u4")
+        blocks[:] = np.frombuffer(b"".join(self._counters), ">u4").reshape(-1, 1, 4)
+        blocks[:, :, 3] = np.arange(blocks.shape[1])
+        stream = np.frombuffer(encrypt(blocks.tobytes()), np.uint8).reshape(self.count, -1)
+        texts = np.frombuffer(b"".join(self._messages), np.uint8).reshape(self.count, -1)
+        results: list[bytes] = (texts ^ stream[:, :size]).view(f"V{size}").ravel().tolist()
+        return results
+
+    def _alone(self, aes: Any, allocate: Allocate, **options: Device) -> Call:
+        data = self._messages[0]
+        cipher = aes.new(self._key, aes.MODE_CTR, nonce=self._counters[0][:12], **options)
+        if self._style == SINGLE:
+            return partial(cipher.encrypt, data)
         source, target = allocate(data), allocate(bytes(len(data)))
 
         def into_target() -> object:
-            aes.new(key, aes.MODE_CTR, nonce=nonce, **options).encrypt(source, output=target)
+            cipher.encrypt(source, output=target)
             return target
 
         return into_target
 
 
 class Sha3(Offload):
-    def in_software(self) -> dict[str, Call]:
-        theirs = libraries.reference().module("Hash.SHA3_256")
-        return {"pycryptodome": self._with(theirs.new), "hashlib": self._with(hashlib.sha3_256)}
+    def in_software(self) -> dict[str, list[Call]]:
+        theirs, empty = libraries.reference().module("Hash.SHA3_256").new, hashlib.sha3_256()
+
+        def from_a_copy(message: bytes) -> Any:
+            state = empty.copy()
+            state.update(message)
+            return state
+
+        return {
+            "pycryptodome": [self._with(theirs)],
+            "hashlib": [self._with(hashlib.sha3_256), self._with(from_a_copy)],
+        }
 
     def _with(self, new: Callable[[bytes], Any]) -> Call:
         messages, data = self._messages, self._messages[0]

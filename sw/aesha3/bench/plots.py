@@ -16,7 +16,7 @@ except ImportError:
     ) from None
 
 _FORMATS = (".png", ".svg", ".pdf")
-_COLOURS = {"pycryptodome": "tab:orange", "hashlib": "tab:green"}
+_COLOURS = {"pycryptodome": "tab:orange", "hashlib": "tab:green", "OpenSSL": "tab:red"}
 _MOST_TICKS = 6
 
 

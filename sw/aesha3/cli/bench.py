@@ -11,7 +11,7 @@ from aesha3.bench import compare, cycles, host, libraries
 from aesha3.bench.comparison import Comparison
 from aesha3.cli import bench_board, options, output
 
-HELP = "measure every algorithm's cycles, and compare the device with pycryptodome and hashlib"
+HELP = "measure every algorithm's cycles, and compare the device with the CPU's libraries"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -53,6 +53,7 @@ def run(args: Namespace) -> int:
         sizes = compare.QUICK_SIZES if args.quick else compare.SIZES
         comparison = None if args.cycles else compare.measure(device, sizes)
     missed = [row.work for row in rows if row.met is False]
+    board = None if args.cycles else bench_board.headline(device, quick=args.quick)
     if comparison and args.plot:
         comparison.plot().savefig(args.plot)
     speed = None
@@ -66,6 +67,7 @@ def run(args: Namespace) -> int:
                 "clock_asked_mhz": asked_mhz,
                 "clock_measured_mhz": measured_mhz,
                 "simulator_cycles_per_second": speed,
+                "board": board.rows if board else None,
                 "rows": rows,
                 "comparison": comparison,
                 "paper": published.PAPER,
@@ -74,6 +76,9 @@ def run(args: Namespace) -> int:
         )
         return output.status(missed)
 
+    if board:
+        bench_board.print_rates(board)
+        print("--board gives more rows, their counts and the model.\n")
     reference = "pycryptodome" if device.has_sha3 else "pycryptodome or a known answer"
     print(f"Cycles around public calls; {output.title(device)}. All results match {reference}.")
     for _, table in groupby(rows, lambda row: (row.messages or row.size, row.unit)):

@@ -15,7 +15,6 @@ from aesha3.bench.libraries import Library
 
 Work = Callable[[], object]
 
-LONGEST_WARM_UP = MIB
 PACKET = 4096
 
 _KEY, _MAC_KEY, _NONCE = bytes(range(16)), bytes(range(32, 64)), bytes(12)
@@ -32,11 +31,6 @@ class Call:
     """Makes the data. What it returns is measured: making the object, and the call."""
     needs: frozenset[str]
     """Bits of ALGORITHMS, or ``"sha3"``."""
-
-    @property
-    def warm_ups(self) -> int:
-        """Python specialises code as it runs."""
-        return 10 if self.size < MIB else 1
 
     @property
     def repeats(self) -> int:

@@ -2,32 +2,30 @@
 
 from __future__ import annotations
 
-import sys
 import tempfile
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
-from statistics import median
 
 from aesha3.bench import libraries
-from aesha3.bench.board import calls, design, probe, yardstick
+from aesha3.bench.board import calls, design, probe
 from aesha3.bench.board.machine import Counts, Machine
 from aesha3.bench.board.model import Board
 from aesha3.profiles import Profile
 
 _WORKER = "aesha3.bench.board.worker"
 _EVENTS = ("read", "write", "now", "sleep", "sync")
+_FIRST_PACE = 5000.0
 
 
 @dataclass(frozen=True)
 class Run:
     calls: dict[str, Counts]
+    """Also those of the worker's own trials, such as ``"yardstick"``."""
     buffers: int
     """Bytes of DMA memory that the open driver holds."""
-    yardstick: float
-    """Its instructions."""
 
 
 def count(
@@ -41,29 +39,28 @@ def count(
             closing(Machine(profile, board.constants, folder)) as machine,
             probe.start(_WORKER, folder, valgrind) as process,
         ):
-            process.connection.send((release, profile.name, str(bitfile), list(names)))
+            process.connection.send((not valgrind, release, profile.name, bitfile, list(names)))
             return _Server(machine, process, timed=not valgrind).serve()
 
 
 class _Server:
-    """Work comes in callgrind's instructions or, if `timed`, in nanoseconds of CPU time."""
-
     def __init__(self, machine: Machine, process: probe.Process, *, timed: bool) -> None:
         self._machine, self._process, self._timed = machine, process, timed
         self._totals = [0, 0, 0, 0]
         self._calibrating = False
-        self._scale = 0.0
-        """Instructions for a unit of work."""
         self._overheads: dict[str, float] = {}
-        """The stand-in's work for each event, beyond that of the real thing."""
+        """The stand-in's instructions for each event, beyond those of the real thing."""
         self._owed = 0.0
-        self._request_calls = sys.maxsize
+        self._first = False
+        self._request_calls = {True: 0, False: 0}
+        """The requests' own system calls, before a call's first event and before any other."""
+        self._pace = _FIRST_PACE
+        """If `timed`, a call's instructions are spread evenly: this many before each event."""
 
     def serve(self) -> Run:
         machine, connection = self._machine, self._process.connection
-        trials: dict[str, list[int]] = defaultdict(list)
         counted: dict[str, list[Counts]] = defaultdict(list)
-        buffers = begun = 0
+        buffers = 0
         while True:
             totals, (request, *arguments) = connection.recv()
             self._charge(request, *totals)
@@ -72,45 +69,48 @@ class _Server:
                 case "opened":
                     buffers, machine.hurried, self._calibrating = machine.allocated, False, True
                 case "calibrated":
-                    self._calibrate({name: median(each) for name, each in trials.items()})
+                    self._calibrate(counted)
+                case "pace":
+                    (self._pace,) = arguments
                 case "begin":
-                    machine.counts, begun, self._owed = Counts(), self._totals[0], 0
+                    machine.counts, self._owed = Counts(), 0
                 case "end":
-                    trials[arguments[0]].append(self._totals[0] - begun)
                     counted[arguments[0]].append(machine.counts)
                     machine.counts = Counts()
                 case "result":
                     _check(*arguments)
                 case "done":
-                    typical = {
-                        name: _typical(counted[name]) for name in calls.CALLS & counted.keys()
-                    }
-                    return Run(typical, buffers, self._scale * self._yardstick)
+                    return Run({name: _typical(each) for name, each in counted.items()}, buffers)
                 case _ if not (self._calibrating and request in _EVENTS):
                     answer = getattr(machine, request)(*arguments)
             connection.send(answer)
 
-    def _charge(self, request: str, copied: int, faults: int, nanoseconds: int, own: int) -> None:
-        work, system_calls = (nanoseconds, own) if self._timed else self._process.callgrind_totals()
-        system_calls -= own
-        before, self._totals = self._totals, [work, copied, faults, system_calls]
-        work, copied, faults, system_calls = map(int.__sub__, self._totals, before)
+    def _charge(self, request: str, copied: int, faults: int, _time: int, own_calls: int) -> None:
+        instructions, system_calls = self._process.callgrind_totals()
+        totals = [instructions, copied, faults, system_calls - own_calls]
+        instructions, copied, faults, system_calls = map(int.__sub__, totals, self._totals)
+        self._totals = totals
+        if self._timed:  # system calls are among its instructions
+            self._machine.compute(self._pace, copied, faults, 0)
+            return
         # Callgrind counts system calls even in a pause, and each request takes the same few.
-        if request == "end" and self._calibrating:
-            self._request_calls = min(self._request_calls, system_calls)
-        system_calls = max(system_calls - self._request_calls, 0)
+        if self._calibrating and request in ("sync", "end"):
+            self._request_calls[self._first] = system_calls
+        system_calls = max(system_calls - self._request_calls[self._first], 0)
+        self._first = request == "begin"
         # Part of an event's overhead comes after it, and time must not run backwards.
-        balance = work - self._owed - self._overheads.get(request, 0)
+        balance = instructions - self._owed - self._overheads.get(request, 0)
         self._owed = max(-balance, 0)
-        self._machine.compute(max(balance, 0) * self._scale, copied, faults, system_calls)
+        self._machine.compute(max(balance, 0), copied, faults, system_calls)
 
-    def _calibrate(self, work: dict[str, float]) -> None:
-        nothing = work["nothing"]
-        self._overheads = {name: work[name] - work.get(f"real {name}", nothing) for name in _EVENTS}
-        self._overheads["end"] = nothing
-        self._yardstick = work["yardstick"] - nothing
-        self._scale = yardstick.INSTRUCTIONS / self._yardstick if self._timed else 1
+    def _calibrate(self, trials: dict[str, list[Counts]]) -> None:
         self._calibrating = False
+        if not self._timed:
+            cost = {name: _typical(each).instructions for name, each in trials.items()}
+            self._overheads = {
+                name: cost[name] - cost.get(f"real {name}", cost["nothing"]) for name in _EVENTS
+            }
+            self._overheads["end"] = cost["nothing"]
 
 
 def _typical(repeats: list[Counts]) -> Counts:
@@ -119,5 +119,5 @@ def _typical(repeats: list[Counts]) -> Counts:
 
 def _check(name: str, fingerprint: bytes) -> None:
     call = calls.CALLS[name]
-    times = call.repeats + call.warm_ups * (call.size <= calls.LONGEST_WARM_UP)
-    libraries.check(call.work, fingerprint, calls.expected(call, libraries.reference(), times))
+    expected = calls.expected(call, libraries.reference(), call.repeats)
+    libraries.check(call.work, fingerprint, expected)

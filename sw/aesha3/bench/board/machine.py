@@ -96,6 +96,7 @@ class Machine:
     # The stand-in's events.
 
     def now(self) -> float:
+        self.compute(0, 0, 0, system_calls=1)
         return self._time
 
     def sleep(self, seconds: float) -> None:
@@ -194,8 +195,10 @@ class Machine:
             self.counts.cycles += self._uncounted
             self._uncounted = 0
             soonest = channel.start + channel.size / self._constants["dma_mb_s"] / 1e6
-            channel.end = self._device_time = max(self._device_time, soonest)
+            channel.end = max(self._device_time, soonest)
             if channel is self._receive:
+                if not self._send.running:  # results cannot overtake their jobs
+                    channel.end = max(channel.end, self._send.end)
                 memory, shared, offset = self._locate(channel.address)
                 size = self._dma[channel.first_word + _LENGTH]
                 memory.invalidate(offset, size)

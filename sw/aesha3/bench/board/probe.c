@@ -1,6 +1,6 @@
 /* Preloaded into the measured process. Between probe_resume and probe_pause it counts the bytes
- * of long copies and fills, and the fresh pages that they touch. All other work is counted as
- * instructions by callgrind, or else as CPU time. Nothing is counted both ways. */
+ * of long copies and fills, and page faults. All other work is counted as
+ * instructions by callgrind, or else as time. Nothing is counted both ways. */
 
 #define _GNU_SOURCE
 #include <dlfcn.h>
@@ -8,6 +8,7 @@
 #include <stdint.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <time.h>
 
 #ifdef WITH_CALLGRIND
@@ -32,7 +33,7 @@ static void toggle(int sign) {
   CALLGRIND_TOGGLE_COLLECT;
   if (RUNNING_ON_VALGRIND) return;
   struct timespec now;
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+  clock_gettime(CLOCK_MONOTONIC, &now);
   probe_totals.nanoseconds += sign * (now.tv_sec * INT64_C(1000000000) + now.tv_nsec);
 }
 
@@ -41,15 +42,26 @@ static void stop(void) {
   shortest = SIZE_MAX;
 }
 
-void probe_resume(void) {
+static void go(void) {
   shortest = kLong;
   toggle(-1);
 }
 
-/* Callgrind answers in its log, with its totals. */
+static int64_t page_faults(void) {
+  struct rusage usage;
+  getrusage(RUSAGE_THREAD, &usage);
+  return usage.ru_minflt;
+}
+
+void probe_resume(void) {
+  probe_totals.faults -= page_faults();
+  go();
+}
+
 void probe_pause(void) {
   stop();
-  VALGRIND_MONITOR_COMMAND("status internal");
+  probe_totals.faults += page_faults();
+  VALGRIND_MONITOR_COMMAND("status internal"); /* callgrind writes its totals in its log */
 }
 
 void probe_start(void) {
@@ -72,29 +84,27 @@ static size_t fresh_pages(void *start, size_t size) {
 }
 
 /* Defines `name` and its fortified twin over the C library's `name`. */
-#define COUNTED(name, Source)                                                            \
-  static void *find_##name(void *, Source, size_t);                                      \
-  static void *(*real_##name)(void *, Source, size_t) = find_##name;                     \
-  static void *find_##name(void *target, Source source, size_t size) {                   \
-    real_##name = dlsym(RTLD_NEXT, #name);                                               \
-    return real_##name(target, source, size);                                            \
-  }                                                                                      \
-  __attribute__((noinline)) static void *long_##name(void *target, Source source,        \
-                                                     size_t size) {                      \
-    stop();                                                                              \
-    probe_totals.copied += size;                                                         \
-    probe_totals.faults += fresh_pages(target, size);                                    \
-    real_##name(target, source, size);                                                   \
-    probe_resume();                                                                      \
-    return target;                                                                       \
-  }                                                                                      \
-  void *name(void *target, Source source, size_t size) {                                 \
-    if (size >= shortest) return long_##name(target, source, size);                      \
-    return real_##name(target, source, size);                                            \
-  }                                                                                      \
-  void *__##name##_chk(void *target, Source source, size_t size, size_t room) {          \
-    if (size > room) __builtin_trap();                                                   \
-    return name(target, source, size);                                                   \
+#define COUNTED(name, Source)                                                                    \
+  static void *find_##name(void *, Source, size_t);                                              \
+  static void *(*real_##name)(void *, Source, size_t) = find_##name;                             \
+  static void *find_##name(void *target, Source source, size_t size) {                           \
+    real_##name = dlsym(RTLD_NEXT, #name);                                                       \
+    return real_##name(target, source, size);                                                    \
+  }                                                                                              \
+  __attribute__((noinline)) static void *long_##name(void *target, Source source, size_t size) { \
+    stop();                                                                                      \
+    probe_totals.copied += size;                                                                 \
+    real_##name(target, source, size);                                                           \
+    go();                                                                                        \
+    return target;                                                                               \
+  }                                                                                              \
+  void *name(void *target, Source source, size_t size) {                                         \
+    if (size >= shortest) return long_##name(target, source, size);                              \
+    return real_##name(target, source, size);                                                    \
+  }                                                                                              \
+  void *__##name##_chk(void *target, Source source, size_t size, size_t room) {                  \
+    if (size > room) __builtin_trap();                                                           \
+    return name(target, source, size);                                                           \
   }
 
 COUNTED(memcpy, const void *)
@@ -111,6 +121,6 @@ void *calloc(size_t count, size_t each) {
   void *memory = __libc_calloc(count, each);
   const size_t fresh = memory ? fresh_pages(memory, size) * kPage : size;
   if (fresh < size) probe_totals.copied += size - fresh;
-  probe_resume();
+  go();
   return memory;
 }

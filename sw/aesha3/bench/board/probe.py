@@ -64,8 +64,6 @@ def start(module: str, folder: Path, valgrind: Path | None) -> Iterator[Process]
         "LD_PRELOAD": str(shutil.copy(_library(valgrind), folder)),  # it cannot name a space
         "PYTHONPATH": os.pathsep.join(filter(None, sys.path)),
         "PYTHONHASHSEED": "0",
-        # glibc's own first value. Left to rise, it would make a row depend on those before it.
-        "MALLOC_MMAP_THRESHOLD_": str(128 * 1024),
         "OPENBLAS_NUM_THREADS": "1",
     }
     with theirs, errors.open("wb") as file:

@@ -1,4 +1,4 @@
-"""A loop of known length, which turns CPU time into instructions where callgrind cannot."""
+"""A loop of known length, which turns time into instructions where callgrind cannot."""
 
 from __future__ import annotations
 
