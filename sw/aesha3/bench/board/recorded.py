@@ -4,9 +4,13 @@ from __future__ import annotations
 
 import json
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from aesha3 import profiles
 from aesha3.errors import ToolError
+
+if TYPE_CHECKING:
+    from aesha3.bench.board.projection import Row
 
 PATH = Path(__file__).with_suffix(".json")
 
@@ -28,6 +32,24 @@ def renew() -> None:
         for profile, each in rows.items()
     }
     PATH.write_text(json.dumps(rates, indent=2) + "\n")
+    print(markdown(rows["pynq-z2"], rows["zcu104"]))
+
+
+def markdown(z2: dict[str, Row], zcu104: dict[str, Row]) -> str:
+    """Return the table of ``docs/board-model.md``."""
+    lines = [
+        "| Row | Work | PYNQ-Z2, MB/s | CPU load | Instructions | Copied, KiB | Faults "
+        "| ZCU104, MB/s | CPU load | Synced, KiB |",
+        "|---|---|" + "--:|" * 8,
+    ]
+    for (name, a), b in zip(z2.items(), zcu104.values(), strict=True):
+        a_rate, b_rate = (f"{row.mb_s:,.{2 if row.mb_s < 10 else 0}f}" for row in (a, b))
+        lines.append(
+            f"| `{name}` | {a.work} | {a_rate} | {a.cpu_load:.0%} | {round(a.instructions, -3):,} "
+            f"| {a.copied / 1024:,.0f} | {a.faults} "
+            f"| {b_rate} | {b.cpu_load:.0%} | {b.synced / 1024:,.1f} |"
+        )
+    return "\n".join(lines)
 
 
 if __name__ == "__main__":
