@@ -38,8 +38,10 @@ def renew() -> None:
 def markdown(z2: dict[str, Row], zcu104: dict[str, Row]) -> str:
     """Return the table of ``docs/board-model.md``."""
     lines = [
-        "| Row | Work | PYNQ-Z2, MB/s | CPU load | Instructions | Copied, KiB | Faults "
-        "| ZCU104, MB/s | CPU load | Synced, KiB |",
+        (
+            "| Row | Work | PYNQ-Z2, MB/s | CPU load | Instructions | Copied, KiB | Faults "
+            "| ZCU104, MB/s | CPU load | Synced, KiB |"
+        ),
         "|---|---|" + "--:|" * 8,
     ]
     for (name, a), b in zip(z2.items(), zcu104.values(), strict=True):
