@@ -22,6 +22,8 @@ else:
 Bytes = bytes | bytearray | memoryview
 Call = TypeVar("Call", bound=Callable[..., Any])
 
+_BYTE = np.dtype(np.uint8)
+
 LARGEST_RESULT: Final = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
 
 
@@ -34,6 +36,8 @@ def readable(data: Readable) -> bytes | memoryview:
     if getattr(data, "freed", False):
         raise ValueError("the pynq buffer has been freed")
     if isinstance(data, np.ndarray):
+        if data.dtype is _BYTE and data.strides == (1,) and data.size:
+            return memoryview(data)
         if data.dtype.hasobject:
             raise TypeError("an array of objects is not bytes")
     elif isinstance(data, np.generic) and not isinstance(data, np.bytes_ | np.void):
@@ -65,7 +69,7 @@ def string(value: Readable, what: str, *, words: bool = True) -> bytes:
 
 
 def writable(output: Writable, size: int) -> memoryview:
-    view = memoryview(readable(output))
+    view = memoryview(output if type(output) is bytearray else readable(output))
     if view.readonly:
         raise TypeError("output must be a bytearray or a writeable memoryview")
     if len(view) != size:
@@ -85,6 +89,8 @@ def shift(output: memoryview, data: Bytes) -> int | None:
     """Return how far an output starts after data of its length, or None if they do not overlap."""
     if type(data) is bytes:
         return None
+    if output is data:
+        return 0 if data else None
     distance = address(output) - address(memoryview(data))
     return distance if abs(distance) < len(data) else None
 
@@ -111,13 +117,13 @@ def releasing(call: Call) -> Call:
             return call(*arguments, **options)
         except BaseException as error:
             del arguments, options
-            _clear_frames(error)
+            clear_frames(error)
             raise
 
     return cast(Call, released)
 
 
-def _clear_frames(error: BaseException) -> None:
+def clear_frames(error: BaseException) -> None:
     """Clear the frames below the one that caught an error, and those of its causes in there."""
     assert error.__traceback__
     inside, cause = {error.__traceback__.tb_frame}, cast("BaseException | None", error)

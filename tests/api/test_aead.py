@@ -125,8 +125,9 @@ def test_any_buffer_is_counted_in_bytes(device, aead):
 
 def test_data_crosses_the_bus_once(device, aead, monkeypatch):
     link, sent = device.transport.link, []
-    send = link.send
-    monkeypatch.setattr(link, "send", lambda *region: sent.append(region[2]) or send(*region))
+    for name in ("start", "send") if device.backend.dma else ("send",):
+        call = getattr(link, name)
+        monkeypatch.setattr(link, name, lambda *a, call=call: sent.append(a[2]) or call(*a))
     aead.encrypt(NONCE, bytes(10_000))
     aead.encrypt_many([NONCE], [bytes(10_000)])
     assert 20_000 < sum(sent) < 23_000

@@ -43,8 +43,8 @@ def short_buffers(device, monkeypatch):
 
 @pytest.fixture
 def transfers(device, monkeypatch):
-    made, receive = [], device.transport.link.receive
-    monkeypatch.setattr(device.transport.link, "receive", lambda *a: made.append(a) or receive(*a))
+    made, start = [], device.transport.link.start
+    monkeypatch.setattr(device.transport.link, "start", lambda *a: made.append(a[3]) or start(*a))
     return made
 
 

@@ -281,8 +281,7 @@ def test_a_dma_left_stuck_is_recovered(board):
     dev._closer.detach()  # as if killed in mid-transfer
     board.sim.inject(Channel.RECEIVE, Fault.HANG)
     memory, link = dev.backend.allocate(8192), dev.transport.link
-    link.receive(memory, 4096, 64)
-    link.send(memory, 0, 4096)
+    link.start(memory, 0, 4096, (memory, 4096, 64))
     board.sim.run(1000)
     assert not board.sim.dma[dma.RECEIVE_STATUS] & dma.IDLE
     dev.backend.close()

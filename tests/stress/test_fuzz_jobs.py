@@ -51,14 +51,15 @@ class Rig:
         except UnfinishedError:
             self.abandon(len(stream))
             return None
-        self.link.receive(self.sink, 0, len(model.output))
+        results = self.sink, 0, len(model.output)
         # After a fault, whatever follows is taken and dropped.
         size = len(stream) if model.fault and self.backend.dma else model.used
         cut = 16 * self.rng.randrange(size // 16) & -64
         with pytest.raises(JobError) if model.fault else contextlib.nullcontext():
             for start, stop in ((0, cut), (cut, size)):
                 if stop > start:
-                    self.link.send(self.source, start, stop - start)
+                    region = self.source, start, stop - start
+                    self.link.send(*region) if start else self.link.start(*region, results)
             self.link.finish()
         assert layout.STATUS_FAULT.get(self.core.registers[layout.STATUS]) == model.fault
         if self.backend.dma or not model.fault:  # the window stops at the first sight of a fault
@@ -72,8 +73,7 @@ class Rig:
     def abandon(self, size):
         """Reset the IP at some moment of a batch that would not end."""
         if self.backend.dma:
-            self.link.receive(self.sink, 0, len(self.sink.view))
-            self.link.send(self.source, 0, size)
+            self.link.start(self.source, 0, size, (self.sink, 0, len(self.sink.view)))
             self.backend.run(self.rng.randrange(600))
         self.link.reset()
 

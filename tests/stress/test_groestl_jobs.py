@@ -27,8 +27,7 @@ def run(rig, jobs, size):
     """Return a batch's output with no stalls, and the cycles that it took."""
     rig.source.view[: len(jobs)] = jobs
     start = rig.backend.clock_cycles
-    rig.link.receive(rig.sink, 0, size)
-    rig.link.send(rig.source, 0, len(jobs))
+    rig.link.start(rig.source, 0, len(jobs), (rig.sink, 0, size))
     rig.link.finish()
     rig.sink.invalidate(0, size)
     return bytes(rig.sink.view[:size]), rig.backend.clock_cycles - start

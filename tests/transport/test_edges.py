@@ -57,13 +57,14 @@ def test_results_go_straight_to_a_buffer_in_several_transfers(simulated, monkeyp
     dev, data = simulated(length_bits=16), reference.noise(100_032)
     cipher = AES.new(KEY, AES.MODE_CTR, nonce=b"", device=dev)
     cipher.encrypt(bytes(position))
-    sizes, receive = [], dev.transport.link.receive
+    sizes, start = [], dev.transport.link.start
 
-    def noted(memory, offset, size):
+    def noted(*arguments):
+        memory, _, size = arguments[3]
         sizes.append(len(memory.view) == 2**18 and size)
-        receive(memory, offset, size)
+        start(*arguments)
 
-    monkeypatch.setattr(dev.transport.link, "receive", noted)
+    monkeypatch.setattr(dev.transport.link, "start", noted)
     with dev.allocate(2**18) as buffer:
         cipher.encrypt(data, output=buffer[: len(data)])
         expected = reference.ctr(KEY, bytes(position) + data)[position:]

@@ -1,6 +1,7 @@
 """`KeyboardInterrupt` at each line that a call executes, and at each line of its recovery."""
 
 import collections
+import functools
 import linecache
 import sys
 from pathlib import Path
@@ -124,16 +125,18 @@ def test_a_second_interrupt_at_each_line_of_the_recovery(simulated, monkeypatch,
     link = dev.transport.link
 
     def interrupt_twice(tracer):
-        call, send, sent = CALLS[name](dev), link.send, []
+        call, sent = CALLS[name](dev), []
 
-        def send_and_interrupt(*region):
+        def send_and_interrupt(send, *region):
             sent.append(send(*region))
             if len(sent) == sends:
                 tracer.armed = True
                 raise KeyboardInterrupt
 
         with monkeypatch.context() as patch:
-            patch.setattr(link, "send", send_and_interrupt)
+            for method in ("start", "send") if dma else ("send",):
+                interrupting = functools.partial(send_and_interrupt, getattr(link, method))
+                patch.setattr(link, method, interrupting)
             outcome = tracer.run(call.run)
         dev.backend.run(300)  # a DMA that was left running would write now
         return call, outcome

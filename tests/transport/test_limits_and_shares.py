@@ -33,7 +33,7 @@ def test_each_lane_ends_at_the_message_nearest_its_share(sizes, lanes, firsts):
 
 
 def test_a_failed_gcm_call_with_no_output_buffer_has_done_nothing(dev, monkeypatch):
-    def fail(_work):
+    def fail(*_work):
         raise DeviceError("planted")
 
     cipher = AES.new(bytes(16), AES.MODE_GCM, nonce=bytes(12), device=dev)

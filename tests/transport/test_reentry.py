@@ -78,7 +78,7 @@ def test_close_takes_effect(simulated, monkeypatch, name):
 
     def close_at(step):
         dev = simulated()
-        call, backend, before = CALLS[name](dev), dev.backend, dev.transport.core._healthy
+        call, backend, before = CALLS[name](dev), dev.backend, dev.transport.core.healthy
         buffers = [buffer.memory.view for buffer in dev.transport.buffers]
 
         def handler():

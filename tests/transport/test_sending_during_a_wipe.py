@@ -24,8 +24,7 @@ def test_a_batch_sent_during_a_wipe(profile):
 
     session = layout.STATUS_SESSION.get(backend.core[layout.STATUS])
     backend.core[layout.RESET] = layout.RESET_SESSION.put(session)
-    link.receive(target, 0, len(results))
-    link.send(source, 0, len(jobs))
+    link.start(source, 0, len(jobs), (target, 0, len(results)))
     assert layout.STATUS_WIPING.get(backend.core[layout.STATUS])
     link.finish()
     assert target.view == results

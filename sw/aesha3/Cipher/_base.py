@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import ClassVar, overload
 
-from aesha3.buffers import Bytes, Readable, Writable, readable, releasing, writable
+from aesha3.buffers import Bytes, Readable, Writable, clear_frames, readable, writable
 from aesha3.device import Device
 from aesha3.jobs import stream
 from aesha3.jobs.mode import Mode
@@ -27,13 +27,14 @@ class Cipher(stream.Cursor):
     @overload
     def encrypt(self, plaintext: Readable, output: Writable) -> None: ...
 
-    @releasing
     def encrypt(self, plaintext: Readable, output: Writable | None = None) -> bytes | None:
         """Encrypt the message's next bytes. With `output`, which may be the input, write there."""
-        device = self._device
-        with device.turn():
-            mode, data, target = self._begin("encrypt()", plaintext, output)
-            return stream.run(device.transport, mode, self, "encrypt()", data, target)
+        try:
+            return self._apply("encrypt()", plaintext, output)
+        except BaseException as error:  # as `releasing` does, without the cost of a wrapper
+            del plaintext, output
+            clear_frames(error)
+            raise
 
     @overload
     def decrypt(self, ciphertext: Readable, output: None = None) -> bytes: ...
@@ -41,13 +42,20 @@ class Cipher(stream.Cursor):
     @overload
     def decrypt(self, ciphertext: Readable, output: Writable) -> None: ...
 
-    @releasing
     def decrypt(self, ciphertext: Readable, output: Writable | None = None) -> bytes | None:
         """Decrypt the message's next bytes. With `output`, which may be the input, write there."""
+        try:
+            return self._apply("decrypt()", ciphertext, output)
+        except BaseException as error:
+            del ciphertext, output
+            clear_frames(error)
+            raise
+
+    def _apply(self, call: str, data: Readable, output: Writable | None) -> bytes | None:
         device = self._device
         with device.turn():
-            mode, data, target = self._begin("decrypt()", ciphertext, output)
-            return stream.run(device.transport, mode, self, "decrypt()", data, target)
+            mode, view, target = self._begin(call, data, output)
+            return stream.run(device.transport, mode, self, call, view, target)
 
     def _begin(
         self, call: str, data: Readable, output: Writable | None
@@ -55,7 +63,14 @@ class Cipher(stream.Cursor):
         if self._place[0] not in self._may_follow[call]:
             raise TypeError(f"{call} cannot be called after {self._place[0]}")
         view = data if type(data) is bytes else readable(data)
-        target = None if output is None else writable(output, len(view))
+        target = None
+        if output is not None:
+            in_place = output is data
+            target = (
+                view
+                if type(view) is memoryview and in_place and not view.readonly
+                else writable(output, len(view))
+            )
         return self._mode_for(call == "decrypt()", len(view)), view, target
 
     def _mode_for(self, decrypts: bool, size: int) -> Mode:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+import operator
 import os
 import weakref
 from collections.abc import Callable
@@ -12,7 +13,7 @@ import numpy as np
 
 from aesha3.buffers import address
 
-Sync = Callable[[int, int], None]
+Sync = Callable[[int, int], Any]
 """Takes an offset and a size."""
 
 Upkeep = Callable[[Any], tuple[Sync, Sync]]
@@ -21,6 +22,8 @@ Upkeep = Callable[[Any], tuple[Sync, Sync]]
 # Smaller buffers may come from outside the contiguous pool, and lie above 4 GiB.
 _SMALLEST = 8192
 _FREED = memoryview(bytearray())
+
+skip: Sync = operator.is_  # does nothing, in a third of the time that a function of ours would
 
 _allocated: weakref.WeakSet[DmaMemory] = weakref.WeakSet()
 
@@ -47,10 +50,6 @@ def ranged(buffer: Any) -> tuple[Sync, Sync]:
 def no_upkeep(_buffer: Any) -> tuple[Sync, Sync]:
     """That of a DMA that sees the CPU's caches."""
     return skip, skip
-
-
-def skip(_offset: int, _size: int, /) -> None:
-    pass
 
 
 def _refuse(_offset: int, _size: int, /) -> None:

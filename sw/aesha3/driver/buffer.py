@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from aesha3.backend import Memory
 
-_ZEROS = memoryview(bytes(32 * 1024))
+LARGEST = 1 << 20
+# Never written, so all its pages are the system's one page of zeros.
+_ZEROS = memoryview(bytes(LARGEST))
 
 
 class Buffer:
@@ -16,7 +18,7 @@ class Buffer:
         self.memory = memory
         self.view = memory.view
         self.used = 0
-        self.results_at = len(self.view)
+        self.results_at = LARGEST
         """Where results that are still wanted may begin."""
 
     def claim(self, start: int, stop: int) -> memoryview:
@@ -25,16 +27,16 @@ class Buffer:
         return self.view[start:stop]
 
     def wipe(self) -> None:
-        self.blank(self.used)
-        self.used, self.results_at = 0, len(self.view)
-
-    def blank(self, size: int) -> None:
-        view, start, step = self.view, 0, len(_ZEROS)
-        while size - start > step:
-            view[start : start + step] = _ZEROS
-            start += step
-        view[start:size] = _ZEROS[: size - start]
         # The flush also leaves no dirty cache line to fall on a later result.
+        size = self.used
+        self.view[:size] = _ZEROS[:size]
+        self.memory.flush(0, size)
+        self.used, self.results_at = 0, LARGEST
+
+    def blank_jobs(self) -> None:
+        """Zero all but the results, in the middle of a call."""
+        size = min(self.results_at, len(self.view))
+        self.view[:size] = _ZEROS[:size]
         self.memory.flush(0, size)
 
     def free(self) -> None:

@@ -12,7 +12,7 @@ from aesha3.backend import Backend
 from aesha3.driver.deadline import Deadline
 from aesha3.errors import DeviceError, DeviceTimeoutError, JobError
 
-_SETTLED = ~layout.STATUS_BUSY.put(1) & 0xFFFF_FFFF
+SETTLED = ~layout.STATUS_BUSY.put(1) & 0xFFFF_FFFF
 _DISOWNED = -1  # no status is this
 
 
@@ -82,18 +82,14 @@ class Core:
         self.registers = backend.core
         self.capabilities = self._identify()
         self._window = backend.dma is None
-        self._healthy = _DISOWNED
+        self.healthy = _DISOWNED
+        """STATUS, in its `SETTLED` bits, while nothing has failed or been reset."""
         self._uncounted: Counters | None = None
-
-    def is_healthy(self) -> bool:
-        """Tell, in one read, that nothing has failed, reset or replaced the IP since `reset`."""
-        self._backend.confirm_loaded()
-        return self.registers[layout.STATUS] & _SETTLED == self._healthy
 
     def check(self) -> None:
         """Raise the reason why the IP is not healthy, if it is not."""
         status = self.registers[layout.STATUS]
-        if status & _SETTLED == self._healthy:
+        if status & SETTLED == self.healthy:
             return
         self.check_session()
         if fault := layout.STATUS_FAULT.get(status):
@@ -105,12 +101,12 @@ class Core:
 
     def check_session(self) -> None:
         session, status = layout.STATUS_SESSION.get, self.registers[layout.STATUS]
-        if self._healthy == _DISOWNED or session(status) != session(self._healthy):
+        if self.healthy == _DISOWNED or session(status) != session(self.healthy):
             raise DeviceError("the device was reset or reloaded during the call")
 
     def disown(self) -> None:
         """Make every check fail until the next `reset`, so that a call under way does too."""
-        self._healthy = _DISOWNED
+        self.healthy = _DISOWNED
 
     def confirm_design(self) -> None:
         """Refuse a design other than the one that was opened. Comes first in every recovery.
@@ -133,7 +129,7 @@ class Core:
             self._uncounted = None  # a hard reset has zeroed the counters
         sessions = self._backend.sessions
         session = sessions[secrets.randbelow(len(sessions))]
-        self._healthy = layout.STATUS_SESSION.put(session) | layout.STATUS_WINDOW.put(self._window)
+        self.healthy = layout.STATUS_SESSION.put(session) | layout.STATUS_WINDOW.put(self._window)
         request = layout.RESET_SESSION.put(session) | layout.RESET_WINDOW.put(self._window)
         self.registers[layout.RESET] = request
         deadline = Deadline(self._backend, 0)

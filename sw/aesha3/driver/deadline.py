@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from aesha3.backend import Backend
 
-SHORTEST_NAP = 100e-6
-"""Seconds. Waking costs about as much as polling for this long."""
+WAKING = 50e-6
+"""Seconds by which a sleep overruns, on Linux. So a shorter wait is polled."""
 
 
 class Deadline:
@@ -23,6 +23,6 @@ class Deadline:
             return True
         waited = self._backend.now() - self._start
         self._late = waited > self._patience
-        if waited > 2 * SHORTEST_NAP:
+        if waited > 4 * WAKING:
             self._backend.sleep(waited / 8)
         return False

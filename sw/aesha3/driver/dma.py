@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from aesha3.backend import Backend, Memory, Registers
-from aesha3.driver.core import Core
-from aesha3.driver.deadline import SHORTEST_NAP, Deadline
+from aesha3.driver.core import SETTLED, Core
+from aesha3.driver.deadline import WAKING, Deadline
 from aesha3.errors import DeviceTimeoutError, DmaError
+from aesha3.layout import STATUS
 
 # Word indices.
 SEND_CONTROL, SEND_STATUS, SEND_ADDRESS, SEND_LENGTH = 0, 1, 6, 10
@@ -18,6 +19,8 @@ RUN, RESET = 0x1, 0x4
 HALTED, IDLE = 0x1, 0x2
 ERRORS = {0x10: "an internal error", 0x20: "a slave error", 0x40: "a decode error"}
 _STATE = HALTED | IDLE | sum(ERRORS)
+_SHORT = 4096  # bytes that are not worth a sleep
+_FIRST_POLLS = range(4)  # before a deadline is worth setting up
 _CHANNELS = {SEND_STATUS: "send", RECEIVE_STATUS: "receive"}
 
 
@@ -28,19 +31,29 @@ class DmaLink:
         self._backend = backend
         self._registers = registers
         self._core = core
+        self._now = backend.now
         self._sending = 0
         self._results: tuple[Memory, int, int]
-        self._sent_at = self._received_at = 0.0
-        """When each channel will have finished at the soonest, if that is worth a nap."""
+        self._done_at = 0.0
+        """When the last long transfer will have ended at the soonest."""
         self.max_transfer = min(backend.max_transfer & -64, LONGEST_TRANSFER)
         self.pace = 0.0
 
-    def receive(self, memory: Memory, offset: int, size: int, /) -> None:
-        self._results = memory, offset, size
-        self._registers[RECEIVE_ADDRESS] = memory.address + offset
-        self._registers[RECEIVE_LENGTH] = size
-        if self.pace and size * self.pace > SHORTEST_NAP:
-            self._received_at = self._backend.now() + size * self.pace
+    def start(
+        self, memory: Memory, offset: int, size: int, results: tuple[Memory, int, int], /
+    ) -> None:
+        registers = self._registers
+        target, at, length = self._results = results
+        registers[RECEIVE_ADDRESS] = target.address + at
+        registers[RECEIVE_LENGTH] = length
+        if size > self.max_transfer:
+            self.send(memory, offset, size)
+            return
+        memory.flush(offset, size)
+        registers[SEND_ADDRESS] = memory.address + offset
+        registers[SEND_LENGTH] = self._sending = size
+        if self.pace:
+            self._done_at = self._now() + (max(length, size)) * self.pace
 
     def send(self, memory: Memory, offset: int, size: int, /) -> None:
         while size > self.max_transfer:
@@ -49,22 +62,22 @@ class DmaLink:
         registers = self._registers
         memory.flush(offset, size)
         if self._sending and registers[SEND_STATUS] & _STATE != IDLE:
-            self._wait(SEND_STATUS, self._sent_at)
-        self._sending = size
+            self._wait(SEND_STATUS, self._done_at if self._sending > _SHORT else 0)
         registers[SEND_ADDRESS] = memory.address + offset
-        registers[SEND_LENGTH] = size
-        if self.pace and size * self.pace > SHORTEST_NAP:
-            self._sent_at = self._backend.now() + size * self.pace
+        registers[SEND_LENGTH] = self._sending = size
+        if size > _SHORT:
+            self._done_at = self._now() + size * self.pace
 
     def finish(self) -> None:
         memory, offset, size = self._results
         registers = self._registers
         if registers[RECEIVE_STATUS] & _STATE != IDLE:
-            self._wait(RECEIVE_STATUS, max(self._sent_at, self._received_at))
+            self._wait(RECEIVE_STATUS, self._done_at)
         # A failed read still sends beats, so complete results do not prove a good send.
         if registers[SEND_STATUS] & _STATE != IDLE:
             self._wait(SEND_STATUS, 0)
-        self._core.check()
+        if self._core.registers[STATUS] & SETTLED != self._core.healthy:  # cheaper than the call
+            self._core.check()
         if registers[RECEIVE_LENGTH] != size:
             self._check_length(size)
         self._sending = 0
@@ -80,7 +93,7 @@ class DmaLink:
         self._reset_channels()
 
     def reset(self) -> None:
-        self._sending, self._sent_at, self._received_at = 0, 0, 0
+        self._sending, self._done_at = 0, 0
         self.stop()
         registers = self._registers
         # The high address words, which a DMA with 32 address bits ignores.
@@ -99,10 +112,11 @@ class DmaLink:
                 raise DeviceTimeoutError("timed out: the DMA did not finish its reset")
 
     def _wait(self, status_word: int, soonest: float) -> None:
-        if (nap := soonest - self._backend.now()) > SHORTEST_NAP:
+        if (nap := soonest - self._now() - WAKING) > WAKING / 2:
             self._backend.sleep(nap)
-        if self._registers[status_word] & _STATE == IDLE:
-            return
+        for _ in _FIRST_POLLS:
+            if self._registers[status_word] & _STATE == IDLE:
+                return
         # The device may still hold earlier transfers' jobs, which a short one has to wait for.
         deadline = Deadline(self._backend, self._sending + self._results[2])
         while self._registers[status_word] & _STATE != IDLE:

@@ -8,7 +8,7 @@ from aesha3.backend import Memory
 
 
 class Link(Protocol):
-    """Moves one batch at a time: `receive`, one `send` or more, then `finish`.
+    """Moves one batch at a time: `start`, a `send` for any further jobs, then `finish`.
 
     Offsets and sizes are multiples of 16. The link does the cache work. After an exception, only
     `reset` may follow.
@@ -20,8 +20,10 @@ class Link(Protocol):
     pace: float
     """The fewest seconds that a byte of the present work can take. The link sleeps for that."""
 
-    def receive(self, memory: Memory, offset: int, size: int, /) -> None:
-        """Say where the batch's results go, and how long they must be."""
+    def start(
+        self, memory: Memory, offset: int, size: int, results: tuple[Memory, int, int], /
+    ) -> None:
+        """Start to send a batch. Say where its results go, and how long they must be."""
 
     def send(self, memory: Memory, offset: int, size: int, /) -> None:
         """Start to send, once the previous send has let go of its memory."""

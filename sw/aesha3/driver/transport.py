@@ -10,13 +10,14 @@ from typing import Any, Final, TypeVar
 
 from aesha3.backend import Backend
 from aesha3.driver.buffer import Buffer
-from aesha3.driver.core import Core, Counters
+from aesha3.driver.core import SETTLED, Core, Counters
 from aesha3.driver.dma import DmaLink
 from aesha3.driver.link import Link
 from aesha3.driver.turns import Turns
 from aesha3.driver.user_memory import DeviceBuffer, UserMemory
 from aesha3.driver.window import WindowLink
 from aesha3.errors import DeviceError
+from aesha3.layout import STATUS
 
 SMALL: Final = 15 * 1024
 """The most results that `Transport.exchange` gives. Its jobs may be seven times as long."""
@@ -49,6 +50,7 @@ class Transport:
                 f"the DMA moves at most {backend.max_transfer} bytes at a time; "
                 "give its length register 14 bits or more"
             )
+        self._dma_pace = 1 / backend.dma_rate
         self.user_memory = UserMemory(backend)
         self.capacity = min(_CAPACITY, self.link.max_transfer - HEADROOM // 4)
         """The most payload that goes into one buffer."""
@@ -76,20 +78,25 @@ class Transport:
 
     def call(self, work: Callable[..., Result], *arguments: Any) -> Result:
         """Run work that uses `link` and the buffers. They are blank again when it ends."""
-        backend = self._backend
+        backend, core, turns = self._backend, self.core, self.turns
         try:
-            with self.turns.take():
+            with turns.take() if turns.is_mine() else turns.lock:
                 if self._refusal:
                     raise DeviceError(self._refusal)
                 try:
                     backend.acquire()
-                    if self._needs_reset or not self.core.is_healthy():
+                    backend.confirm_loaded()
+                    # One read tells that nothing has failed, reset or replaced the IP since.
+                    if self._needs_reset or core.registers[STATUS] & SETTLED != core.healthy:
                         self._reset()
                     try:
                         self._needs_reset = True
                         result = work(*arguments)
-                        if self.buffers[0].used:  # all work starts with that one
+                        first, second, third, _ = self.buffers  # the last never goes alone
+                        if second.used or third.used:
                             self._wipe(whole=False)
+                        elif first.used:
+                            first.wipe()
                         self._needs_reset = False
                     except BaseException:
                         self._abandon()
@@ -108,8 +115,8 @@ class Transport:
 
     def expect(self, cycles_a_byte: float) -> None:
         """Say how fast the present call's work can go, so that the link can sleep through it."""
-        backend = self._backend
-        self.link.pace = max(cycles_a_byte / backend.clock_hz, 1 / backend.dma_rate)
+        pace = cycles_a_byte / self._backend.clock_hz
+        self.link.pace = max(self._dma_pace, pace)
 
     def allocate(self, size: int) -> DeviceBuffer:
         return self._in_turn(self.user_memory.allocate, size)
@@ -131,7 +138,7 @@ class Transport:
             if self._closing:
                 self._stop()
                 for buffer in self.for_jobs:
-                    buffer.blank(buffer.results_at)
+                    buffer.blank_jobs()
             return
         with self.turns.take():
             if self._refusal is None:
@@ -161,19 +168,14 @@ class Transport:
         length, link, buffer = len(jobs), self.link, self.buffers[0]
         start = length + 63 & -64  # the results start a cache line of their own
         received = result_size + 15 & -16
-        buffer.used = used = start + received
-        view, memory = buffer.view, buffer.memory
-        view[:length] = jobs
+        buffer.used = start + received
+        buffer.view[:length] = jobs
         link.pace = 0
-        link.receive(memory, start, received)
-        link.send(memory, 0, length + 15 & -16)
+        link.start(buffer.memory, 0, length + 15 & -16, (buffer.memory, start, received))
         link.finish()
-        results = view[start : start + result_size].tobytes()
+        results = buffer.view[start : start + result_size].tobytes()
         if self._closing:  # which has wiped them
             raise DeviceError(_CLOSED)
-        view[:used] = bytes(used)
-        memory.flush(0, used)
-        buffer.used = 0
         return results
 
     def _in_turn(self, work: Callable[..., Result], *arguments: Any) -> Result:

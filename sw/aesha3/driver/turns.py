@@ -12,12 +12,12 @@ from aesha3.errors import DeviceError
 class Turns:
     """A signal handler or a ``__del__`` runs in the middle of whatever its thread is doing."""
 
-    __slots__ = ("_lock", "is_mine")
+    __slots__ = ("is_mine", "lock")
 
     def __init__(self) -> None:
-        self._lock = threading.RLock()
+        self.lock = threading.RLock()
         # Unlike a flag of ours, this changes in the same step as the lock.
-        self.is_mine: Callable[[], bool] = self._lock._is_owned  # type: ignore[attr-defined]
+        self.is_mine: Callable[[], bool] = self.lock._is_owned  # type: ignore[attr-defined]
 
     def take(self, inner: Turns | None = None) -> AbstractContextManager[object]:
         """Return the lock. Its holder may be waiting for `inner`, so that must be free too."""
@@ -26,4 +26,4 @@ class Turns:
                 "this thread is already in a call to the device, which a signal handler or a "
                 "__del__ has interrupted; make the call after that one returns"
             )
-        return self._lock
+        return self.lock

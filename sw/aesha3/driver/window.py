@@ -22,8 +22,12 @@ class WindowLink:
         self.max_transfer = 1 << 20
         self.pace = 0.0
 
-    def receive(self, memory: Memory, offset: int, size: int, /) -> None:
-        self._unfilled = memory.view[offset : offset + size].cast("I")
+    def start(
+        self, memory: Memory, offset: int, size: int, results: tuple[Memory, int, int], /
+    ) -> None:
+        target, at, length = results
+        self._unfilled = target.view[at : at + length].cast("I")
+        self.send(memory, offset, size)
 
     def send(self, memory: Memory, offset: int, size: int, /) -> None:
         self._move(memory.view[offset : offset + size].cast("I"), to_the_end=False)

@@ -57,11 +57,12 @@ def header(bits: int, length: int = 0) -> bytes:
 
 def key_field(key: Readable) -> Key:
     """Return the header's bits and the field that bring this key."""
-    key = key if type(key) is bytes else string(key, "key")
-    length = len(key)
-    if length not in KEY_BITS:
-        raise ValueError(f"Incorrect AES key length ({length} bytes)")
-    return KEY_BITS[length], key if length != 24 else key + bytes(8)
+    if type(key) is not bytes:
+        key = string(key, "key")
+    try:
+        return KEY_BITS[len(key)], key if len(key) != 24 else key + bytes(8)
+    except KeyError:
+        raise ValueError(f"Incorrect AES key length ({len(key)} bytes)") from None
 
 
 def key_job(opcode: int, key: Key) -> bytes:

@@ -59,8 +59,7 @@ def _run(transport: Transport, batches: Iterable[Batch], cycles_a_byte: float) -
             link.finish()
         buffer, turn = transport.for_results[turn], 1 - turn
         results = buffer.claim(0, batch.result_size)
-        link.receive(buffer.memory, 0, batch.result_size)
-        link.send(*first)
+        link.start(*first, (buffer.memory, 0, batch.result_size))
         if running:
             running[0].deliver(running[1])
         for transfer in transfers:
@@ -88,27 +87,39 @@ class _Stager:
                     yield self._hand_over()
                 piece.write(self._claim(piece.size))
                 continue
-            rest = memoryview(piece)
+            size, filled = len(piece), self._filled
             # Every transfer is whole units, since the IP ignores TKEEP.
-            if (found := self._locate(piece)) and (found[1] - self._filled) % 16 == 0:
+            if (
+                size > stream.SHORT
+                and (found := self._locate(piece))
+                and (found[1] - filled) % 16 == 0
+            ):
                 head = -found[1] % 16
-                self._claim(head)[:] = rest[:head]
+                self._claim(head)[:] = piece[:head]
                 if self._filled:
                     yield self._hand_over()
-                size = len(rest) - head & -16
-                yield found[0], found[1] + head, size
-                rest = rest[head + size :]
-            while (room := self._room - self._filled) < len(rest):
-                self._claim(room)[:] = rest[:room]
+                yield found[0], found[1] + head, size - head & -16
+                piece = piece[head + (size - head & -16) :]  # noqa: PLW2901
+            elif filled + size > self._room:
+                rest, done, room = memoryview(piece), self._room - filled, self._room
+                self._claim(done)[:] = rest[:done]
                 yield self._hand_over()
-                rest = rest[room:]
-            self._claim(len(rest))[:] = rest
+                while size - done > room:
+                    buffer, self._buffer = self._buffer, self._other
+                    self._other, buffer.used = buffer, room
+                    buffer.view[:room] = rest[done : (done := done + room)]
+                    yield buffer.memory, 0, room
+                piece = rest[done:]  # noqa: PLW2901
+            self._claim(len(piece))[:] = piece
         if self._filled:
             yield self._hand_over()
 
     def _claim(self, size: int) -> memoryview:
-        self._filled += size
-        return self._buffer.claim(self._filled - size, self._filled)
+        start, buffer = self._filled, self._buffer
+        self._filled = stop = start + size
+        if stop > buffer.used:
+            buffer.used = stop
+        return buffer.view[start:stop]
 
     def _hand_over(self) -> tuple[Memory, int, int]:
         size, self._filled = self._filled + 15 & -16, 0

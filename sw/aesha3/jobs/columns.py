@@ -5,6 +5,7 @@ from __future__ import annotations
 import array
 import functools
 import struct
+from collections import deque
 from collections.abc import Iterable, Sequence
 from typing import Any, Protocol
 
@@ -26,7 +27,8 @@ Places = Any
 LONG = 1024
 """Above this length, copying each item by itself beats joining them first."""
 
-WHOLE_UNIT = np.dtype((np.void, UNIT))
+WHOLE_UNIT = np.dtype(np.complex128)
+"""Sixteen bytes that are only ever copied, which numpy does faster than for an opaque item."""
 
 
 class Column(Protocol):
@@ -74,10 +76,10 @@ class Listed:
             _copy_each(items, places.tolist(), view)
         elif 0 < size <= LONG:
             scatter(view, places, size, np.frombuffer(b"".join(items), opaque(size)))
-        elif type(places) is range and memoryview not in map(type, items):
-            _spaced(size, places.step, len(items)).pack_into(view, places.start, *items)
+        elif type(places) is range:
+            deque(map(view.__setitem__, _slices(places, size), items), maxlen=0)
         else:
-            _copy_each(items, places if type(places) is range else places.tolist(), view)
+            _copy_each(items, places.tolist(), view)
 
 
 def column_of(items: Sequence[Bytes] | Rows) -> Fixed | Listed:
@@ -136,9 +138,8 @@ def ranges(starts: Numbers, counts: Numbers, steps: Any = 1) -> NDArray[np.intp]
 
 
 @functools.lru_cache(maxsize=16)
-def _spaced(size: int, stride: int, count: int) -> struct.Struct:
-    """Return a format that copies the items in one call. It zeroes the gaps between them."""
-    return struct.Struct(f"{stride - size}x".join([f"{size}s"] * count))
+def _slices(places: range, size: int) -> list[slice]:
+    return [slice(place, place + size) for place in places]
 
 
 def _copy_each(items: Sequence[Bytes], starts: Iterable[int], view: memoryview) -> None:

@@ -16,6 +16,10 @@ LONGEST_LEAD: Final = 1536
 """Of a call's first chunk. Those that follow have a third of that."""
 
 
+_KEY_SHIFT = layout.HEADER_KEY_SIZE.shift
+_ROUNDS = (10, 10, 12, 14)
+
+
 class Recovery(Enum):
     """How a message goes on after a call that failed with some of its output written."""
 
@@ -55,9 +59,9 @@ class Mode:
         """Return the state in full, and the output for the data that followed the body."""
         raise NotImplementedError
 
-    def chunk_size(self, position: int, most: int) -> int:
-        """Return how much of the data from `position` a chunk that is not the last may have."""
-        return most - position % 16
+    def chunk_sizes(self, position: int, most: int) -> tuple[int, int]:
+        """Return the size of a chunk at `position`, and of those after it but the last."""
+        return most - position % 16, most
 
     def cycles_a_byte(self, capabilities: Capabilities) -> float:
         return aes_cycles(capabilities, self._key_bits)
@@ -65,5 +69,5 @@ class Mode:
 
 def aes_cycles(capabilities: Capabilities, header_bits: int = 0) -> float:
     """Return the fewest cycles that a byte takes in the lanes, under the key that a header has."""
-    rounds = 8 + 2 * (layout.HEADER_KEY_SIZE.get(header_bits) or 1)
+    rounds = _ROUNDS[header_bits >> _KEY_SHIFT & 3]
     return rounds / 16 / capabilities.aes_lanes

@@ -21,7 +21,7 @@ from aesha3.driver.user_memory import LINE
 from aesha3.jobs.mode import Jobs, Mode, Recovery
 
 SHORT = 4096
-"""Up to this many bytes, two more copies cost less than the means to avoid them."""
+"""Up to this many bytes are not worth a sleep, or a search among the user's DMA buffers."""
 
 SPENT: Final = "a call that failed part-way"
 
@@ -31,8 +31,10 @@ _LEAD_ROOM = HEADROOM // 4
 Place = tuple[str, int, Any]
 """The last call's name, the position in the message, and the mode's state."""
 
-_Running = tuple[int, int, int, memoryview, bool]
-"""A chunk's bounds, its body's size, its results, and whether those are in the user's memory."""
+_Running = tuple[int, int, memoryview | None, tuple[Memory, int, int]]
+"""A chunk's bounds, its text unless that goes straight to the user, and where its results are."""
+
+_RESUME, _SKIP = Recovery.RESUME, Recovery.SKIP
 
 
 class Cursor:
@@ -54,23 +56,66 @@ def run(
 ) -> bytes | None:
     """Pass the message's next bytes through, into `output` or else into the result."""
     size = len(data)
+    _, position, state = before = cursor._place
     if size > SHORT:
-        return _Pass(transport, mode, cursor, call, data, output, closing).run()
-    _, position, state = cursor._place
-    text = b""
-    if size or closing:
-        lead, body, trailer, result_size, state = mode.jobs(position, state, data, closing)
-        results = transport.exchange(lead + data[:body] + trailer, result_size)
-        text = results[position & 15 : (position & 15) + body]
-        if mode.waits:
-            state, rest = mode.complete(state, results)
-            text += rest
-    # Each is the last step, so that an interrupt before it finds nothing changed.
+        locate = transport.user_memory.locate
+        if size + position % 16 > transport.capacity or locate(data) or (output and locate(output)):
+            return _Pass(transport, mode, cursor, call, data, output, closing).run()
+    elif not (size or closing):
+        cursor._place = call, position, state
+        return b"" if output is None else None
+    jobs = mode.jobs(position, state, data, closing)
+    try:
+        text, cursor._place = transport.call(
+            _one_chunk, transport, mode, cursor, call, position + size, data, output, jobs
+        )
+    except BaseException as error:
+        done = 0 if cursor._place is before else size
+        vars(error).update(completed=done, consumed=done)
+        raise
+    return text
+
+
+def _one_chunk(
+    transport: Transport,
+    mode: Mode,
+    cursor: Cursor,
+    call: str,
+    end: int,
+    data: Bytes,
+    output: memoryview | None,
+    jobs: Jobs,
+) -> tuple[bytes | None, Place]:
+    """What `_Pass` does, for the commonest call: there is nothing to overlap or to locate."""
+    lead, body, trailer, result_size, state = jobs
+    link, buffer = transport.link, transport.buffers[0]
+    at, view = len(lead), buffer.view
+    buffer.used = last = at + body + len(trailer) + 15 & -16
+    buffer.results_at = offset = at & -16
+    view[:at] = lead
+    view[at : at + len(data)] = data
+    if trailer:
+        view[at + body : at + body + len(trailer)] = trailer
+    holder, received = buffer, result_size + 15 & -16
+    if mode.extra:
+        buffer.used += mode.extra
+        if body != len(data):
+            holder, offset, at = transport.for_results[0], 0, at & 15
+            holder.used = received
+    if body > SHORT:
+        transport.expect(mode.cycles_a_byte(transport.core.capabilities))
+    else:
+        link.pace = 0
+    link.start(buffer.memory, 0, last, (holder.memory, offset, received))
+    link.finish()
+    text: Bytes = holder.view[at : at + body]
+    if mode.waits:
+        state, rest = mode.complete(state, holder.view[offset : offset + received])
+        text = b"".join((text, rest)) if rest else text
     if output is None:
-        cursor._place = call, position + size, state
-        return text
-    cursor._place, output[:] = (call, position + size, state), text
-    return None
+        return bytes(text), (call, end, state)
+    cursor._place, output[:] = (call, end, state), text
+    return None, cursor._place
 
 
 def whole(transport: Transport, mode: Mode, state: Any, data: Bytes) -> bytes:
@@ -161,44 +206,44 @@ class _Pass:
         self._done = 0, self._before[2]
         """How much output is right, and the state after it."""
         self._consumed = 0
-        self._pieces: io.BytesIO | bytes | None = b"" if output is None else None
+        self._file: io.BytesIO | None = None
         self._borrowed: tuple[int, bytes] | None = None
 
-        target = None
-        if output is not None:
-            if (shift(output, data) or 0) > 0:
-                data = bytes(data)  # early results would land on what is still unread
-            target = transport.user_memory.locate(output)
-        source = transport.user_memory.locate(data)
         # The DMA moves whole units, which must be the message's blocks.
-        position = self._before[1]
-        self._source = source if source and (source[1] - position) % 16 == 0 else None
-        self._target = target if target and (target[1] - position) % 16 == 0 else None
+        locate, position = transport.user_memory.locate, self._before[1]
+        distance = None if output is None else shift(output, data)
+        if distance and distance > 0:
+            data = bytes(data)  # early results would land on what is still unread
+        source = locate(data)
+        self._target = self._source = (
+            source if source and (source[1] - position) % 16 == 0 else None
+        )
+        if distance != 0:
+            target = None if output is None else locate(output)
+            self._target = target if target and (target[1] - position) % 16 == 0 else None
         self._data = memoryview(data)
 
     def run(self) -> bytes | None:
         cursor, (_, position, state), size = self._cursor, self._before, len(self._data)
         try:
             if self._output is None:
-                if size > self._transport.capacity - position % 16 or self._mode.extra:
-                    self._pieces = result_file(size)
+                self._file = result_file(size)
             else:
                 # The worst is taken first, in case the recovery is itself interrupted.
                 cursor._place = self._after_failure(0, state, size)
             self._transport.call(self._stream)
-            pieces, place = self._pieces, (self._call, position + size, self._done[1])
-            cursor._place, text = place, pieces.getvalue() if type(pieces) is io.BytesIO else pieces
+            place = self._call, position + size, self._done[1]
+            cursor._place, text = place, self._file.getvalue() if self._file else None
         except BaseException as error:
             self._give_back()
             completed, consumed = (0 if self._output is None else self._done[0]), self._consumed
             cursor._place = self._after_failure(completed, self._done[1], consumed)
             vars(error).update(completed=completed, consumed=consumed)
             raise
-        return text  # type: ignore[return-value]
+        return text
 
     def only_state(self) -> None:
         """Run it, and drop the text."""
-        self._pieces = None
         self._transport.call(self._stream)
         self._cursor._place = self._call, self._before[1] + len(self._data), self._done[1]
 
@@ -206,9 +251,9 @@ class _Pass:
         if not consumed:
             return self._before
         position, recovery = self._before[1], self._mode.recovery
-        if recovery is Recovery.RESUME:
+        if recovery is _RESUME:
             return self._call, position + completed, state
-        return self._call if recovery is Recovery.SKIP else SPENT, position + consumed, state
+        return self._call if recovery is _SKIP else SPENT, position + consumed, state
 
     def _chunks(self) -> Iterator[tuple[int, int, bool]]:
         """Yield each chunk's bounds, and whether its results go straight to the user's memory."""
@@ -221,97 +266,103 @@ class _Pass:
                 yield 0, start, False
             end = start + (size - start - extra & -LINE)
             step = transport.link.max_transfer - extra if self._source else capacity
-            while start < end:
-                yield start, (start := min(start + step, end)), True
-        while size - start > capacity - (position + start) % 16:
-            yield start, (start := start + mode.chunk_size(position + start, capacity)), False
+            while end - start > step:
+                yield start, (start := start + step), True
+            yield start, (start := end), True
+        if size - start > capacity - (position + start) % 16:
+            first, step = mode.chunk_sizes(position + start, capacity)
+            yield start, (start := start + first), False
+            while size - start > capacity:
+                yield start, (start := start + step), False
         if start < size or size == 0:
             yield start, size, False
 
     def _stream(self) -> None:
         transport, mode, data, source = self._transport, self._mode, self._data, self._source
-        (_, position, state), end, turn = self._before, len(data), 0
+        (_, position, state), link, waits = self._before, transport.link, mode.waits
+        closes_at = len(data) if self._closing else -1
         transport.expect(mode.cycles_a_byte(transport.core.capabilities))
+        (buffer, other), rest = transport.for_jobs, b""
         running: _Running | None = None
         for start, stop, direct in self._chunks():
-            chunk, size, buffer = data[start:stop], stop - start, transport.for_jobs[turn]
-            copies = not source or (position + start | size) & 15 != 0
-            at, waiting, rest = 0, None, b""
+            chunk, size, view, at = data[start:stop], stop - start, buffer.view, 0
+            copies = not source or (position + start | size) & 15
+            if (reach := HEADROOM + size if copies else HEADROOM) > buffer.used:
+                buffer.used = reach
             if running:
                 # Results in the user's memory may have borrowed this chunk's first line.
-                if copies and not running[4]:
+                if copies and running[2] is not None:
                     at = _LEAD_ROOM
-                    buffer.claim(at, at + size)[:] = chunk
-                transport.link.finish()
-                if mode.waits:
-                    state, rest = mode.complete(state, running[3])
-                if running[4]:
-                    self._deliver(running, rest, state)
-                else:
-                    waiting = running
-            jobs = mode.jobs(position + start, state, chunk, self._closing and stop == end)
+                    view[at : at + size] = chunk
+                link.finish()
+                if waits:
+                    state, rest = self._complete(running, state)
+                if running[2] is None:
+                    self._done, running = (start, state), None
+            lead, body, trailer, result_size, following = mode.jobs(
+                position + start, state, chunk, stop == closes_at
+            )
             if not at:
-                at = len(jobs[0])
+                at = len(lead)
                 if copies:
-                    buffer.claim(at, at + size)[:] = chunk
-            results = self._send(turn, start, stop, jobs, at, copies, direct)
-            if waiting:
-                self._deliver(waiting, rest, state)
-            running, state, turn = (start, stop, jobs[1], results, direct), jobs[4], 1 - turn
+                    view[at : at + size] = chunk
+
+            begin, end = at - len(lead), at + body if copies else at
+            buffer.results_at = at & -16
+            view[begin:at] = lead
+            if trailer:
+                view[end : (end := end + len(trailer))] = trailer
+
+            text: memoryview | None = None
+            if direct:
+                place = self._expose(start, stop, result_size)
+            elif copies and body == size:
+                # A block's result follows the block, so results may land on their own input.
+                text, place = (
+                    view[at : at + size],
+                    (buffer.memory, at & -16, result_size + 15 & -16),
+                )
+            else:  # a trailer with data in it could be overtaken
+                holder = transport.for_results[buffer is transport.buffers[1]]
+                place = holder.memory, 0, result_size + 15 & -16
+                text = holder.claim(0, place[2])[at & 15 : (at & 15) + body]
+            if copies or not source:
+                link.start(buffer.memory, begin, end - begin + 15 & -16, place)
+            else:
+                link.start(buffer.memory, begin, at - begin, place)
+                link.send(source[0], source[1] + start, body)
+                if trailer:
+                    link.send(buffer.memory, at, end - at + 15 & -16)
+
+            if running:
+                self._deliver(running, rest, state)
+            running, state = (start, stop, text, place), following
+            buffer, other = other, buffer
         assert running
-        transport.link.finish()
-        state, rest = mode.complete(state, running[3]) if mode.waits else (state, b"")
+        link.finish()
+        if waits:
+            state, rest = self._complete(running, state)
         self._deliver(running, rest, state)
 
-    def _send(
-        self, turn: int, start: int, stop: int, jobs: Jobs, at: int, copied: bool, direct: bool
-    ) -> memoryview:
-        """Start a chunk whose lead ends `at` a place in its buffer. Return its results' place."""
-        lead, body, trailer, result_size, _ = jobs
-        link, source = self._transport.link, self._source
-        holder = buffer = self._transport.for_jobs[turn]
-        begin, tail = at - len(lead), at + body if copied else at
-        last, received = tail + len(trailer) + 15 & -16, result_size + 15 & -16
-        buffer.results_at = at & -16
-        buffer.claim(begin, last)[: at - begin] = lead
-        if trailer:
-            buffer.view[tail : tail + len(trailer)] = trailer
+    def _complete(self, chunk: _Running, state: Any) -> tuple[Any, bytes]:
+        memory, offset, size = chunk[3]
+        completed = self._mode.complete(state, memory.view[offset : offset + size])
+        self._give_back()
+        return completed
 
-        if direct:
-            memory, offset, results = self._expose(start, stop, received)
-        else:
-            # A block's result follows the block, so results may land on their own input. A trailer
-            # with data in it could be overtaken, though.
-            offset = buffer.results_at
-            if not copied or body != stop - start:
-                holder, offset = self._transport.for_results[turn], 0
-            memory, results = holder.memory, holder.claim(offset, offset + received)
-        link.receive(memory, offset, received)
-
-        if copied or not source:
-            link.send(buffer.memory, begin, last - begin)
-        else:
-            link.send(buffer.memory, begin, at - begin)
-            link.send(source[0], source[1] + start, body)
-            if trailer:
-                link.send(buffer.memory, at, last - at)
-        return results
-
-    def _expose(self, start: int, stop: int, size: int) -> tuple[Memory, int, memoryview]:
+    def _expose(self, start: int, stop: int, size: int) -> tuple[Memory, int, int]:
         """Make the user's memory ready for results. What follows the text borrows the next line."""
-        assert self._target
-        assert self._output is not None
-        memory, offset = self._target[0], self._target[1] + start
+        target = self._target
+        assert target
+        memory, offset = target[0], target[1] + start
         if size > stop - start:
-            self._borrowed = stop, bytes(self._output[stop : stop + LINE])
-            memory.flush(offset + stop - start, LINE)
+            self._borrowed = stop, bytes(memory.view[target[1] + stop :][:LINE])
+            memory.flush(target[1] + stop, LINE)
         # No dirty line may fall on a result. In place, sending the data sees to that.
-        if not self._source or self._source[0].address + self._source[1] != (
-            memory.address + self._target[1]
-        ):
+        if self._source is not target:
             memory.flush(offset, stop - start)
         self._consumed = stop
-        return memory, offset, self._output[start : start + size]
+        return memory, offset, size
 
     def _give_back(self) -> None:
         if self._borrowed and self._target and self._output is not None:
@@ -321,19 +372,16 @@ class _Pass:
             self._borrowed = None
 
     def _deliver(self, chunk: _Running, rest: bytes, state: Any) -> None:
-        start, stop, body, results, direct = chunk
-        skip, output, pieces = self._before[1] + start & 15, self._output, self._pieces
-        if direct:
-            self._give_back()
-        elif output is not None:
+        start, stop, text, _ = chunk
+        output = self._output
+        if output is not None and text is not None:
             if stop > self._consumed:
                 self._consumed = stop
             if rest:
-                output[start + body : stop] = rest
-            output[start : start + body], self._done = results[skip : skip + body], (stop, state)
-        elif type(pieces) is io.BytesIO:
-            pieces.write(results[skip : skip + body])
-            pieces.write(rest)
-        elif pieces is not None:
-            self._pieces = results[skip : skip + body].tobytes()
+                output[stop - len(rest) : stop] = rest
+            output[start : start + len(text)], self._done = text, (stop, state)
+            return
+        if self._file and text is not None:
+            self._file.write(text)
+            self._file.write(rest)
         self._done = stop, state

@@ -219,7 +219,11 @@ class _Woven:
         chains, some = self.chains[span], self._messages(span)
         starts, counts = self._starts[some], self._counts[some]
         count, width = int(counts[0]), int(chains[0])
-        if len(chains) == 1 and counts[-1] == count and len(set(np.diff(starts).tolist())) == 1:
+        if (
+            len(chains) == 1
+            and counts[-1] == count
+            and len(set((starts[1:] - starts[:-1]).tolist())) == 1
+        ):
             # Messages of one length, evenly spaced, are one transposed copy.
             pitch = int(starts[1] - starts[0]) * UNIT
             rows = np.ndarray(

@@ -34,35 +34,43 @@ class Shape(NamedTuple):
     width: int
     order: Literal["little", "big"]
     period: int
+    longest: int
+    """The bytes of keystream."""
 
 
 @functools.cache
 def shape(prefix_size: int, width: int, little_endian: bool) -> Shape:
-    bits = jobs.ctr(prefix_size, prefix_size + width - 1, little_endian)
-    return Shape(bits, width, "little" if little_endian else "big", 256**width)
+    bits = jobs.ctr(prefix_size, prefix_size + width - 1, little_endian) | jobs.LAST
+    return Shape(bits, width, "little" if little_endian else "big", 256**width, UNIT * 256**width)
 
 
+_LENGTH = jobs.LENGTH_SHIFT
 _WHOLE_BLOCK = shape(0, UNIT, False)
 
 
 class Ctr(Mode):
     """Its blocks are `prefix`, a count from `first`, and `suffix`."""
 
-    __slots__ = ("_first", "_shape", "_suffix", "prefix")
+    __slots__ = ("_first", "prefix", "shape", "suffix")
 
     recovery = Recovery.SKIP
 
     def __init__(self, key: jobs.Key, prefix: bytes, shape: Shape, first: int, suffix: bytes):
-        self._key_bits, self._key = key
-        self.prefix, self._shape, self._first, self._suffix = prefix, shape, first, suffix
+        self._key_bits = key[0] | shape.bits
+        self._key = key[1] + prefix
+        self.prefix, self.suffix = prefix, suffix
+        self.shape, self._first = shape, first
 
     def jobs(self, position: int, state: None, data: Bytes, closing: bool) -> Jobs:
-        (bits, width, order, period), size, used = self._shape, len(data), position & 15
-        count = ((self._first + (position >> 4)) % period).to_bytes(width, order)
-        bits |= self._key_bits | jobs.LAST | used + size << jobs.LENGTH_SHIFT
-        header = bits.to_bytes(UNIT, "little")
-        lead = b"".join((header, self._key, self.prefix, count, self._suffix, bytes(used)))
-        return lead, size, b"", used + size, None
+        _, width, order, period, _ = self.shape
+        size = len(data) + position % 16
+        lead = (
+            (self._key_bits | size << _LENGTH).to_bytes(16, "little")
+            + self._key
+            + ((self._first + position // 16) % period).to_bytes(width, order)
+            + self.suffix
+        )
+        return lead + bytes(position % 16) if position % 16 else lead, len(data), b"", size, None
 
 
 def many(
@@ -121,7 +129,7 @@ def run(transport: Transport, keys: jobs.Key | Rows, counters: Rows, items: Chec
             transport, Ctr(key, b"", _WHOLE_BLOCK, first, b""), None, flat(items[index])
         )
 
-    bits, pace = _WHOLE_BLOCK.bits, aes_cycles(transport.core.capabilities)
+    bits, pace = _WHOLE_BLOCK.bits ^ jobs.LAST, aes_cycles(transport.core.capabilities)
     if isinstance(keys, np.ndarray):
         bits |= jobs.KEY_BITS[keys.shape[1]]
         template = messages.Template(bits, None, pace, b"", [keys, counters])

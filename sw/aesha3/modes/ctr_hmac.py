@@ -126,8 +126,8 @@ class CtrHmac(Mode):
             return bytes(results[start : start + self._suite.algorithm.digest_size]), b""
         return (bytes(results[start:]), pending), output
 
-    def chunk_size(self, position: int, most: int) -> int:
-        return self._period if position else self._phase
+    def chunk_sizes(self, position: int, most: int) -> tuple[int, int]:
+        return self._phase, self._period
 
     def cycles_a_byte(self, capabilities: Capabilities) -> float:
         return sponge.cycles_a_byte(self._suite.algorithm)
