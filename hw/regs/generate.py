@@ -72,8 +72,10 @@ def register_block(registers: AddrmapNode) -> dict[str, str]:
         block, package = (Path(folder, f"aesha3_regs{end}.sv").read_text() for end in ("", "_pkg"))
     # AxiLite holds the address itself, which takes this choice out of the read-back's depth.
     before, after = block.split("decoded_req ? decoded_addr : pending_rd_addr")
+    # PeakRDL assigns each field of one struct from its own process.
+    block = f"/* verilator lint_off MULTIDRIVEN */\n{before}decoded_addr{after}"
     return {
-        "hw/rtl/generated/aesha3_regs.sv": f"// {NOTICE}\n{before}decoded_addr{after}",
+        "hw/rtl/generated/aesha3_regs.sv": f"// {NOTICE}\n{block}",
         "hw/rtl/generated/aesha3_regs_pkg.sv": f"// {NOTICE}\n{package}",
     }
 

@@ -13,7 +13,10 @@ hw/rtl/cipher/ghash/aesha3_clmul_pkg.sv
 hw/rtl/cipher/ghash/aesha3_ghash_pkg.sv
 hw/rtl/common/aesha3_mux4.sv
 hw/rtl/common/aesha3_assert.sv
+hw/rtl/common/aesha3_any.sv
+hw/rtl/common/aesha3_round_robin.sv
 hw/rtl/common/aesha3_skid.sv
+hw/rtl/common/aesha3_fifo_level.sv
 hw/rtl/common/aesha3_ram.sv
 hw/rtl/common/aesha3_fifo.sv
 hw/rtl/common/aesha3_byte_packer.sv
@@ -61,6 +64,7 @@ hw/rtl/cipher/aesha3_cipher.sv
 hw/rtl/hash/aesha3_groestl_engine.sv
 hw/rtl/hash/aesha3_tap.sv
 hw/rtl/hash/sponge/aesha3_sponge_feeder.sv
+hw/rtl/hash/sponge/aesha3_sponge_fit.sv
 hw/rtl/hash/sponge/aesha3_sponge_stager.sv
 hw/rtl/hash/sponge/aesha3_lane_select.sv
 hw/rtl/hash/sponge/aesha3_sponge_reader.sv
@@ -70,6 +74,7 @@ hw/rtl/hash/aesha3_hash.sv
 hw/rtl/jobs/aesha3_decode.sv
 hw/rtl/jobs/aesha3_header_check.sv
 hw/rtl/jobs/aesha3_field_counter.sv
+hw/rtl/jobs/aesha3_next_part.sv
 hw/rtl/jobs/aesha3_parser.sv
 hw/rtl/jobs/aesha3_framer.sv
 hw/rtl/generated/aesha3_regs.sv

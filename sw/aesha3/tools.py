@@ -71,7 +71,9 @@ class Tool:
         handle, log = tempfile.mkstemp(".log", f"{self.name}-", cache.folder("logs"))
         with os.fdopen(handle, "w", encoding="utf-8") as file:
             file.write(done.stdout)
-        complaints = re.findall(r"(?im)^.*\berror\b(?!: exiting due).*", done.stdout)
+        complaints = re.findall(r"(?m)^.*\$error encountered.*", done.stdout)
+        complaints += re.findall(r"(?m)^\S+:\d+: error: .*", done.stdout)
+        complaints += re.findall(r"(?im)^.*\berror\b(?!: exiting due).*", done.stdout)
         complaints += re.findall(r"(?m)^%Warning.*", done.stdout)
         cause = complaints[0].strip()[:200] if complaints else f"exit status {done.returncode}"
         raise ToolError(f"{self.name} failed: {cause} (see {log})")

@@ -31,7 +31,7 @@ module aesha3_cipher_issue
 
   // The last block under the old key goes first.
   assign key_valid = in_valid_i && in_i.is_key && !block_valid_q;
-  assign key_word_ends = upper_half_q || in_i.ends_at_half;
+  assign key_word_ends = upper_half_q || in_i.key_size == aesha3_job_pkg::KEY_SIZE_AES192 && in_i.finish.beat.last;
 
   assign room = (!block_valid_q || block_ready_i) && finish_ready_i && (chained_valid || !in_i.links);
   assign take = in_valid_i && !in_i.is_key && room;

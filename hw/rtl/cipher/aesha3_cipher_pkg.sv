@@ -31,7 +31,6 @@ package aesha3_cipher_pkg;
   typedef struct packed {
     finish_t   finish;
     logic      is_key;
-    logic      ends_at_half;  // the last word of a 192-bit key
     key_size_e key_size;
     logic      decrypt;
     logic      is_iv;         // it has no work for the finisher

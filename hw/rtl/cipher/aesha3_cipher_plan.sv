@@ -13,11 +13,13 @@ module aesha3_cipher_plan
 
   mode_t mode;
   finish_t finish;
-  logic payload, has_successor;
+  logic payload, far_from_end, has_successor;
+
+  aesha3_any #(18) u_far (.bits_i(words_left_i[23:6]), .any_o(far_from_end));
 
   assign mode = job_i.mode;
   assign payload = part_i.payload;
-  assign has_successor = words_left_i[23:6] != '0 || words_left_i[5:0] > job_i.chains;
+  assign has_successor = far_from_end || words_left_i[5:0] > job_i.chains;
 
   always_comb begin
     finish.beat = beat_i;
@@ -40,7 +42,6 @@ module aesha3_cipher_plan
   assign issue_o = '{
           finish: finish,
           is_key: part_i.key,
-          ends_at_half: beat_i.bytes[3],
           key_size: job_i.key_size,
           decrypt: mode.inverse,
           is_iv: part_i.counter,

@@ -42,21 +42,16 @@ module aesha3_counter_block
   end
 
   for (genvar i = 0; i < 16; i++) begin : g_byte
-    logic [7:0] byte_q, flips;
+    logic [7:0] byte_q;
 
     assign stops[i] = counts_q[i] && (byte_q | 8'({2{lowest_q[i]}})) != 8'hff;
     assign stops_reversed[15-i] = stops[i];
-
-    // As logic, the increment shares its LUTs with the load; a carry chain would not.
-    for (genvar b = 0; b < 8; b++) begin : g_bit
-      assign flips[b] = &(byte_q | 8'hff << b);
-    end
 
     always_ff @(posedge clk_i) begin
       reached_q[i] <= counts_q[i] && (little_endian_q ? upwards[i] : downwards[15-i]);
       if (clear_i) byte_q <= '0;
       else if (step_i && (load_i || lowest_q[i] || reached_q[i] && &phase_q))
-        byte_q <= load_i ? block_i[8*i+:8] : byte_q ^ flips;
+        byte_q <= load_i ? block_i[8*i+:8] : byte_q + 1'b1;
     end
 
     assign block_o[8*i+:8] = byte_q;

@@ -32,14 +32,15 @@ module aesha3_byte_packer #(
   logic spill_q;  // a last piece ran over its word, and the rest goes out next
 
   logic advance, take, fills_word, runs_over;
-  count_t total;
+  count_t sum, total;
   data_t turned, aligned, held_mask, total_mask;
 
   assign advance = !out_valid_o || out_ready_i;
   assign in_ready_o = advance && !spill_q;
   assign take = in_valid_i && in_ready_o;
 
-  assign total = count_t'(held_count_q) + (spill_q ? '0 : in_count_i);
+  assign sum = count_t'(held_count_q) + in_count_i;
+  assign total = spill_q ? count_t'(held_count_q) : sum;
   assign fills_word = total[COUNT_BITS-1];
   assign runs_over = fills_word && total[COUNT_BITS-2:0] != '0;
 
@@ -63,6 +64,17 @@ module aesha3_byte_packer #(
   assign held_mask  = ~({8 * BYTES{1'b1}} << {held_count_q, 3'b0});
   assign total_mask = ~({8 * BYTES{1'b1}} << {total, 3'b0});
 
+  // The held bytes that a piece replaces. With 16, the mapper would put `take` deep in this logic.
+  logic [BYTES-1:0] replaced;
+
+  for (genvar i = 0; i < BYTES; i++) begin : g_byte
+    if (BYTES > 8) begin : g_kept
+      aesha3_any #(2) u_any (.bits_i({sum[COUNT_BITS-1], !held_mask[8*i]}), .any_o(replaced[i]));
+    end else begin : g_flat
+      assign replaced[i] = sum[COUNT_BITS-1] || !held_mask[8*i];
+    end
+  end
+
   always_ff @(posedge clk_i) begin
     if (advance) begin
       out_valid_o <= spill_q || (in_valid_i && (fills_word || in_last_i));
@@ -75,7 +87,7 @@ module aesha3_byte_packer #(
     if (take) begin
       held_count_q <= in_last_i && !runs_over ? '0 : total[COUNT_BITS-2:0];
       for (int i = 0; i < BYTES; i++) begin
-        if (fills_word || !held_mask[8*i]) held_q[8*i+:8] <= aligned[8*i+:8];
+        if (replaced[i]) held_q[8*i+:8] <= aligned[8*i+:8];
       end
     end
 

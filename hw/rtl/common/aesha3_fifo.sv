@@ -23,15 +23,22 @@ module aesha3_fifo
 
   typedef logic [ADDRESS_BITS-1:0] address_t;
 
-  address_t write_address_q, read_address_q, next_write, next_read;
+  address_t write_address_q, read_address_q;
   logic [$bits(entry_t)-1:0] oldest;
-  logic push, fetch;
+  logic push, fetch, nearly_empty, nearly_full;
 
   assign push = in_valid_i && in_ready_o;
   assign fetch = waiting_o && (!out_valid_o || out_ready_i);
-  assign next_write = write_address_q + 1'b1;
-  assign next_read = read_address_q + 1'b1;
   assign queued_o = {!in_ready_o, address_t'(write_address_q - read_address_q)};
+
+  aesha3_fifo_level #(
+      .ADDRESS_BITS(ADDRESS_BITS)
+  ) u_level (
+      .write_address_i(write_address_q),
+      .read_address_i (read_address_q),
+      .nearly_empty_o (nearly_empty),
+      .nearly_full_o  (nearly_full)
+  );
 
   aesha3_ram #(
       .WIDTH       ($bits(entry_t)),
@@ -47,14 +54,13 @@ module aesha3_fifo
   );
 
   always_ff @(posedge clk_i) begin
-    if (push) write_address_q <= next_write;
+    if (push) write_address_q <= write_address_q + 1'b1;
     if (fetch) begin
-      read_address_q <= next_read;
+      read_address_q <= read_address_q + 1'b1;
       out_o <= entry_t'(oldest);
     end
-    // The handshakes come late, so each is one LUT from these flags.
-    waiting_o <= push || waiting_o && !(fetch && next_read == write_address_q);
-    in_ready_o <= fetch || in_ready_o && !(push && next_write == read_address_q);
+    waiting_o <= push || waiting_o && !(fetch && nearly_empty);
+    in_ready_o <= fetch || in_ready_o && !(push && nearly_full);
     out_valid_o <= waiting_o || out_valid_o && !out_ready_i;
 
     if (wipe_i.active) begin

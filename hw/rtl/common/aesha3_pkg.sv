@@ -24,7 +24,7 @@ package aesha3_pkg;
 
   // A bit for each part of a job, which come from the lowest up.
   typedef struct packed {
-    logic report;   // no field: the status record of a last job that has no result
+    logic report;   // no field: the end of a job that has no result, and a last one's status record
     logic mask;     // GCM's trailer, which is blank if the job saves its context
     logic lengths;
     logic payload;  // a hash job with none still has one, blank, beat

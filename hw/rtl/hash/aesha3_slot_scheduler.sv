@@ -79,23 +79,19 @@ module aesha3_slot_scheduler
   );
 
   // The slot whose turn it is at the next free place is chosen ahead of time.
-  slot_t turn_q;
-  slots_t waiting, after_turn;
+  slot_t turn_q, next_turn;
+  slots_t waiting;
   logic has_turn_q;
 
-  function automatic slot_t first(slots_t slots);
-    first = '0;
-    for (int slot = RING_SLOTS - 1; slot >= 0; slot--) if (slots[slot]) first = slot_t'(slot);
-  endfunction
-
-  assign waiting = queued_q & ~running_q & ~finished_q & ~(slots_t'(has_turn_q) << turn_q);
-  assign after_turn = waiting & '1 << turn_q;
+  assign waiting = queued_q & ~running_q & ~finished_q;
   assign resumes = ring_i.forecast.free && has_turn_q;
+
+  aesha3_round_robin #(RING_SLOTS) u_turns (.requests_i(waiting), .last_i(turn_q), .pick_o(next_turn));
 
   always_ff @(posedge clk_i) begin
     if (!has_turn_q || resumes) begin
-      has_turn_q <= waiting != '0;
-      turn_q <= after_turn != '0 ? first(after_turn) : first(waiting);
+      has_turn_q <= (waiting & ~(slots_t'(has_turn_q) << turn_q)) != '0;
+      turn_q <= next_turn;
     end
     if (wipe_i.active) {has_turn_q, turn_q} <= '0;
   end

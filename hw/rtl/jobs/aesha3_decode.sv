@@ -1,5 +1,5 @@
 // Turns a header into the description of its job. No other module knows an opcode.
-// `mode_o` and `parts_o` are those of `header_i` as it stands; `take_i` registers it in `job_o`.
+// `take_i` registers that in `job_o`. The other outputs are those of `header_i` as it stands.
 // An opcode that the design lacks is neither a cipher's nor a hash's.
 
 module aesha3_decode
@@ -16,6 +16,8 @@ module aesha3_decode
     input  logic    take_i,
     output mode_t   mode_o,
     output parts_t  parts_o,
+    output parts_t  first_o,  // every job has a part
+    output logic    empty_o,
     output job_t    job_o
 );
 
@@ -40,10 +42,13 @@ module aesha3_decode
   end
 
   job_t job;
-  logic has_key, has_payload, taps;
+  logic has_key, has_payload, has_aad, taps;
+
+  aesha3_any #($bits(header_i.length)) u_payload (.bits_i(header_i.length), .any_o(has_payload));
+  aesha3_any #($bits(header_i.aad_length)) u_aad (.bits_i(header_i.aad_length), .any_o(has_aad));
 
   assign has_key = header_i.key_size != KEY_SIZE_REUSE;
-  assign has_payload = header_i.length != '0;
+  assign empty_o = !has_payload;
   assign taps = HAS_AES && header_i.tap != TAP_NONE;
 
   always_comb begin
@@ -76,15 +81,28 @@ module aesha3_decode
   end
 
   assign parts_o = '{
-          report: header_i.last && !job.has_result,
+          report: mode_o.is_hash ? header_i.last && !job.hash.closes : !has_payload && !mode_o.gcm,
           mask: mode_o.gcm,
           lengths: mode_o.gcm,
           payload: has_payload || mode_o.is_hash,
-          aad: mode_o.gcm && header_i.aad_length != '0,
+          aad: mode_o.gcm && has_aad,
           saved: header_i.start == START_CONTEXT,
           counter: HAS_AES && mode_o.has_iv,
           subkey: mode_o.gcm && has_key,
           key: HAS_AES && has_key
+      };
+
+  // Only a sponge job can start with its context, and only ECB with neither a field nor a payload.
+  logic bare;
+
+  assign bare = !parts_o.key && !parts_o.counter;
+  assign first_o = '{
+          key: parts_o.key,
+          counter: !parts_o.key && parts_o.counter,
+          saved: mode_o.is_hash && parts_o.saved,
+          payload: mode_o.is_hash ? !parts_o.saved : bare && has_payload,
+          report: !mode_o.is_hash && bare && !has_payload,
+          default: 1'b0
       };
 
   always_ff @(posedge clk_i) begin

@@ -25,10 +25,15 @@ module aesha3_header_check
 
   logic has_key_q, key_decrypts_q, has_subkey_q, has_context_q;
   logic [SLOTS-1:0] slot_open_q;
-  logic [SLOTS-1:0][$bits(rate_e)-1:0] slot_rate_q;
+  logic [SLOTS-1:0][2:0] slot_rate_q;  // every legal rate fits
 
   logic whole_blocks, is_ctr, chains, gcm, is_aes, is_sponge, decrypts, keeps, taps, hashes, has_rate;
+  logic has_aad, has_output, is_long;
   header_t unused_bits;
+
+  aesha3_any #($bits(header_i.aad_length)) u_aad (.bits_i(header_i.aad_length), .any_o(has_aad));
+  aesha3_any #($bits(header_i.output_length)) u_output (.bits_i(header_i.output_length), .any_o(has_output));
+  aesha3_any #(18) u_long (.bits_i(header_i.length[27:10]), .any_o(is_long));
 
   assign decrypts = mode_i.inverse;
   assign chains = mode_i.chains;
@@ -49,6 +54,8 @@ module aesha3_header_check
 
   always_comb begin
     unused_bits = header_i;
+    unused_bits.aad_length = 24'(has_aad);
+    unused_bits.output_length = 24'(has_output);
     unused_bits.opcode = opcode_e'('0);
     unused_bits.last = 1'b0;
     unused_bits.length = '0;
@@ -75,7 +82,7 @@ module aesha3_header_check
     end
   end
 
-  logic bad_value, bad_length, no_key, no_context, bad_slot;
+  logic bad_value, bad_length, no_key, no_context, no_slot, not_open;
   logic ends_groestl, saves;
 
   // Grøstl either pads and gives its digest, or does not and gives only its context.
@@ -88,29 +95,34 @@ module aesha3_header_check
       gcm && (header_i.start > START_CONTEXT || header_i.finish > FINISH_SAVE) ||
       chains && (header_i.chains == '0 || header_i.chains > 6'd32) ||
       header_i.counter_first > header_i.counter_last;
-  assign bad_length = whole_blocks && header_i.length[3:0] != '0 ||
-      header_i.length[27:10] == '0 && header_i.length[9:4] < header_i.chains ||
-      ends_groestl && header_i.output_length > (saves ? '0 : 24'(GROESTL_DIGEST_BYTES)) ||
-      is_sponge && header_i.finish == FINISH_SQUEEZE && header_i.output_length == '0;
+  aesha3_any #(4) u_bad_length (
+      .bits_i({
+        whole_blocks && header_i.length[3:0] != '0,
+        !is_long && header_i.length[9:4] < header_i.chains,
+        ends_groestl && header_i.output_length > (saves ? '0 : 24'(GROESTL_DIGEST_BYTES)),
+        is_sponge && header_i.finish == FINISH_SQUEEZE && !has_output
+      }),
+      .any_o (bad_length)
+  );
   assign no_key = is_aes && header_i.key_size == KEY_SIZE_REUSE &&
       !(has_key_q && key_decrypts_q == decrypts && (has_subkey_q || !gcm));
   assign no_context = header_i.start == START_LAST_CONTEXT && !has_context_q;
-  assign bad_slot = int'(header_i.slot) >= SLOTS || header_i.start == START_SLOT &&
-      !(slot_open_q[slot_index(header_i.slot, SLOTS)] &&
-        slot_rate_q[slot_index(header_i.slot, SLOTS)] == header_i.rate);
+  assign no_slot = int'(header_i.slot) >= SLOTS;
+  assign not_open = header_i.start == START_SLOT && !(slot_open_q[slot_index(header_i.slot, SLOTS)] &&
+      slot_rate_q[slot_index(header_i.slot, SLOTS)] == header_i.rate[2:0]);
 
-  // The verdict is the OR of six registers, which is one LUT.
-  typedef struct packed {logic opcode, reserved_high, reserved_low, value, length, key, saved, slot;} reasons_t;
+  // Each reason has a register of its own, which keeps the verdict shallow.
+  typedef struct packed {logic opcode, reserved_high, reserved_low, value, length, key, saved, slot, closed;} reasons_t;
 
   reasons_t reasons, reasons_q;
-  logic malformed_q, unfounded_q, unused_mode;
+  logic lacks_q, unused_mode;
 
   assign reasons = {
     !is_aes && !is_sponge, unused_bits[127:32] != '0, unused_bits[31:0] != '0,
-    bad_value, bad_length, no_key, no_context, bad_slot
+    bad_value, bad_length, no_key, no_context, no_slot, not_open
   };
-  assign failed_o = reasons_q.reserved_high || reasons_q.reserved_low || reasons_q.length ||
-      reasons_q.slot || malformed_q || unfounded_q;
+  assign failed_o = lacks_q || reasons_q.reserved_high || reasons_q.reserved_low || reasons_q.value ||
+      reasons_q.length || reasons_q.closed;
   assign unused_mode = ^mode_i;
 
   always_comb begin
@@ -120,17 +132,16 @@ module aesha3_header_check
     else if (reasons_q.length) fault_o = FAULT_LENGTH;
     else if (reasons_q.key) fault_o = FAULT_NO_KEY;
     else if (reasons_q.saved) fault_o = FAULT_NO_CONTEXT;
-    else if (reasons_q.slot) fault_o = FAULT_SLOT;
+    else if (reasons_q.slot || reasons_q.closed) fault_o = FAULT_SLOT;
     else fault_o = FAULT_NONE;
   end
 
   always_ff @(posedge clk_i) begin
     if (take_i) begin
-      reasons_q   <= reasons;
-      malformed_q <= reasons.opcode || reasons.value;
-      unfounded_q <= reasons.key || reasons.saved;
+      reasons_q <= reasons;
+      lacks_q   <= reasons.opcode || reasons.key || reasons.saved || reasons.slot;
     end
-    if (reset_i) {reasons_q, malformed_q, unfounded_q} <= '0;
+    if (reset_i) {reasons_q, lacks_q} <= '0;
 
     if (take_i && header_i.key_size != KEY_SIZE_REUSE) begin
       has_key_q <= 1'b1;
@@ -140,7 +151,7 @@ module aesha3_header_check
     if (take_i && is_sponge) begin
       has_context_q <= has_context_q || header_i.start == START_CONTEXT;
       slot_open_q[slot_index(header_i.slot, SLOTS)] <= keeps;
-      slot_rate_q[slot_index(header_i.slot, SLOTS)] <= header_i.rate;
+      slot_rate_q[slot_index(header_i.slot, SLOTS)] <= header_i.rate[2:0];
     end
 
     if (take_i && header_i.last || wipe_i) begin

@@ -46,9 +46,9 @@ module aesha3_parser
 
   header_t header;
   mode_t mode;
-  parts_t parts;
+  parts_t parts, first;
   fault_e fault;
-  logic take_header, failed, is_hash;
+  logic take_header, failed, is_hash, empty;
 
   assign header  = word_i;
   assign is_hash = !HAS_AES || job_o.cipher.mode.is_hash;
@@ -64,6 +64,8 @@ module aesha3_parser
       .take_i  (take_header),
       .mode_o  (mode),
       .parts_o (parts),
+      .first_o (first),
+      .empty_o (empty),
       .job_o
   );
 
@@ -82,17 +84,20 @@ module aesha3_parser
 
   // The way through a job's parts. A blank beat takes no word of the input.
 
-  function automatic parts_t lowest(parts_t set);
-    for (int i = 0; i < $bits(parts_t); i++) lowest[i] = set[i] && (set & parts_t'((1 << i) - 1)) == '0;
-  endfunction
-
   parts_t parts_q, later, next;  // `parts_q` has `part_o` and those after it
-  logic [4:0] field_word_q;
+  logic [3:0] field_word_q;  // of a key or a context
   logic at_header_q, in_field_q, blank_q, opened_q, batch_open_q;
-  logic wants_header, offers, room, take_field, part_ends, next_blank;
+  logic wants_header, offers, room, take_field, part_ends, goes_on, next_is_field, next_blank;
 
-  assign later = parts_q & ~part_o;
-  assign next = lowest(later);
+  aesha3_next_part u_next (
+      .parts_i   (parts_q),
+      .part_i    (part_o),
+      .later_o   (later),
+      .next_o    (next),
+      .any_o     (goes_on),
+      .is_field_o(next_is_field)
+  );
+
   assign next_blank = next.subkey || next.payload && job_o.hash.empty ||
       (next.lengths || next.mask) && job_o.cipher.saves;
 
@@ -113,10 +118,10 @@ module aesha3_parser
     if (take_field) field_word_q <= beat_o.last ? '0 : field_word_q + 1'b1;
     if (take_header || part_ends) begin
       parts_q <= at_header_q ? parts : later;
-      part_o <= at_header_q ? lowest(parts) : next;
-      at_header_q <= (at_header_q ? parts : later) == '0;
-      in_field_q <= at_header_q ? parts[$bits(parts_t)-2:0] != '0 : later[$bits(parts_t)-2:0] != '0;
-      blank_q <= at_header_q ? mode.is_hash && !parts.saved && header.length == '0 : next_blank;
+      part_o <= at_header_q ? first : next;
+      at_header_q <= !at_header_q && !goes_on;
+      in_field_q <= at_header_q ? !first.report : next_is_field;
+      blank_q <= at_header_q ? mode.is_hash && !parts.saved && empty : next_blank;
     end
 
     if (wipe_i) begin
@@ -130,7 +135,7 @@ module aesha3_parser
 
   logic last_aad, last_payload;
   logic [3:0] aad_bytes, payload_bytes;
-  logic [4:0] last_iv_q;
+  logic [4:0] later_ivs_q;
 
   aesha3_field_counter #(
       .LENGTH_BITS($bits(header.aad_length))
@@ -157,20 +162,26 @@ module aesha3_parser
   );
 
   // Whether the present word is the last IV, or the last of a sponge's context.
-  logic last_iv, last_saved;
+  logic last_iv, last_saved, last_saved_q;
 
-  assign last_iv = field_word_q == last_iv_q;
-  assign last_saved = !is_hash || field_word_q[3:0] == 4'(CONTEXT_WORDS - 1);
+  assign last_iv = later_ivs_q == '0;
+  assign last_saved = !is_hash || last_saved_q;
 
-  always_ff @(posedge clk_i) if (take_header) last_iv_q <= mode.chains ? 5'(header.chains - 1'b1) : '0;
+  always_ff @(posedge clk_i) begin
+    if (take_field) last_saved_q <= field_word_q == 4'(CONTEXT_WORDS - 2);
+    if (take_field && part_o.counter) later_ivs_q <= later_ivs_q - 1'b1;
+    if (take_header) begin
+      later_ivs_q  <= mode.chains ? 5'(header.chains - 1'b1) : '0;
+      last_saved_q <= 1'b0;
+    end
+  end
 
   assign beat_o.data = word_i;
   assign beat_o.last = !(part_o.key && !field_word_q[0] && job_o.cipher.key_size != KEY_SIZE_AES128 ||
       part_o.counter && !last_iv || part_o.saved && !last_saved || part_o.aad && !last_aad ||
       part_o.payload && !last_payload);
   assign beat_o.bytes = (part_o.aad ? aad_bytes : '0) | (part_o.payload ? payload_bytes : '0) |
-      (part_o.key && field_word_q[0] && job_o.cipher.key_size == KEY_SIZE_AES192 ? 4'd8 : '0) |
-      (part_o.saved && is_hash && last_saved ? 4'(CONTEXT_BYTES % 16) : '0);
+      (part_o.saved && is_hash && last_saved_q ? 4'(CONTEXT_BYTES % 16) : '0);
 
   // What follows a header.
 
@@ -178,7 +189,7 @@ module aesha3_parser
 
   assign reports = failed || !job_o.has_result;
   assign hash_job_valid_o = opened_q && !failed && job_o.hashes;
-  assign ticket_valid_o = opened_q && (failed || job_o.has_result) || part_o.report && !failed;
+  assign ticket_valid_o = opened_q && (failed || job_o.has_result) || part_o.report && job_o.last && !failed;
   assign ticket_o = '{
           source: reports ? SOURCE_STATUS : is_hash ? SOURCE_HASH : SOURCE_CIPHER,
           fault: fault,

@@ -16,7 +16,7 @@ module aesha3_theta_rho_pi
 
     logic [LANE_BITS-1:0] mixed;
     assign mixed = state_i[SOURCE] ^ effect_i[SOURCE%5];
-    assign state_o[lane] = mixed << OFFSET | mixed >> LANE_BITS - OFFSET;
+    assign state_o[lane] = mixed << OFFSET | mixed >> (LANE_BITS - OFFSET) % LANE_BITS;
   end
 
 endmodule

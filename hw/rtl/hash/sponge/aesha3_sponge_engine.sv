@@ -39,8 +39,9 @@ module aesha3_sponge_engine
   } piece_t;
 
   hash_job_t job;
-  piece_t fed, piece, word;
-  logic job_valid, job_ready, fed_valid, fed_ready, piece_valid, piece_ready, word_valid, word_ready;
+  piece_t fed, piece, whole, word;
+  logic job_valid, job_ready, fed_valid, fed_ready, piece_valid, piece_ready;
+  logic whole_valid, whole_ready, word_valid, word_ready;
 
   aesha3_sponge_feeder #(
       .LANE_BITS(LANE_BITS),
@@ -86,12 +87,30 @@ module aesha3_sponge_engine
       .in_data_i  (piece.data),
       .in_count_i (piece.count),
       .in_last_i  (piece.last),
-      .out_valid_o(word_valid),
-      .out_ready_i(word_ready),
-      .out_data_o (word.data),
-      .out_count_o(word.count),
-      .out_last_o (word.last)
+      .out_valid_o(whole_valid),
+      .out_ready_i(whole_ready),
+      .out_data_o (whole.data),
+      .out_count_o(whole.count),
+      .out_last_o (whole.last)
   );
+
+  // With two lanes a word, the stager's ready depends on the permutation's.
+  if (BYTES > LANE_BITS / 8) begin : g_cut
+    aesha3_skid #(
+        .entry_t(piece_t)
+    ) u_words (
+        .clk_i,
+        .wipe_i     (wipe_i.active),
+        .in_valid_i (whole_valid),
+        .in_ready_o (whole_ready),
+        .in_i       (whole),
+        .out_valid_o(word_valid),
+        .out_ready_i(word_ready),
+        .out_o      (word)
+    );
+  end else begin : g_through
+    assign {word_valid, word, whole_ready} = {whole_valid, whole, word_ready};
+  end
 
   aesha3_sponge_stager #(
       .LANE_BITS(LANE_BITS),

@@ -52,7 +52,8 @@ module aesha3_sponge_stager
   logic [23:0] output_left_q;
   logic restoring_q, load_q, closes_q, pads_q, save_q, spill_q, clear_q;
 
-  logic room, take, at_last_lane, fills, straddles, runs_over, ends, emits, last_output;
+  logic room, take, at_last_lane, fills, straddles, spills_over, runs_over, is_final, ends, emits;
+  logic much_left, last_output;
   logic [1:0] whole_lanes;
   logic [4:0] next_place, next_left;
   logic [7:0] rate_bytes;
@@ -64,51 +65,68 @@ module aesha3_sponge_stager
   assign take = word_valid_i && word_ready_o;
 
   assign whole_lanes = 2'(word_count_i >> $clog2(LANE_BYTES));
-  assign at_last_lane = left_q == '0;
-  assign fills = at_last_lane ? whole_lanes != '0 : whole_lanes[1] && left_q == 5'd1;
   assign straddles = PAIRS && at_last_lane;
-  assign runs_over = straddles && (word_count_i > COUNT_BITS'(LANE_BYTES) || restoring_q);
+
+  aesha3_sponge_fit #(
+      .LANE_BYTES(LANE_BYTES),
+      .BYTES     (BYTES)
+  ) u_fit (
+      .count_i       (word_count_i),
+      .left_i        (left_q),
+      .restoring_i   (restoring_q),
+      .at_last_lane_o(at_last_lane),
+      .fills_o       (fills),
+      .runs_over_o   (spills_over)
+  );
+
+  assign runs_over = PAIRS && spills_over;
   assign next_place = fills ? 5'(straddles && whole_lanes[1]) : place_q + 5'(whole_lanes);
   assign next_left = !fills ? left_q - 5'(whole_lanes) :
       straddles && whole_lanes[1] ? rate_q - 5'd2 : rate_q - 5'd1;
 
   assign ends = take && word_last_i && !runs_over || state_q == TAIL && room;
+  assign is_final = state_q == TAIL || word_last_i && !runs_over;
   assign emits = ends || take && fills;
   assign rate_bytes = 8'(rate_q) << $clog2(LANE_BYTES);
-  assign last_output = output_left_q[23:8] == '0 && output_left_q[7:0] <= rate_bytes;
+  assign last_output = !much_left && output_left_q[7:0] <= rate_bytes;
+
+  aesha3_any #(16) u_much (.bits_i(output_left_q[23:8]), .any_o(much_left));
 
   always_ff @(posedge clk_i) begin
-    if (block_ready_i) block_valid_o <= 1'b0;
+    block_valid_o <= emits || block_valid_o && !block_ready_i;
     if (room) spill_q <= take && runs_over;
 
     if (take) begin
       place_q <= next_place;
       left_q  <= next_left;
       if (word_last_i) begin
-        state_q <= TAIL;
         places_q[slot_index(slot_q, SLOTS)] <= next_place;
         lefts_q[slot_index(slot_q, SLOTS)]  <= next_left;
       end
     end
 
-    if (emits) begin
-      block_valid_o <= 1'b1;
+    // These count only with `block_valid_o`, so they need not wait for `emits`.
+    if (room) begin
       command_o <= '{
           slot: slot_q,
           load: load_q,
-          permute: !restoring_q && (closes_q || take && fills),
-          emit: ends && closes_q
+          permute: !restoring_q && (closes_q || state_q == FILL && fills),
+          emit: is_final && closes_q
       };
       read_out_o <= '{
           bytes: last_output ? output_left_q[7:0] : rate_bytes,
           last: last_output,
           save: last_output && save_q
       };
+    end
+    if (emits) begin
       restoring_q <= 1'b0;
       load_q <= 1'b0;
     end
+    if (take && word_last_i || state_q == TAIL && room) begin
+      state_q <= last_output && (state_q == TAIL || !runs_over) ? IDLE : TAIL;
+    end
     if (ends) begin
-      state_q <= last_output ? IDLE : TAIL;
       output_left_q <= output_left_q - 24'(rate_bytes);
       pads_q <= 1'b0;
     end
@@ -160,7 +178,7 @@ module aesha3_sponge_stager
       if (PAIRS ? empties && !written : clear_q) lane_q <= '0;
       else if (written) lane_q <= spills ? spilled_q : lane % 2 == 0 ? even : odd;
 
-      if (emits || wipe_i) pad_bit_q <= ends && pads_q && rate_q == 5'(lane + 1) && !wipe_i;
+      if (room || wipe_i) pad_bit_q <= is_final && pads_q && rate_q == 5'(lane + 1) && !wipe_i;
     end
 
     assign block_o[lane] = lane_q ^ {is_rate(lane + 1, LANE_BITS) && pad_bit_q, (LANE_BITS - 1)'(0)};
