@@ -30,7 +30,7 @@ class Profile:
     parameters: dict[str, int]
     """Parameters of the packaged top level."""
     resources: dict[str, float] = field(default_factory=dict)
-    """What the IP must take for a Vivado build to pass: ``bram36``, and ``dsp`` if given."""
+    """What a Vivado build expects the IP to take: ``bram36``, and ``dsp`` if given."""
 
     def __post_init__(self) -> None:
         for name, value in self.parameters.items():

@@ -1,4 +1,4 @@
-"""The notebooks on a board, whose device this process holds. tests/notebooks uses a kernel."""
+"""The notebooks on a board, in this process. tests/notebooks runs them in a kernel."""
 
 import importlib.util
 import json

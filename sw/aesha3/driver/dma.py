@@ -53,7 +53,8 @@ class DmaLink:
         registers[SEND_ADDRESS] = memory.address + offset
         registers[SEND_LENGTH] = self._sending = size
         if self.pace:
-            self._done_at = self._now() + (max(length, size)) * self.pace
+            longer = length if length > size else size  # noqa: FURB136 - max() costs a microsecond
+            self._done_at = self._now() + longer * self.pace
 
     def send(self, memory: Memory, offset: int, size: int, /) -> None:
         while size > self.max_transfer:
