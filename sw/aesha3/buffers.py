@@ -59,8 +59,9 @@ def string(value: Readable, what: str, *, words: bool = True) -> bytes:
     if type(value) is bytes:
         return value
     data, shaped = bytes(readable(value)), np.asarray(memoryview(value))
+    one_row = shaped.ndim > 0 and set(shaped.shape[:-1]) <= {1}
     if isinstance(value, np.void) or (
-        shaped.ndim == 1 and (shaped.itemsize == 1 or (words and shaped.dtype.kind == "u"))
+        one_row and (shaped.itemsize == 1 or (words and shaped.dtype.kind == "u"))
     ):
         return data
     found = f"{shaped.ndim}-D {shaped.dtype}"

@@ -1,5 +1,6 @@
 """`dev.allocate`: right bytes wherever a span lies, and nothing written beside it."""
 
+import gc
 import hashlib
 import sys
 
@@ -103,6 +104,7 @@ def test_sizes(device):
 
 def test_finding_a_buffer_takes_no_longer_among_many(device):
     def lines_to_find(buffer):
+        gc.collect(0)  # or an earlier test's finaliser could run, and be counted
         lines, previous = [], sys.gettrace()
         sys.settrace(tracer := lambda *event: lines.append(event) or tracer)
         try:

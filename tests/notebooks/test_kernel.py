@@ -58,7 +58,7 @@ def test_ecb_keeps_a_pictures_blocks_apart_and_ctr_hides_them(execute):
 
 def test_the_offload_benchmark(execute):
     text, pictures = execute("offload_benchmark")
-    assert "<h4>Projected break-even sizes</h4>" in text
+    assert "<h4>Projected break-even sizes, on this CPU</h4>" in text
     assert "bulk_hash" in text
     assert pictures == 1
 
@@ -66,7 +66,7 @@ def test_the_offload_benchmark(execute):
 def test_with_no_build_there_is_yosyss_area(execute):
     text, pictures = execute("area_timing_power")
     assert "There are no Vivado reports" in text
-    assert "Sharing saves" in text
+    assert re.search(r"Sharing (saves|costs) \d+ LUTs", text)
     assert pictures == 1
 
 

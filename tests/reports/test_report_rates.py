@@ -27,7 +27,6 @@ BITS_PER_CYCLE = {
 def cycles_for(device, algorithm, blocks):
     """Return the bits in so many blocks, and the cycles that they take."""
     start = device.cycles
-    device.backend.run(-device.backend.clock_cycles % 3)  # Grøstl's pipeline has three turns
     if algorithm.startswith("AES"):
         data = bytes(16 * blocks)
         AES.new(bytes(int(algorithm[4:]) // 8), AES.MODE_ECB, device=device).encrypt(data)
@@ -43,6 +42,7 @@ def test_every_profiles_rates_are_the_simulators(name):
     assert rates
     with aesha3.open(name, backend="sim") as device:
         for algorithm, rate in rates.items():
+            cycles_for(device, algorithm, 1)  # its wipe sets the phase of Grøstl's three turns
             bits, cycles = cycles_for(device, algorithm, 200)
             _, twice = cycles_for(device, algorithm, 400)
             assert bits / (twice - cycles) == pytest.approx(rate), algorithm

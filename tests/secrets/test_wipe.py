@@ -47,7 +47,8 @@ def test_a_batch_that_has_left_leaves_nothing(profile, link, refused):
             if refused:  # what follows a bad header is dropped, and must be wiped too
                 jobs = bytes(16) + jobs
                 results = status_record(Fault.OPCODE)
-            assert rig.feed(jobs, TO_THE_END) == results.rstrip(b"\0")
+            # Through the window a wipe follows each dropped word, so that takes longer.
+            assert rig.feed(jobs, (1 + refused) * TO_THE_END) == results.rstrip(b"\0")
         assert one.differences(other) == [], f"shape {shape}"
         assert bool(one.fault()) == refused
 

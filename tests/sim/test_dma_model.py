@@ -244,16 +244,17 @@ def test_a_dirty_line_overwrites_the_result(bench, flush):
 
 
 def test_memory_is_counted_and_a_view_outlives_it(bench):
-    view = bench.source.view[8:]
+    bench.target.view[:] = DATA
+    view = bench.target.view[8:]
     assert bench.sim.live_bytes == 2 * len(DATA)
-    bench.source.free()
+    bench.target.free()
     successor = bench.sim.allocate(100)
-    bench.source.free()
-    assert successor.address == bench.source.address
+    bench.target.free()
+    assert successor.address == bench.target.address
     assert bench.sim.dma_contents()[successor.address] == bytes(100)
     assert bench.sim.live_bytes == len(DATA) + 100
     with pytest.raises(ValueError, match="freed"):
-        bench.source.flush(0, 8)
+        bench.target.flush(0, 8)
     bench.sim.close()
     successor.free()
     assert view == DATA[8:]

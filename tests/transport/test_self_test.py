@@ -107,7 +107,7 @@ def test_opening_leaves_its_own_work_out_of_the_counters(simulated):
         assert dev.counters() == plain.counters()
         for each in (plain, dev):
             each.hash_many("sha3_256", [b"abc"])
-        assert (dev.cycles, dev.counters().jobs) == (plain.cycles, 1)
+        assert (dev.cycles, dev.counters().jobs) == (plain.cycles, 2)  # one closes the batch
         for each in (plain, dev):
             each.backend.hard_reset()
 

@@ -512,7 +512,7 @@ class Vivado:
         header = re.search(rf"module {top}\b.*?\n\);", text, re.DOTALL)
         require(header and mode == "out_of_context" and part == self.part, f"cannot build {top}")
         for name in (setting.partition("=")[0] for setting in generic):
-            require(re.search(rf"parameter \w+ {name}\b", header[0]), f"{top} has no {name}")
+            require(re.search(rf"parameter +\w+ {name}\b", header[0]), f"{top} has no {name}")
         require(self.properties["clock", "port"] in re.findall(r"\w+", header[0]), "no clock port")
         severity = self.properties.get(("message", "Synth 8-6896"))
         require(severity != "ERROR" or "8-6896" not in self.scenario.ip_log, self.scenario.ip_log)
