@@ -54,9 +54,11 @@ class Sponge:
         context, pending, transport = self.context, self.pending, self.device.transport
         if len(pending) > stream.SHORT or not 0 < size <= stream.SHORT:
             return sponge.digest(transport, self.algorithm, context, bytes(pending), size)
-        bits = self.algorithm.closing | size << jobs.OUTPUT_SHIFT | jobs.LAST
-        bits |= len(pending) << jobs.LENGTH_SHIFT | (jobs.FROM_CONTEXT if context else 0)
-        return transport.exchange(bits.to_bytes(16, "little") + context + pending, size)
+        bits = self.algorithm.closing | jobs.LAST | len(pending) << jobs.LENGTH_SHIFT
+        if context:
+            bits, pending = bits | jobs.FROM_CONTEXT, context + pending
+        header = (bits | size << jobs.OUTPUT_SHIFT).to_bytes(16, "little")
+        return transport.exchange(header + pending, size)
 
     def copy(self) -> Sponge:
         return Sponge(self.device, self.algorithm, self.context, bytes(self.pending))

@@ -68,7 +68,8 @@ class Listed:
         self.items = items
         sizes = list(map(len, items))
         even = sizes[0] == sizes[-1] and sizes.count(sizes[0]) == len(sizes)
-        self.size: Sizes = sizes[0] if even else np.asarray(array.array("q", sizes))
+        # Python packs unsigned numbers the fastest.
+        self.size: Sizes = sizes[0] if even else np.frombuffer(array.array("Q", sizes), np.int64)
 
     def write(self, view: memoryview, span: slice, places: Places) -> None:
         items, size = self.items[span], self.size

@@ -171,11 +171,11 @@ def _closing_job(bits: tuple[str, ...]) -> bytes:
 
 def _join(view: memoryview, lists: list[tuple[Listed, Any]], span: slice) -> None:
     """Lay out all the lists' items in one join, with room between them for the other columns."""
-    first, step = int(lists[0][1][0]), 2 * len(lists)
-    parts: list[Bytes] = [b""] * (step * len(lists[0][1]))
-    following = [places for _, places in lists[1:]] + [np.append(lists[0][1][1:], len(view))]
+    firsts, step = lists[0][1], 2 * len(lists)
+    parts: list[Bytes] = [b""] * (step * len(firsts))
+    following = [places for _, places in lists[1:]] + [np.concatenate((firsts[1:], [len(view)]))]
     for index, (column, places) in enumerate(lists):
         sizes = column.size if type(column.size) is int else column.size[span]
         parts[2 * index :: step] = column.items[span]
         parts[2 * index + 1 :: step] = _GAPS[following[index] - places - sizes].tolist()
-    view[first:] = b"".join(parts)
+    view[int(firsts[0]) :] = b"".join(parts)
