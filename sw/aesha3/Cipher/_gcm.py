@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import binascii
 import functools
-import hmac
 import os
 from typing import NoReturn, overload
 
@@ -12,9 +11,10 @@ from aesha3 import jobs
 from aesha3.buffers import Readable, Writable, readable, releasing, string
 from aesha3.Cipher._base import Cipher, check_threads
 from aesha3.device import Device
-from aesha3.errors import AuthenticationError, MessageTooLongError
+from aesha3.errors import MessageTooLongError
 from aesha3.jobs import stream
 from aesha3.modes import gcm
+from aesha3.tags import check_tag
 
 
 class GcmMode(Cipher):
@@ -69,8 +69,7 @@ class GcmMode(Cipher):
     def verify(self, received_mac_tag: Readable) -> None:
         """Raise `ValueError` unless this is the whole tag. The comparison takes constant time."""
         given = string(received_mac_tag, "tag")
-        if not hmac.compare_digest(self._tag("verify()"), given):
-            raise AuthenticationError("MAC check failed")
+        check_tag(self._tag("verify()"), given)
 
     def hexverify(self, hex_mac_tag: str) -> None:
         self.verify(binascii.unhexlify(hex_mac_tag))
@@ -150,5 +149,4 @@ class GcmMode(Cipher):
 
 
 def _check(size: int, given: bytes, progress: gcm.Progress) -> None:
-    if not hmac.compare_digest(progress.tag[:size], given):
-        raise AuthenticationError("MAC check failed")
+    check_tag(progress.tag[:size], given)

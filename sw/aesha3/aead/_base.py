@@ -36,6 +36,7 @@ from aesha3.jobs.arguments import (
 from aesha3.jobs.columns import Rows
 from aesha3.jobs.mode import Mode
 from aesha3.jobs.results import Held, Results
+from aesha3.tags import check_tag
 
 NONCE_SIZE: Final = 12
 
@@ -152,8 +153,7 @@ class Aead(ABC):
         return self._pass(decrypts, bytes(nonce), data, aad, held.text(index))
 
     def _verify(self, given: bytes, state: Any) -> None:
-        if not hmac.compare_digest(self._tag(state), given):
-            raise AuthenticationError("MAC check failed")
+        check_tag(self._tag(state), given)
 
     def _checked_nonce(self, nonce: Readable, length: int) -> bytes:
         nonce = string(nonce, "nonce")
