@@ -44,6 +44,17 @@ def one_each(values: Any, count: int, what: str, *, is_data: bool = False) -> Ch
     return items
 
 
+def single_key(keys: Any) -> Readable | None:
+    """Return the key, if there is one for all the messages."""
+    if isinstance(keys, np.ndarray) and (keys.ndim > 1 or keys.dtype == object):
+        return None
+    try:
+        memoryview(keys).release()
+    except TypeError:
+        return None
+    return string(np.ascontiguousarray(keys).data if isinstance(keys, np.ndarray) else keys, "key")
+
+
 def rows_of(items: Checked, size: int, what: str, *, known: bool = False) -> Rows:
     """Join items that must all have that size, unless they are `known` to."""
     if isinstance(items, np.ndarray):

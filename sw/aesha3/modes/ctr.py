@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from aesha3 import jobs
-from aesha3.buffers import Bytes, Readable, check_result_size, string
+from aesha3.buffers import Bytes, check_result_size
 from aesha3.driver.transport import Transport
 from aesha3.jobs import UNIT, messages, reuse, stream
 from aesha3.jobs.arguments import (
@@ -21,6 +21,7 @@ from aesha3.jobs.arguments import (
     messages_of,
     one_each,
     rows_of,
+    single_key,
 )
 from aesha3.jobs.columns import Rows
 from aesha3.jobs.mode import Jobs, Mode, Recovery, aes_cycles
@@ -77,7 +78,7 @@ def many(
     transport: Transport, keys: Any, counters: Items, texts: Items, allow_reuse: bool
 ) -> Finished:
     """Pass each text through under one key or its own, counting in the whole of its block."""
-    key = _single(keys)
+    key = single_key(keys)
     items = messages_of(texts, counters, None if key is not None else keys)
     lengths = lengths_of(items)
     check_result_size(int(lengths.sum()))
@@ -138,14 +139,3 @@ def run(transport: Transport, keys: jobs.Key | Rows, counters: Rows, items: Chec
             bits, None, pace, jobs.key_job(jobs.ECB_ENCRYPT, keys), [counters]
         )
     return messages.run(transport, template, items, alone, isinstance(items, np.ndarray))
-
-
-def _single(keys: Any) -> Readable | None:
-    """Return the key, if there is one for all the messages."""
-    if isinstance(keys, np.ndarray) and (keys.ndim > 1 or keys.dtype == object):
-        return None
-    try:
-        memoryview(keys).release()
-    except TypeError:
-        return None
-    return string(np.ascontiguousarray(keys).data if isinstance(keys, np.ndarray) else keys, "key")
