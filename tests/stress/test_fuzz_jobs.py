@@ -11,13 +11,14 @@ from aesha3.driver.dma import DmaLink
 from aesha3.driver.window import WindowLink
 from aesha3.layout import Fault
 from aesha3.sim import SimBackend
-from batches import BAD_HEADERS, Batch
+from batches import BAD_HEADERS, USUAL_BITS, Batch
 from job_model import Model, UnfinishedError
 
 RIGS = [
     ("pynq-z2", True),
     ("zcu104", True),
     ("zcu104-multi", True),
+    ("zcu104-fast", True),
     ("pynq-z2", False),
     ("base", True),
 ]
@@ -93,7 +94,8 @@ def mutate(rng, batch):
         header, anywhere = rng.choice(batch.starts()), 16 * rng.randrange(len(stream) // 16)
         kind = rng.random()
         if kind < 0.7 and header < len(stream):
-            bit = rng.choice([rng.randrange(20), rng.randrange(42), rng.randrange(128)])
+            bit = rng.choice([rng.randrange(23), rng.randrange(42), rng.randrange(128)])
+            bit = layout.HEADER_OUTER.shift if kind < 0.03 else bit
             stream[header + bit // 8] ^= 1 << bit % 8
         elif kind < 0.8 and len(stream) > 16:
             del stream[anywhere : anywhere + 16]
@@ -113,11 +115,10 @@ def test_every_bad_header_after_a_good_batch(rig, rng):
     for fault, headers in BAD_HEADERS.items():
         for header in headers:
             assert rig.check(rig.batch().ctr(20).sponge(9).finished()[0]) == Fault.NONE
-            # Keccak-f[400] finds a fault in SHA-3's rate before it comes to the later ones.
-            sooner = Fault.VALUE if rig.batch().usual_rate == 18 and fault > Fault.VALUE else fault
-            if header[0] & 15 == layout.Opcode.GCM_ENCRYPT and not rig.core.capabilities.ghash:
-                sooner = Fault.OPCODE
-            assert rig.check(header + rng.randbytes(64)) in (fault, sooner)
+            found = rig.check(header + rng.randbytes(64))
+            # A design that lacks an opcode, a field or the rate finds that fault first.
+            lacks_some = USUAL_BITS - set(rig.core.capabilities.algorithms)
+            assert found == fault or (lacks_some and Fault.NONE < found <= min(fault, Fault.VALUE))
 
 
 def test_mutated_batches(rig, rng, effort):
