@@ -167,36 +167,43 @@ class Device:
 
     @overload
     def cbc_encrypt_many(
-        self, key: Readable, ivs: Items, messages: Rows, *, allow_reuse: bool = False
+        self, key: Readable | Items, ivs: Items, messages: Rows, *, allow_reuse: bool = False
     ) -> Rows: ...
 
     @overload
     def cbc_encrypt_many(
-        self, key: Readable, ivs: Items, messages: Iterable[Readable], *, allow_reuse: bool = False
+        self,
+        key: Readable | Items,
+        ivs: Items,
+        messages: Iterable[Readable],
+        *,
+        allow_reuse: bool = False,
     ) -> list[bytes]: ...
 
     @releasing
     def cbc_encrypt_many(
-        self, key: Readable, ivs: Items, messages: Items, *, allow_reuse: bool = False
+        self, key: Readable | Items, ivs: Items, messages: Items, *, allow_reuse: bool = False
     ) -> list[bytes] | Rows:
-        """Encrypt each message of whole blocks in AES-CBC, up to 32 at a time, under one key.
+        """Encrypt each message of whole blocks in AES-CBC, under one key or a key each.
 
-        Equal IVs are refused, unless `allow_reuse` is set.
+        Equal IVs under one key are refused, unless `allow_reuse` is set.
         """
         self.require_aes()
         return cbc.encrypt_many(self.transport, key, ivs, messages, allow_reuse)
 
     @overload
-    def cbc_decrypt_many(self, key: Readable, ivs: Items, messages: Rows) -> Rows: ...
+    def cbc_decrypt_many(self, key: Readable | Items, ivs: Items, messages: Rows) -> Rows: ...
 
     @overload
     def cbc_decrypt_many(
-        self, key: Readable, ivs: Items, messages: Iterable[Readable]
+        self, key: Readable | Items, ivs: Items, messages: Iterable[Readable]
     ) -> list[bytes]: ...
 
     @releasing
-    def cbc_decrypt_many(self, key: Readable, ivs: Items, messages: Items) -> list[bytes] | Rows:
-        """Decrypt each message of whole blocks in AES-CBC, under one key."""
+    def cbc_decrypt_many(
+        self, key: Readable | Items, ivs: Items, messages: Items
+    ) -> list[bytes] | Rows:
+        """Decrypt each message of whole blocks in AES-CBC, under one key or a key each."""
         self.require_decryption("CBC")
         return cbc.decrypt_many(self.transport, key, ivs, messages)
 

@@ -107,6 +107,52 @@ def test_an_array_gives_an_array_and_is_left_as_it_was(device, way, shape):
 
 
 @each_way
+@pytest.mark.parametrize("sizes", [(24,), (16, 24, 32)], ids=["alike", "mixed"])
+@pytest.mark.parametrize("counts", [[], [0], [2, 1], [0, 300, *range(40)]], ids=len)
+@pytest.mark.usefixtures("short_buffers")
+def test_a_key_each_and_one_iv(device, way, sizes, counts):
+    keys = [noise(sizes[seed % len(sizes)], seed) for seed in range(len(counts))]
+    messages = [noise(16 * count, seed) for seed, count in enumerate(counts)]
+    expected = [cbc(way, key, IV, message) for key, message in zip(keys, messages, strict=True)]
+    assert batch(device, way)(key=keys, ivs=[IV] * len(keys), messages=messages) == expected
+
+
+@each_way
+@pytest.mark.parametrize("length", [0, 48])
+def test_a_key_each_for_an_array(device, way, length):
+    whole = np.frombuffer(noise(3 * (48 + length)), np.uint8).reshape(3, -1)
+    ivs, rows = whole[:, 32:48], whole[:, 48:]
+    for keys in (whole[:, :32], [noise(size) for size in (32, 16, 32)]):
+        expected = [cbc(way, *map(bytes, each)) for each in zip(keys, ivs, rows, strict=True)]
+        result = batch(device, way)(keys, ivs, rows)
+        assert (result.shape, list(map(bytes, result))) == (rows.shape, expected)
+
+
+def test_a_key_each_is_checked_before_any_work(device):
+    jobs, long = device.counters().jobs, noise(32)
+    for keys, cause in [
+        ([long, KEY, long], "messages 0 and 2 have the same IV"),
+        ([KEY, long, b"short"], "key 2: has 5 bytes"),
+        ([KEY, long], "2 keys for 3 messages"),
+    ]:
+        with pytest.raises(ValueError, match=cause):
+            device.cbc_encrypt_many(keys, [IV] * 3, [KEY] * 3)
+    assert device.counters().jobs == jobs
+    twice = device.cbc_encrypt_many([KEY] * 2, [IV] * 2, [KEY] * 2, allow_reuse=True)
+    assert twice == [cbc("encrypt", KEY, IV, KEY)] * 2
+
+
+@pytest.mark.parametrize("count", [1, 2, 3, 4])
+def test_a_few_messages_are_no_slower_together_than_apart(device, count):
+    ivs, messages = [noise(16, seed) for seed in range(count)], [noise(1600)] * count
+    start = device.cycles
+    together = device.cbc_encrypt_many(KEY, ivs, messages)
+    middle = device.cycles
+    assert together == [device.cbc_encrypt_many(KEY, [iv], messages[:1])[0] for iv in ivs]
+    assert middle - start <= device.cycles - middle
+
+
+@each_way
 def test_a_bad_item_is_refused_by_its_index(device, way):
     jobs = device.counters().jobs
     for ivs, messages, cause in [

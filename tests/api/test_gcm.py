@@ -16,7 +16,7 @@ from aesha3.aead import AuthenticationError, Gcm
 from aesha3.bench.idle import open_idle
 from aesha3.Cipher import AES
 from aesha3.driver import user_memory
-from aesha3.jobs import stream
+from aesha3.jobs import arguments, stream
 from aesha3.modes import gcm
 from reference import noise
 
@@ -292,3 +292,46 @@ def test_arrays_empty_batches_and_refusals(device):
         aead.encrypt_many([NONCE] * 2, [b"a", b"b"])
     with pytest.raises(ValueError, match="tag_size"):
         Gcm(KEY, tag_size=3, device=device)
+
+
+@pytest.mark.usefixtures("short_buffers")
+@pytest.mark.parametrize("sizes", [(24,), (16, 24, 32)], ids=["alike", "mixed"])
+@pytest.mark.parametrize("step", [1, 16], ids=["bytes", "blocks"])
+@pytest.mark.parametrize("slab", [1000, 1 << 20])
+def test_a_key_each_and_one_nonce(device, monkeypatch, sizes, step, slab):
+    monkeypatch.setattr(arguments, "_SLAB_BYTES", slab)
+    messages = [noise(size, size) for size in (*range(0, 12 * step, step), 4800, 16, 32)]
+    keys = [noise(sizes[seed % len(sizes)], seed) for seed in range(len(messages))]
+    nonces, aads = [NONCE] * len(keys), [noise(seed % 3 * 9) for seed in range(len(keys))]
+    each = zip(keys, nonces, messages, aads, strict=True)
+    sealed, aead = [b"".join(reference.gcm(*packet)) for packet in each], Gcm(keys, device=device)
+    assert aead.encrypt_many(nonces, messages, aads) == sealed
+    assert aead.decrypt_many(nonces, sealed, aads) == messages
+    sealed[1], sealed[4] = sealed[4], sealed[1]
+    with pytest.raises(AuthenticationError) as caught:
+        aead.decrypt_many(nonces, sealed, aads)
+    assert caught.value.failed == [1, 4]
+
+
+@pytest.mark.parametrize("count", [0, 1, 3])
+def test_an_array_of_keys_is_copied(device, count):
+    keys = np.frombuffer(bytearray(noise(32 * count)), np.uint8).reshape(count, 32)
+    expected = [b"".join(reference.gcm(bytes(key), NONCE, bytes(key))) for key in keys]
+    aead, rows = Gcm(keys, device=device), keys.copy()
+    keys.fill(0)
+    assert list(map(bytes, aead.encrypt_many([NONCE] * count, rows))) == expected
+
+
+def test_what_a_key_each_refuses(device):
+    aead, jobs = Gcm([noise(32), KEY, noise(32)], device=device), device.counters().jobs
+    for call in (aead.encrypt, aead.decrypt):
+        with pytest.raises(TypeError, match="a key for each packet"):
+            call(NONCE, KEY)
+    for call in (aead.encrypt_many, aead.decrypt_many):
+        with pytest.raises(ValueError, match="3 keys for 2 messages"):
+            call([NONCE, noise(12)], [KEY] * 2)
+    with pytest.raises(ValueError, match="packet 2 repeats the nonce of packet 0"):
+        aead.encrypt_many([NONCE] * 3, [KEY] * 3)
+    with pytest.raises(ValueError, match="key 1: has 5 bytes"):
+        Gcm([KEY, b"short"], device=device)
+    assert device.counters().jobs == jobs

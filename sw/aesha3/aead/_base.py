@@ -36,9 +36,8 @@ from aesha3.jobs.arguments import (
 from aesha3.jobs.columns import Rows
 from aesha3.jobs.mode import Mode
 from aesha3.jobs.results import Held, Results
+from aesha3.modes.gcm import NONCE_SIZE
 from aesha3.tags import check_tag
-
-NONCE_SIZE: Final = 12
 
 Packets = tuple[Rows, Checked, Checked]
 """Nonces, texts and associated data."""
@@ -96,7 +95,7 @@ class Aead(ABC):
         items = messages_of(messages, nonces, aads)
         sealed = self._results(items, self.tag_size)
         for span, packets in self._slabs(False, nonces, items, aads):
-            self._seal(span.start, packets, sealed)
+            self._serving(span)._seal(span.start, packets, sealed)
         return sealed.finished
 
     @overload
@@ -115,7 +114,7 @@ class Aead(ABC):
         items = messages_of(sealed, nonces, aads)
         plaintexts, failed = self._results(items, -self.tag_size), []
         for span, packets in self._slabs(True, nonces, items, aads):
-            opened = self._open(packets)
+            opened = self._serving(span)._open(packets)
             if None in opened:
                 failed += [index for index, each in enumerate(opened, span.start) if each is None]
             plaintexts.extend(span.start, opened)
@@ -134,6 +133,17 @@ class Aead(ABC):
     @abstractmethod
     def _many(self, decrypts: bool, packets: Packets) -> tuple[Held, list[bytes]]:
         """Return the packets' texts after AES, and their tags."""
+
+    def _serving(self, span: slice) -> Aead:
+        """Return an object that has the keys of those packets of a batch."""
+        return self
+
+    def _check_count(self, count: int) -> None:  # noqa: B027
+        """Refuse a batch of that many packets, if there are not the keys for it."""
+
+    def _repeated(self, nonces: Rows) -> tuple[int, int] | None:
+        """Return two packets that have the same key and the same nonce."""
+        return reuse.repeated(nonces)
 
     def _pass(
         self, decrypts: bool, nonce: bytes, data: Bytes, aad: Bytes, output: memoryview
@@ -200,6 +210,7 @@ class Aead(ABC):
     ) -> Iterator[tuple[slice, Packets]]:
         """Check the whole batch, and then yield it a few MiB at a time."""
         count = len(items)
+        self._check_count(count)
         each_nonce = one_each(nonces, count, "nonce")
         each_aad: Checked = np.empty((count, 0), np.uint8)
         if aads is not None:
@@ -216,7 +227,7 @@ class Aead(ABC):
             length = len(items[index]) - tag_size
             _check(len(nonces[index]), length, self._longest, f"packet {index}: ")
         if not decrypts and (
-            pair := reuse.repeated(rows_of(nonces, NONCE_SIZE, "nonce", known=True))
+            pair := self._repeated(rows_of(nonces, NONCE_SIZE, "nonce", known=True))
         ):
             raise ValueError(f"packet {pair[1]} repeats the nonce of packet {pair[0]}")
 

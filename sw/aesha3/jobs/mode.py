@@ -71,3 +71,10 @@ def aes_cycles(capabilities: Capabilities, header_bits: int = 0) -> float:
     """Return the fewest cycles that a byte takes in the lanes, under the key that a header has."""
     rounds = _ROUNDS[header_bits >> _KEY_SHIFT & 3]
     return rounds / 16 / capabilities.aes_lanes
+
+
+def chained_cycles(capabilities: Capabilities, header_bits: int) -> float:
+    """Return the same for a mode in which each block waits for the one before it."""
+    # Without serial AES a block is alone in the lanes, where a round has two stages.
+    stages = 1 if capabilities.serial_aes else 2
+    return stages * capabilities.aes_lanes * aes_cycles(capabilities, header_bits)

@@ -3,23 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
 from aesha3 import jobs
-from aesha3.buffers import Bytes, Readable, check_result_size, result_file
+from aesha3.buffers import Bytes, check_result_size, result_file
 from aesha3.driver.core import Capabilities
 from aesha3.driver.transport import Transport
-from aesha3.jobs import UNIT, batches, messages, reuse, stream
+from aesha3.jobs import UNIT, batches, keys, messages, stream
 from aesha3.jobs.arguments import (
     ALLOW_REUSE,
     Checked,
     Items,
     flat,
     lengths_of,
-    messages_of,
     one_each,
     rows_of,
     slabs,
@@ -34,11 +34,14 @@ from aesha3.jobs.columns import (
     headers,
     ranges,
 )
-from aesha3.jobs.mode import Jobs, Mode, aes_cycles
+from aesha3.jobs.mode import Jobs, Mode, aes_cycles, chained_cycles
 from aesha3.jobs.results import Finished
 from aesha3.jobs.table import Table
 
+_ONE_CHAIN = jobs.CBC_ENCRYPT | 1 << jobs.CHAINS_SHIFT
 _MOST_CHAINS = 32
+# A block takes the lanes over twice as long as it takes serial AES, so fewer go one by one.
+_FEWEST_BESIDE_SERIAL = 3
 # Above this mean count of blocks, a strided copy of each message beats an index for each block.
 _LONG = 64
 _PIECE = 256 * 1024
@@ -64,38 +67,66 @@ class CbcEncryption(Mode):
         self._key_bits, self._key = key
 
     def jobs(self, position: int, state: bytes, data: Bytes, closing: bool) -> Jobs:
-        bits = jobs.CBC_ENCRYPT | 1 << jobs.CHAINS_SHIFT | jobs.LAST | self._key_bits
+        bits = _ONE_CHAIN | jobs.LAST | self._key_bits
         return jobs.header(bits, len(data)) + self._key + state, len(data), b"", len(data), None
 
     def complete(self, state: None, results: Bytes) -> tuple[bytes, bytes]:
         return bytes(results[-UNIT:]), b""
 
     def cycles_a_byte(self, capabilities: Capabilities) -> float:
-        # A block is alone in the lanes, and a round has two stages.
-        return 2 * capabilities.aes_lanes * super().cycles_a_byte(capabilities)
+        return chained_cycles(capabilities, self._key_bits)
 
 
-def decrypt_many(transport: Transport, key: Readable, ivs: Items, texts: Items) -> Finished:
-    field = jobs.key_field(key)
-    iv_rows, items = _checked(ivs, texts)
-
-    def alone(index: int) -> bytes:
-        iv = iv_rows[index].tobytes()
-        return stream.whole(transport, CbcDecryption(field), iv, flat(items[index]))
-
-    pace, opening = aes_cycles(transport.core.capabilities), jobs.key_job(jobs.ECB_DECRYPT, field)
-    template = messages.Template(jobs.CBC_DECRYPT, None, pace, opening, [iv_rows])
-    return messages.run(transport, template, items, alone, isinstance(items, np.ndarray))
+def decrypt_many(transport: Transport, key: Any, ivs: Items, texts: Items) -> Finished:
+    groups, iv_rows, items = _checked(key, ivs, texts)
+    return keys.gather(groups, items, partial(_one_by_one, transport, True, iv_rows, items))
 
 
 def encrypt_many(
-    transport: Transport, key: Readable, ivs: Items, texts: Items, allow_reuse: bool
+    transport: Transport, key: Any, ivs: Items, texts: Items, allow_reuse: bool
 ) -> Finished:
-    """Encrypt messages of whole blocks, which take turns in the lanes."""
-    opening = jobs.key_job(jobs.ECB_ENCRYPT, jobs.key_field(key))
-    iv_rows, items = _checked(ivs, texts)
-    if not allow_reuse and (pair := reuse.repeated(iv_rows)):
+    """Encrypt messages of whole blocks. Under one key, they take turns in the lanes."""
+    groups, iv_rows, items = _checked(key, ivs, texts)
+    if not allow_reuse and (pair := keys.repeated(groups, iv_rows)):
         raise ValueError(f"messages {pair[0]} and {pair[1]} have the same IV{ALLOW_REUSE}")
+    if groups[0].rows is None:
+        return _by_turns(transport, groups[0].key(0), iv_rows, items)
+    groups = _without_empty(groups, lengths_of(items))
+    return keys.gather(groups, items, partial(_one_by_one, transport, False, iv_rows, items))
+
+
+def _without_empty(groups: list[keys.Group], lengths: Numbers) -> list[keys.Group]:
+    """Leave out the messages that have no block, which `CBC_ENCRYPT` refuses."""
+    if lengths.all():
+        return groups
+    places = np.arange(len(lengths))
+    return [
+        keys.Group(group.rows[kept], group.of(places)[kept])
+        for group in groups
+        if group.rows is not None
+        for kept in [group.of(lengths) > 0]
+    ]
+
+
+def _one_by_one(
+    transport: Transport, decrypts: bool, ivs: Rows, items: Checked, group: keys.Group
+) -> Finished:
+    """Give each message of the group a job of its own."""
+    ivs, items = group.of(ivs), group.of(items)
+
+    def alone(index: int) -> bytes:
+        mode = (CbcDecryption if decrypts else CbcEncryption)(group.key(index))
+        return stream.whole(transport, mode, ivs[index].tobytes(), flat(items[index]))
+
+    bits, loading = (
+        (jobs.CBC_DECRYPT, jobs.ECB_DECRYPT) if decrypts else (_ONE_CHAIN, jobs.ECB_ENCRYPT)
+    )
+    template = group.template(bits, aes_cycles(transport.core.capabilities), loading, ivs)
+    return messages.run(transport, template, items, alone, isinstance(items, np.ndarray))
+
+
+def _by_turns(transport: Transport, key: jobs.Key, iv_rows: Rows, items: Checked) -> Finished:
+    opening = jobs.key_job(jobs.ECB_ENCRYPT, key)
     if not isinstance(items, np.ndarray):
         return _encrypt_list(transport, opening, iv_rows, items)
     rows = np.empty(items.shape, np.uint8)
@@ -107,14 +138,14 @@ def encrypt_many(
     return rows
 
 
-def _checked(ivs: Items, texts: Items) -> tuple[Rows, Checked]:
-    items = messages_of(texts, ivs)
+def _checked(key: Any, ivs: Items, texts: Items) -> tuple[list[keys.Group], Rows, Checked]:
+    groups, items = keys.read(key, texts, ivs)
     check_result_size(total_size(items))
     sample: Any = items[:1] if isinstance(items, np.ndarray) else items
     if ragged := {size for size in set(map(len, sample)) if size % UNIT}:
         index = next(index for index, item in enumerate(sample) if len(item) in ragged)
         raise ValueError(f"message {index}: has {len(items[index])} bytes, not a multiple of 16")
-    return rows_of(one_each(ivs, len(items), "IV"), UNIT, "IV"), items
+    return groups, rows_of(one_each(ivs, len(items), "IV"), UNIT, "IV"), items
 
 
 def _encrypt_list(
@@ -164,10 +195,11 @@ def _encrypt(
     starts, left = bounds_of(left)[order], left[order]
     chained = np.ascontiguousarray(ivs).view(WHOLE_UNIT)[order, 0]
     room = transport.capacity // UNIT
+    fewest = _FEWEST_BESIDE_SERIAL if transport.core.capabilities.serial_aes else 1
     while len(left):
         widest = min(_MOST_CHAINS, len(left), room // 4)
         counts = np.minimum(left, room // widest)
-        woven = _Woven(plain, secret, chained, starts, counts, widest)
+        woven = _Woven(plain, secret, chained, starts, counts, range(fewest, widest + 1))
         header = headers(
             jobs.CBC_ENCRYPT, woven.results, high=woven.chains << jobs.CHAINS_SHIFT - 64
         )
@@ -180,20 +212,23 @@ def _encrypt(
 
 
 class _Woven:
-    """A column of jobs' IVs and blocks, which take turns. `counts` never rises."""
+    """A column of jobs' IVs and blocks, which take turns. `counts` never rises.
+
+    A job has one chain, or a number of them that is in `widths`.
+    """
 
     def __init__(
-        self, plain: Any, secret: Any, ivs: Any, starts: Numbers, counts: Numbers, widest: int
+        self, plain: Any, secret: Any, ivs: Any, starts: Numbers, counts: Numbers, widths: range
     ) -> None:
         self._plain, self._secret, self._ivs = plain, secret, ivs
         self._starts, self._counts = starts, counts
         firsts, listed = [0], counts.tolist()
         while (first := firsts[-1]) < len(listed):
-            stop = min(first + widest, len(listed))
+            stop = min(first + widths.stop - 1, len(listed))
             # A message is filled up to its job's longest, which may at most double the work.
             while 2 * listed[stop - 1] < listed[first]:
                 stop -= 1
-            firsts.append(stop)
+            firsts.append(stop if stop - first in widths else first + 1)
         self._firsts = np.array(firsts, np.int64)
         self.chains = np.diff(self._firsts)
         self.results = self.chains * counts[self._firsts[:-1]] * UNIT

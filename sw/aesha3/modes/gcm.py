@@ -16,7 +16,7 @@ from aesha3.buffers import Bytes
 from aesha3.driver.transport import Transport
 from aesha3.jobs import UNIT, batches, padded, stream
 from aesha3.jobs.arguments import Checked
-from aesha3.jobs.columns import Fixed, Rows, Sizes, column_of, headers
+from aesha3.jobs.columns import Column, Fixed, Rows, Sizes, column_of, headers
 from aesha3.jobs.mode import LONGEST_LEAD, Jobs, Mode, Recovery, aes_cycles
 from aesha3.jobs.table import Deliver, Table
 
@@ -115,7 +115,7 @@ def before_text(transport: Transport, key: jobs.Key, progress: Progress, size: i
 
 def many(
     transport: Transport,
-    key: jobs.Key,
+    keys: jobs.Key | Rows,
     decrypts: bool,
     packets: tuple[Rows, Checked, Checked],
     deliver: Deliver,
@@ -135,15 +135,21 @@ def many(
     # The header of a packet that is left out may be nonsense.
     aad_size: Sizes = aad.size & layout.HEADER_AAD_LENGTH.largest
     opcode = jobs.GCM_DECRYPT if decrypts else jobs.GCM_ENCRYPT
+    columns: list[Column] = [Fixed(counters.view(np.uint8)), aad, text]
+    columns.append(Fixed(trailers.view(np.uint8)))
+    if isinstance(keys, np.ndarray):
+        key_bits, opening, skipped = jobs.KEY_BITS[keys.shape[1]], b"", 0
+        opcode |= key_bits
+        columns.insert(0, Fixed(keys))
+    else:
+        # An empty job brings the key and makes H.
+        key_bits, skipped = keys[0], UNIT
+        opening = _lead(jobs.GCM_ENCRYPT | jobs.SAVE | key_bits, keys[1], bytes(UNIT), b"", 0, 0)
     header = headers(opcode, text.size & jobs.MAX_LENGTH, high=aad_size << jobs.AAD_SHIFT - 64)
-    table = Table(
-        count, [header, Fixed(counters.view(np.uint8)), aad, text, Fixed(trailers.view(np.uint8))]
-    )
-    # An empty job brings the key and makes H.
-    opening = _lead(jobs.GCM_ENCRYPT | jobs.SAVE | key[0], key[1], bytes(UNIT), b"", 0, 0)
+    table, sizes = Table(count, [header, *columns]), padded(text.size) + UNIT
     oversize: list[int] = []
-    work = table.batches(transport, opening, padded(text.size) + UNIT, deliver, oversize, UNIT)
-    batches.run(transport, work, aes_cycles(transport.core.capabilities, key[0]))
+    work = table.batches(transport, opening, sizes, deliver, oversize, skipped)
+    batches.run(transport, work, aes_cycles(transport.core.capabilities, key_bits))
     return oversize
 
 
