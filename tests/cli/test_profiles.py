@@ -52,7 +52,7 @@ def test_a_file_reads_as_the_clean_one(mine, text):
         ("BITS = 64", "BITS = 48", "STREAM_BITS must be 32, 64 or 128, not 48"),
         ("AES_LANES = 4", "SHARED_XOR = 2", "SHARED_XOR must be 0 or 1, not 2"),
         ("AES_LANES = 4", "GHASH = 2", "GHASH must be 0 or 1, not 2"),
-        ("AES_LANES = 4", "HASH_CORE = 11", "HASH_CORE must be 0 to 10, not 11"),
+        ("AES_LANES = 4", "HASH_CORE = 12", "HASH_CORE must be 0 to 11, not 12"),
         ("LANES = 4", "LANES = 2\nHASH_CORE = 10", "AES_LANES must be 4 with HASH_CORE 10, not 2"),
         ("AES_LANES", "AES_LANE", "unknown parameter AES_LANE; there are STREAM_BITS, AES_LANES"),
         ("LANES = 4", "LANES = 4\naes_lanes = 2", "'aes_lanes' .* already exists"),

@@ -18,8 +18,9 @@ _GROESTL_STAGES = 3
 
 def bits_per_cycle(profile: Profile) -> dict[str, float]:
     """Return each algorithm's rate on one long message. A ring is faster on several at once."""
-    cycles = _BLOCK_CYCLES.get(profile.hash_core, 24 * profile.core.ring_stages)
-    hashes = _HASHES[profile.core.hash]
+    core = profile.core
+    cycles = _BLOCK_CYCLES.get(profile.hash_core, 24 * core.ring_stages // core.chained_rounds)
+    hashes = _HASHES[core.hash]
     rates = {name: 8 * algorithms.by_name(name).rate / cycles for name in hashes}
     if lanes := profile.parameters.get("AES_LANES"):
         round_cycles = _GROESTL_STAGES if profile.hash_core == cores.GROESTL else 1
