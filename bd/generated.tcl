@@ -3,17 +3,18 @@
 namespace eval aesha3 {
     # By HASH_CORE. hw/regs/cores.py explains the keys.
     variable hash_cores {
-        0 {name {BASIC} words {basic} hash {sha3} lane_bits 64 ring_rounds 0 ring_stages 1 dsp {} shares_xor 1 inverse_cipher 1 aes_lanes 0 slots 1}
-        1 {name {PIPELINED} words {pipelined} hash {sha3} lane_bits 64 ring_rounds 1 ring_stages 2 dsp {} shares_xor 0 inverse_cipher 1 aes_lanes 0 slots 8}
-        2 {name {UNROLLED} words {unrolled} hash {sha3} lane_bits 64 ring_rounds 2 ring_stages 2 dsp {} shares_xor 0 inverse_cipher 1 aes_lanes 0 slots 8}
-        3 {name {X2} words {ring of two rounds} hash {sha3} lane_bits 64 ring_rounds 2 ring_stages 1 dsp {} shares_xor 0 inverse_cipher 1 aes_lanes 0 slots 8}
-        4 {name {X3} words {ring of three rounds} hash {sha3} lane_bits 64 ring_rounds 3 ring_stages 1 dsp {} shares_xor 0 inverse_cipher 1 aes_lanes 0 slots 8}
-        5 {name {X4} words {ring of four rounds} hash {sha3} lane_bits 64 ring_rounds 4 ring_stages 1 dsp {} shares_xor 0 inverse_cipher 1 aes_lanes 0 slots 8}
-        6 {name {FOLDED} words {folded} hash {sha3} lane_bits 64 ring_rounds 0 ring_stages 1 dsp {} shares_xor 0 inverse_cipher 1 aes_lanes 0 slots 1}
-        7 {name {DSP_COMPACT} words {compact DSP} hash {sha3} lane_bits 64 ring_rounds 0 ring_stages 1 dsp {DSP48E1} shares_xor 0 inverse_cipher 1 aes_lanes 0 slots 1}
-        8 {name {DSP} words {DSP} hash {sha3} lane_bits 64 ring_rounds 1 ring_stages 4 dsp {DSP48E2} shares_xor 0 inverse_cipher 1 aes_lanes 0 slots 8}
-        9 {name {BASE} words {Base Module} hash {keccak_400} lane_bits 16 ring_rounds 0 ring_stages 1 dsp {} shares_xor 1 inverse_cipher 1 aes_lanes 0 slots 1}
-        10 {name {GROESTL} words {Groestl} hash {groestl_256} lane_bits 64 ring_rounds 0 ring_stages 1 dsp {} shares_xor 0 inverse_cipher 0 aes_lanes 4 slots 1}
+        0 {name {BASIC} words {basic} hash {sha3} lane_bits 64 ring_rounds 0 ring_stages 1 chained_rounds 1 dsp {} shares_xor 1 inverse_cipher 1 aes_lanes 0 slots 1}
+        1 {name {PIPELINED} words {pipelined} hash {sha3} lane_bits 64 ring_rounds 1 ring_stages 2 chained_rounds 1 dsp {} shares_xor 0 inverse_cipher 1 aes_lanes 0 slots 8}
+        2 {name {UNROLLED} words {unrolled} hash {sha3} lane_bits 64 ring_rounds 2 ring_stages 2 chained_rounds 1 dsp {} shares_xor 0 inverse_cipher 1 aes_lanes 0 slots 8}
+        3 {name {X2} words {ring of two rounds} hash {sha3} lane_bits 64 ring_rounds 2 ring_stages 1 chained_rounds 1 dsp {} shares_xor 0 inverse_cipher 1 aes_lanes 0 slots 8}
+        4 {name {X3} words {ring of three rounds} hash {sha3} lane_bits 64 ring_rounds 3 ring_stages 1 chained_rounds 1 dsp {} shares_xor 0 inverse_cipher 1 aes_lanes 0 slots 8}
+        5 {name {X4} words {ring of four rounds} hash {sha3} lane_bits 64 ring_rounds 4 ring_stages 1 chained_rounds 1 dsp {} shares_xor 0 inverse_cipher 1 aes_lanes 0 slots 8}
+        6 {name {FOLDED} words {folded} hash {sha3} lane_bits 64 ring_rounds 0 ring_stages 1 chained_rounds 1 dsp {} shares_xor 0 inverse_cipher 1 aes_lanes 0 slots 1}
+        7 {name {DSP_COMPACT} words {compact DSP} hash {sha3} lane_bits 64 ring_rounds 0 ring_stages 1 chained_rounds 1 dsp {DSP48E1} shares_xor 0 inverse_cipher 1 aes_lanes 0 slots 1}
+        8 {name {DSP} words {DSP} hash {sha3} lane_bits 64 ring_rounds 1 ring_stages 4 chained_rounds 1 dsp {DSP48E2} shares_xor 0 inverse_cipher 1 aes_lanes 0 slots 8}
+        9 {name {BASE} words {Base Module} hash {keccak_400} lane_bits 16 ring_rounds 0 ring_stages 1 chained_rounds 1 dsp {} shares_xor 1 inverse_cipher 1 aes_lanes 0 slots 1}
+        10 {name {GROESTL} words {Groestl} hash {groestl_256} lane_bits 64 ring_rounds 0 ring_stages 1 chained_rounds 1 dsp {} shares_xor 0 inverse_cipher 0 aes_lanes 4 slots 1}
+        11 {name {DOUBLE} words {two rounds a cycle} hash {sha3} lane_bits 64 ring_rounds 0 ring_stages 1 chained_rounds 2 dsp {} shares_xor 0 inverse_cipher 1 aes_lanes 0 slots 1}
     }
 
     # The I-Table's entries in hexadecimal, from address 0.

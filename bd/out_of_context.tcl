@@ -13,7 +13,7 @@ proc aesha3::try_period {request sources period folder} {
     set part [dict get $request board part]
     set generics {}
     dict for {name value} [dict get $request parameters] {
-        if {[dict get $request unit] eq "ip" || $name in {AES_LANES SHARED_XOR HASH_CORE}} {
+        if {[dict get $request unit] eq "ip" || $name in {AES_LANES SHARED_XOR HASH_CORE FAST_KEYS}} {
             lappend generics -generic $name=$value
         }
     }

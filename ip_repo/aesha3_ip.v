@@ -8,8 +8,10 @@ module aesha3_ip #(
     parameter integer STREAM_BITS = 64,  // 32, 64 or 128: the width of both streams
     parameter integer AES_LANES   = 4,   // 0 to 10: AES lanes, of 4 block RAMs each
     parameter integer SHARED_XOR  = 1,   // 0 or 1: whether AES and the basic Keccak core share XOR logic
-    parameter integer HASH_CORE   = 0,   // 0 to 10: basic, pipelined, unrolled, x2, x3, x4, folded, compact DSP, DSP, Keccak-f[400], Groestl
-    parameter integer GHASH       = 1    // 0 or 1: whether the AES lanes have GHASH beside them, for GCM
+    parameter integer HASH_CORE   = 0,   // 0 to 11: basic, pipelined, unrolled, x2, x3, x4, folded, compact DSP, DSP, Keccak-f[400], Groestl, double
+    parameter integer GHASH       = 1,   // 0 or 1: whether the AES lanes have GHASH beside them, for GCM
+    parameter integer SERIAL_AES  = 1,   // 0 or 1: whether modes with feedback have an AES round of their own
+    parameter integer FAST_KEYS   = 0    // 0 or 1: whether the key scheduler has S-boxes of its own
 ) (
     input wire aclk,
     input wire aresetn,
@@ -54,7 +56,9 @@ module aesha3_ip #(
       .AES_LANES  (AES_LANES),
       .SHARED_XOR (SHARED_XOR),
       .HASH_CORE  (HASH_CORE),
-      .GHASH      (GHASH)
+      .GHASH      (GHASH),
+      .SERIAL_AES (SERIAL_AES),
+      .FAST_KEYS  (FAST_KEYS)
   ) u_top (
       .aclk         (aclk),
       .aresetn      (aresetn),

@@ -10,6 +10,7 @@ module aesha3_registered_core
     parameter  int AES_LANES  = 4,
     parameter  int SHARED_XOR = 1,
     parameter  int HASH_CORE  = CORE_BASIC,
+    parameter  int FAST_KEYS  = 0,
     localparam int LANE_BITS  = lane_width(HASH_CORE)
 ) (
     input  logic                 clk_i,
@@ -45,7 +46,8 @@ module aesha3_registered_core
   aesha3_core #(
       .AES_LANES (AES_LANES),
       .SHARED_XOR(SHARED_XOR),
-      .HASH_CORE (HASH_CORE)
+      .HASH_CORE (HASH_CORE),
+      .FAST_KEYS (FAST_KEYS)
   ) u_core (
       .clk_i,
       .wipe_i   (wipe_q),

@@ -7,6 +7,8 @@ module aesha3_registered_ip #(
     parameter int SHARED_XOR  = 1,
     parameter int HASH_CORE   = 0,
     parameter int GHASH       = 1,
+    parameter int SERIAL_AES  = 1,
+    parameter int FAST_KEYS   = 0,
 
     localparam int BEAT_BITS   = STREAM_BITS + STREAM_BITS / 8 + 3,
     localparam int INPUT_BITS  = 72 + BEAT_BITS,
@@ -54,7 +56,9 @@ module aesha3_registered_ip #(
       .AES_LANES  (AES_LANES),
       .SHARED_XOR (SHARED_XOR),
       .HASH_CORE  (HASH_CORE),
-      .GHASH      (GHASH)
+      .GHASH      (GHASH),
+      .SERIAL_AES (SERIAL_AES),
+      .FAST_KEYS  (FAST_KEYS)
   ) aesha3_0 (
       .aclk         (clk_i),
       .aresetn      (inputs_q.aresetn),

@@ -13,6 +13,7 @@ class Core(NamedTuple):
     lane_bits: int = 64
     ring_rounds: int = 0  # zero for a core that is no ring
     ring_stages: int = 1  # registers in each round
+    chained_rounds: int = 1  # done in one cycle, with no register between them
     dsp: str = ""  # the primitive that it instantiates
     shares_xor: bool = False  # it can lend theta's XORs to AES
     inverse_cipher: bool = True  # AES beside it can decrypt
@@ -36,6 +37,7 @@ CORES = (
     Core("DSP", "DSP", ring_rounds=1, ring_stages=4, dsp="DSP48E2"),
     Core("BASE", "Base Module", hash="keccak_400", lane_bits=16, shares_xor=True),
     Core("GROESTL", "Groestl", hash="groestl_256", inverse_cipher=False, aes_lanes=4),
+    Core("DOUBLE", "two rounds a cycle", chained_rounds=2),
 )
 
 # Each parameter's default and legal values.
@@ -45,4 +47,6 @@ PARAMETERS: dict[str, tuple[int, Sequence[int]]] = {
     "SHARED_XOR": (1, (0, 1)),
     "HASH_CORE": (0, range(len(CORES))),
     "GHASH": (1, (0, 1)),
+    "SERIAL_AES": (1, (0, 1)),
+    "FAST_KEYS": (0, (0, 1)),
 }

@@ -122,11 +122,13 @@ def cores_package() -> Iterator[str]:
         ("int lane_width", "lane_bits"),
         ("int ring_rounds", "ring_rounds"),
         ("int ring_stages", "ring_stages"),
+        ("int chained_rounds", "chained_rounds"),
         ("int required_aes_lanes", "aes_lanes"),
         ("bit can_share_xor", "shares_xor"),
         ("bit has_inverse_cipher", "inverse_cipher"),
     ):
         yield from core_function(declaration, [getattr(core, column) for core in CORES])
+    yield from core_function("bit has_outer_hash", [core.lane_bits == 64 for core in CORES])
     for name in dict.fromkeys(core.hash for core in CORES):
         yield from core_function(f"bit has_{name}", [core.hash == name for core in CORES])
     yield "\nendpackage"

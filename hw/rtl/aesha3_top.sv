@@ -19,7 +19,9 @@ module aesha3_top
     parameter int AES_LANES   = 4,
     parameter int SHARED_XOR  = 1,
     parameter int HASH_CORE   = CORE_BASIC,
-    parameter int GHASH       = 1
+    parameter int GHASH       = 1,
+    parameter int SERIAL_AES  = 1,
+    parameter int FAST_KEYS   = 0
 ) (
     input logic aclk,
     input logic aresetn,
@@ -71,14 +73,22 @@ module aesha3_top
   if (GHASH != 0 && GHASH != 1) begin : g_bad_ghash
     $error("aesha3: GHASH must be 0 or 1");
   end
+  if (SERIAL_AES != 0 && SERIAL_AES != 1) begin : g_bad_serial
+    $error("aesha3: SERIAL_AES must be 0 or 1");
+  end
+  if (FAST_KEYS != 0 && FAST_KEYS != 1) begin : g_bad_keys
+    $error("aesha3: FAST_KEYS must be 0 or 1");
+  end
   if (HASH_CORE < 0 || HASH_CORE >= HASH_CORES) begin : g_bad_core
-    $error("aesha3: HASH_CORE must be 0 to 10");
+    $error("aesha3: HASH_CORE must be 0 to 11");
   end
   if (HASH_CORE == CORE_GROESTL && AES_LANES != 4) begin : g_bad_groestl
     $error("aesha3: AES_LANES must be 4 with the Groestl core");
   end
 
   localparam bit HAS_GHASH = GHASH != 0 && AES_LANES > 0;
+  localparam bit HAS_SERIAL = SERIAL_AES != 0 && AES_LANES > 0;
+  localparam bit HAS_FAST_KEYS = FAST_KEYS != 0 && AES_LANES > 0 && HASH_CORE != CORE_GROESTL;
   localparam int LANE_BITS = lane_width(HASH_CORE);
 
   wipe_t wipe;
@@ -88,7 +98,7 @@ module aesha3_top
 
   aesha3_bus #(
       .STREAM_BITS(STREAM_BITS), .AES_LANES(AES_LANES), .SHARED_XOR(SHARED_XOR),
-      .HASH_CORE(HASH_CORE), .GHASH(HAS_GHASH)
+      .HASH_CORE(HASH_CORE), .GHASH(HAS_GHASH), .SERIAL_AES(HAS_SERIAL), .FAST_KEYS(HAS_FAST_KEYS)
   ) u_bus (
       .wipe_o(wipe), .resetting_o(resetting), .progress_i(progress),
       .word_valid_o(word_valid), .word_ready_i(word_ready), .word_o(word),
@@ -103,12 +113,12 @@ module aesha3_top
   ticket_t ticket;
   logic [23:0] words_left;
   logic cipher_valid, cipher_ready, hash_job_valid, hash_job_ready, hash_valid, hash_ready;
-  logic ticket_valid, ticket_ready;
+  logic ends_sector, ticket_valid, ticket_ready;
 
   aesha3_parser #(.HAS_AES(AES_LANES > 0), .GHASH(HAS_GHASH), .HASH_CORE(HASH_CORE)) u_parser (
       .clk_i(aclk), .wipe_i(wipe.active), .reset_i(resetting), .progress_o(progress),
       .word_valid_i(word_valid), .word_ready_o(word_ready), .word_i(word),
-      .job_o(job), .part_o(part), .beat_o(beat), .words_left_o(words_left),
+      .job_o(job), .part_o(part), .beat_o(beat), .words_left_o(words_left), .ends_sector_o(ends_sector),
       .cipher_valid_o(cipher_valid), .cipher_ready_i(cipher_ready),
       .hash_job_valid_o(hash_job_valid), .hash_job_ready_i(hash_job_ready),
       .hash_valid_o(hash_valid), .hash_ready_i(hash_ready),
@@ -121,9 +131,11 @@ module aesha3_top
   logic ciphered_valid, ciphered_ready, text_valid, text_ready, text_waiting, hashed_valid, hashed_ready;
 
   aesha3_cipher #(
-      .AES_LANES(AES_LANES), .GHASH(HAS_GHASH), .BURSTS(is_shared(AES_LANES, SHARED_XOR, HASH_CORE))
+      .AES_LANES(AES_LANES), .GHASH(HAS_GHASH), .SERIAL_AES(HAS_SERIAL),
+      .BURSTS(is_shared(AES_LANES, SHARED_XOR, HASH_CORE))
   ) u_cipher (
-      .clk_i(aclk), .wipe_i(wipe), .job_i(job.cipher), .part_i(part), .words_left_i(words_left),
+      .clk_i(aclk), .wipe_i(wipe), .job_i(job.cipher), .part_i(part),
+      .words_left_i(words_left), .ends_sector_i(ends_sector),
       .in_valid_i(cipher_valid), .in_ready_o(cipher_ready), .in_i(beat),
       .out_valid_o(ciphered_valid), .out_ready_i(ciphered_ready), .out_o(ciphered),
       .text_valid_o(text_valid), .text_ready_i(text_ready), .text_o(text), .text_waiting_i(text_waiting),
@@ -147,7 +159,9 @@ module aesha3_top
       .groestl_o(groestl_request), .groestl_i(groestl_response)
   );
 
-  aesha3_core #(.AES_LANES(AES_LANES), .SHARED_XOR(SHARED_XOR), .HASH_CORE(HASH_CORE)) u_core (
+  aesha3_core #(
+      .AES_LANES(AES_LANES), .SHARED_XOR(SHARED_XOR), .HASH_CORE(HASH_CORE), .FAST_KEYS(FAST_KEYS)
+  ) u_core (
       .clk_i(aclk), .wipe_i(wipe), .aes_i(aes_request), .aes_o(aes_response),
       .keccak_i(keccak_request), .keccak_o(keccak_response),
       .block_i(block), .resumed_i(resumed), .state_o(state),

@@ -21,6 +21,7 @@ hw/rtl/common/aesha3_ram.sv
 hw/rtl/common/aesha3_fifo.sv
 hw/rtl/common/aesha3_byte_packer.sv
 hw/rtl/core/aes/aesha3_i_table.sv
+hw/rtl/core/aes/aesha3_sbox.sv
 hw/rtl/core/aes/aesha3_aes_mix.sv
 hw/rtl/core/aes/aesha3_aes_lane.sv
 hw/rtl/core/aes/aesha3_aes_entry.sv
@@ -34,6 +35,7 @@ hw/rtl/core/keccak/aesha3_sixie.sv
 hw/rtl/core/keccak/aesha3_absorb.sv
 hw/rtl/core/keccak/aesha3_split_theta.sv
 hw/rtl/core/keccak/aesha3_split_chi.sv
+hw/rtl/core/keccak/aesha3_wired_round.sv
 hw/rtl/core/keccak/aesha3_keccak.sv
 hw/rtl/core/keccak/aesha3_keccak_round.sv
 hw/rtl/core/dsp/aesha3_dsp_bank.sv
@@ -45,7 +47,6 @@ hw/rtl/core/keccak/aesha3_folded_chi.sv
 hw/rtl/core/keccak/aesha3_folded_theta.sv
 hw/rtl/core/keccak/aesha3_folded_ram.sv
 hw/rtl/core/keccak/aesha3_keccak_folded.sv
-hw/rtl/core/groestl/aesha3_sbox.sv
 hw/rtl/core/groestl/aesha3_groestl_terms.sv
 hw/rtl/core/groestl/aesha3_groestl_round.sv
 hw/rtl/core/groestl/aesha3_groestl_aes.sv
@@ -57,6 +58,8 @@ hw/rtl/cipher/ghash/aesha3_clmul.sv
 hw/rtl/cipher/ghash/aesha3_ghash_reduce.sv
 hw/rtl/cipher/ghash/aesha3_ghash.sv
 hw/rtl/cipher/aesha3_counter_block.sv
+hw/rtl/cipher/aesha3_addend.sv
+hw/rtl/cipher/aesha3_serial_aes.sv
 hw/rtl/cipher/aesha3_cipher_finisher.sv
 hw/rtl/cipher/aesha3_cipher_plan.sv
 hw/rtl/cipher/aesha3_cipher_issue.sv
@@ -65,6 +68,7 @@ hw/rtl/hash/aesha3_groestl_engine.sv
 hw/rtl/hash/aesha3_tap.sv
 hw/rtl/hash/sponge/aesha3_sponge_feeder.sv
 hw/rtl/hash/sponge/aesha3_sponge_fit.sv
+hw/rtl/hash/sponge/aesha3_sponge_buffer.sv
 hw/rtl/hash/sponge/aesha3_sponge_stager.sv
 hw/rtl/hash/sponge/aesha3_lane_select.sv
 hw/rtl/hash/sponge/aesha3_sponge_reader.sv

@@ -21,6 +21,8 @@ CAPABILITIES_AES_LANES = Field(8, 8)
 CAPABILITIES_SLOTS = Field(16, 5)
 CAPABILITIES_SHARED_XOR = Field(24, 1)
 CAPABILITIES_GHASH = Field(25, 1)
+CAPABILITIES_SERIAL_AES = Field(26, 1)
+CAPABILITIES_FAST_KEYS = Field(27, 1)
 CAPABILITIES_HASH_CORE = Field(28, 4)
 
 RESET = 3
@@ -107,7 +109,7 @@ HEADER_TAP = Field(20, 2)
 HEADER_TWELVE_ROUNDS = Field(22, 1)
 HEADER_DOMAIN = Field(24, 8)
 HEADER_LENGTH = Field(32, 28)
-HEADER_OUTER = Field(60, 2)
+HEADER_OUTER = Field(60, 1)
 HEADER_AAD_LENGTH = Field(64, 24)
 HEADER_CHAINS = Field(88, 6)
 HEADER_OUTPUT_LENGTH = Field(96, 24)
@@ -134,6 +136,7 @@ class Opcode(IntEnum):
     CFB_DECRYPT = 12
     OFB = 13
     CBC_MAC = 14
+    POLYVAL = 15
 
 
 class KeySize(IntEnum):
@@ -154,6 +157,7 @@ class Finish(IntEnum):
     SQUEEZE = 0
     SAVE = 1
     KEEP = 2
+    STORE = 3
 
 
 class Rate(IntEnum):
@@ -170,13 +174,6 @@ class Tap(IntEnum):
     NONE = 0
     RESULT = 1
     PAYLOAD = 2
-
-
-class Outer(IntEnum):
-    NONE = 0
-    CONTEXT = 1
-    LAST_CONTEXT = 2
-    BLOCK = 3
 
 
 class Fault(IntEnum):
@@ -216,6 +213,6 @@ FAULT_CAUSES = {
     3: "the rate, start, finish, tap, chain count or counter position is not a legal value",
     4: "the length or output length does not suit the mode",
     5: "the job reuses a key, but this batch has loaded none for that direction",
-    6: "the job reuses a context, but this batch has loaded none",
-    7: "the slot does not exist, or holds no open message at that rate",
+    6: "the job needs a context, or an outer one, but this batch has loaded none",
+    7: "the slot does not exist, or holds no open message with that rate and those rounds",
 }

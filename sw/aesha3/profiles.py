@@ -52,11 +52,12 @@ class Profile:
     @property
     def algorithms(self) -> tuple[str, ...]:
         """The bits of ALGORITHMS that a build will set. An open device is asked instead."""
-        bits = {self.core.hash: True}
+        bits = {self.core.hash: True, "twelve_rounds": self.core.hash == "sha3"}
+        bits["outer_hash"] = self.core.hash != "keccak_400"
         if self._parameter("AES_LANES"):
-            bits |= dict.fromkeys(("ecb", "ctr", "cbc", "tap"), True)
+            bits |= dict.fromkeys(("ecb", "ctr", "cbc", "tap", "xts", "cfb", "ofb", "cbc_mac"), True)
             bits["inverse_cipher"] = self.core.inverse_cipher
-            bits["gcm"] = bool(self._parameter("GHASH"))
+            bits["gcm"] = bits["polyval"] = bool(self._parameter("GHASH"))
         return tuple(name for name in layout.ALGORITHM_BITS if bits.get(name))
 
     @property

@@ -6,7 +6,7 @@ from aesha3 import cores, profiles, reports
 from vivado import roms
 from vivado.results import DROPPED, REPORTS, contents, outputs, warnings
 
-CORE_PARAMETERS = {"AES_LANES", "SHARED_XOR", "HASH_CORE"}
+CORE_PARAMETERS = {"AES_LANES", "SHARED_XOR", "HASH_CORE", "FAST_KEYS"}
 FOLDERS = {"core": "ooc", "ip": "ooc-ip"}
 
 

@@ -8,7 +8,9 @@ module aesha3_bus
     parameter int AES_LANES   = 4,
     parameter int SHARED_XOR  = 1,
     parameter int HASH_CORE   = 0,
-    parameter bit GHASH       = 1'b1
+    parameter bit GHASH       = 1'b1,
+    parameter bit SERIAL_AES  = 1'b1,
+    parameter bit FAST_KEYS   = 1'b0
 ) (
     input logic aclk,
     input logic aresetn,
@@ -105,7 +107,9 @@ module aesha3_bus
       .AES_LANES  (AES_LANES),
       .SHARED_XOR (SHARED_XOR),
       .HASH_CORE  (HASH_CORE),
-      .GHASH      (GHASH)
+      .GHASH      (GHASH),
+      .SERIAL_AES (SERIAL_AES),
+      .FAST_KEYS  (FAST_KEYS)
   ) u_control (
       .clk_i         (aclk),
       .rst_i         (!aresetn),

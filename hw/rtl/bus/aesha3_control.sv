@@ -12,7 +12,9 @@ module aesha3_control
     parameter int AES_LANES   = 4,
     parameter int SHARED_XOR  = 1,
     parameter int HASH_CORE   = CORE_BASIC,
-    parameter bit GHASH       = 1'b1
+    parameter bit GHASH       = 1'b1,
+    parameter bit SERIAL_AES  = 1'b1,
+    parameter bit FAST_KEYS   = 1'b0
 ) (
     input  logic              clk_i,
     input  logic              rst_i,
@@ -117,6 +119,8 @@ module aesha3_control
     registers_o.CAPABILITIES.slots.next = 5'(slot_count(HASH_CORE));
     registers_o.CAPABILITIES.hash_core.next = 4'(HASH_CORE);
     registers_o.CAPABILITIES.ghash.next = GHASH;
+    registers_o.CAPABILITIES.serial_aes.next = SERIAL_AES;
+    registers_o.CAPABILITIES.fast_keys.next = FAST_KEYS;
     registers_o.CAPABILITIES.shared_xor.next = is_shared(AES_LANES, SHARED_XOR, HASH_CORE);
 
     registers_o.ALGORITHMS.ecb.next = AES_LANES > 0;
@@ -125,16 +129,16 @@ module aesha3_control
     registers_o.ALGORITHMS.cbc.next = AES_LANES > 0;
     registers_o.ALGORITHMS.gcm.next = GHASH;
     registers_o.ALGORITHMS.tap.next = AES_LANES > 0;
-    registers_o.ALGORITHMS.xts.next = 1'b0;
-    registers_o.ALGORITHMS.cfb.next = 1'b0;
-    registers_o.ALGORITHMS.ofb.next = 1'b0;
-    registers_o.ALGORITHMS.cbc_mac.next = 1'b0;
-    registers_o.ALGORITHMS.polyval.next = 1'b0;
+    registers_o.ALGORITHMS.xts.next = AES_LANES > 0;
+    registers_o.ALGORITHMS.cfb.next = AES_LANES > 0;
+    registers_o.ALGORITHMS.ofb.next = AES_LANES > 0;
+    registers_o.ALGORITHMS.cbc_mac.next = AES_LANES > 0;
+    registers_o.ALGORITHMS.polyval.next = GHASH;
     registers_o.ALGORITHMS.sha3.next = has_sha3(HASH_CORE);
     registers_o.ALGORITHMS.keccak_400.next = has_keccak_400(HASH_CORE);
     registers_o.ALGORITHMS.groestl_256.next = has_groestl_256(HASH_CORE);
-    registers_o.ALGORITHMS.twelve_rounds.next = 1'b0;
-    registers_o.ALGORITHMS.outer_hash.next = 1'b0;
+    registers_o.ALGORITHMS.twelve_rounds.next = has_sha3(HASH_CORE);
+    registers_o.ALGORITHMS.outer_hash.next = has_outer_hash(HASH_CORE);
 
     registers_o.STATUS.busy.next = busy;
     registers_o.STATUS.wiping.next = resetting_o;

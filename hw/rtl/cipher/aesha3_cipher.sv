@@ -1,7 +1,7 @@
 // The AES modes on the block engine: a job's fields in, its result out, a word a cycle at best.
 // `job_i` and `part_i` describe the beat on offer. Any number of jobs may be in flight.
 //
-//   plan -> skid buffer -> issue -> (block engine) -> finisher -> queue
+//   plan -> skid buffer -> issue -> (block engine, or serial AES) -> finisher -> queue
 //
 // A job with a tap also gives its ciphertext on `text_o`. With BURSTS, the lanes hold Keccak up
 // while they work, and each start costs their latency. So once the tap's queue and the finisher's
@@ -11,9 +11,10 @@ module aesha3_cipher
   import aesha3_pkg::*;
   import aesha3_cipher_pkg::*;
 #(
-    parameter int AES_LANES = 4,  // with none, the unit is empty
-    parameter bit GHASH     = 1'b1,
-    parameter bit BURSTS    = 1'b1
+    parameter int AES_LANES  = 4,  // with none, the unit is empty
+    parameter bit GHASH      = 1'b1,
+    parameter bit SERIAL_AES = 1'b1,
+    parameter bit BURSTS     = 1'b1
 ) (
     input  logic          clk_i,
     input  wipe_t         wipe_i,
@@ -21,6 +22,7 @@ module aesha3_cipher
     input  cipher_job_t   job_i,
     input  parts_t        part_i,
     input  logic [23:0]   words_left_i,  // of the payload, this one included
+    input  logic          ends_sector_i,
     input  logic          in_valid_i,
     output logic          in_ready_o,
     input  beat_t         in_i,
@@ -42,12 +44,19 @@ module aesha3_cipher
     finish_t finish;
     beat_t finished;
     logic issue_valid, issue_ready, finish_valid, finish_ready, finished_valid, finished_ready;
-    logic chains_back, pause_q;
+    word_t result;
+    logic result_valid, chains_back, pause_q;
 
-    aesha3_cipher_plan u_plan (
+    aesha3_cipher_plan #(
+        .SERIAL_AES(SERIAL_AES)
+    ) u_plan (
+        .clk_i,
+        .wipe_i (wipe_i.active),
+        .take_i (in_valid_i && in_ready_o),
         .job_i,
         .part_i,
         .words_left_i,
+        .ends_sector_i,
         .beat_i (in_i),
         .issue_o(planned)
     );
@@ -65,7 +74,9 @@ module aesha3_cipher
         .out_o      (issue)
     );
 
-    aesha3_cipher_issue u_issue (
+    aesha3_cipher_issue #(
+        .SERIAL_AES(SERIAL_AES)
+    ) u_issue (
         .clk_i,
         .wipe_i,
         .in_valid_i    (issue_valid),
@@ -77,8 +88,9 @@ module aesha3_cipher
         .chains_back_i (chains_back),
         .finished_i    (finished.data),
         .aes_o,
-        .key_ready_i   (aes_i.key_ready),
-        .block_ready_i (aes_i.block_ready)
+        .aes_i,
+        .result_valid_o(result_valid),
+        .result_o      (result)
     );
 
     aesha3_cipher_finisher #(
@@ -90,8 +102,8 @@ module aesha3_cipher
         .in_valid_i    (finish_valid),
         .in_ready_o    (finish_ready),
         .in_i          (finish),
-        .result_valid_i(aes_i.result_valid),
-        .result_i      (aes_i.result),
+        .result_valid_i(result_valid),
+        .result_i      (result),
         .out_valid_o   (finished_valid),
         .out_ready_i   (finished_ready),
         .out_o         (finished),
@@ -125,7 +137,7 @@ module aesha3_cipher
     logic unused;
 
     assign unused = ^{
-      clk_i, wipe_i, job_i, part_i, words_left_i, in_valid_i, in_i, out_ready_i,
+      clk_i, wipe_i, job_i, part_i, words_left_i, ends_sector_i, in_valid_i, in_i, out_ready_i,
       text_ready_i, text_waiting_i, aes_i
     };
     assign {in_ready_o, out_valid_o, out_o, text_valid_o, text_o, aes_o} = '0;

@@ -27,20 +27,35 @@ package aesha3_cipher_pkg;
     ghash_op_e op;
   } finish_t;
 
+  // What becomes of aesha3_addend's register as a word is issued.
+  typedef enum logic [1:0] {
+    ADDEND_WORD,
+    ADDEND_DOUBLE,
+    ADDEND_QUEUED,
+    ADDEND_KEPT
+  } addend_op_e;
+
   // What the issue stage does with a word.
   typedef struct packed {
-    finish_t   finish;
-    logic      is_key;
-    key_size_e key_size;
-    logic      decrypt;
-    logic      is_iv;         // it has no work for the finisher
-    logic      loads;         // it becomes the block
-    logic      clears;        // or zero does
-    logic      counts;        // or the next count, unless it is the payload's first
-    counter_t  counter;
-    logic      seeds;         // it starts a chain
-    logic      links;         // its chain's last result is added to it
-    logic      swaps;         // the finisher gets the block before it
+    finish_t    finish;
+    logic       is_key;
+    key_size_e  key_size;
+    logic       decrypt;
+    logic       is_iv;        // it has no work for the finisher
+    logic       loads;        // the block becomes the sum of any of these three:
+    logic       uses_word;
+    logic       uses_addend;
+    logic       links;        // its chain's last result, from the queue
+    logic       counts;       // or else the next count, unless it is the payload's first
+    counter_t   counter;
+    addend_op_e addend_op;
+    logic       seeds;        // it goes into the queue
+    logic       pops;         // it needs the queue's oldest
+    logic       shifts;       // whose first bytes are first shifted into the addend
+    logic       serial;       // the block goes to aesha3_serial_aes
+    logic       recycles;     // which adds its own last result
+    logic       swaps;        // the finisher gets the addend, not the word
+    logic       reverses;     // or the word's bytes in reverse
   } issue_t;
 
 endpackage

@@ -31,7 +31,7 @@ package aesha3_pkg;
     logic aad;
     logic saved;    // the context
     logic counter;  // or the IVs
-    logic subkey;   // blank: GCM's turn to make H from a new key
+    logic subkey;   // POLYVAL's H; or blank, for GCM's turn to make H from a new key
     logic key;
   } parts_t;
 
@@ -42,10 +42,16 @@ package aesha3_pkg;
     logic inverse;       // it runs the inverse cipher
     logic whole_blocks;
     logic has_iv;        // or a counter block
-    logic counts;        // its blocks are the counter's, and the payload is added to their results
-    logic chains;        // each block takes in an earlier result
+    logic has_ivs;       // as many as the header's `chains`
+    logic streams;       // the payload is added to the results, and not to the blocks
+    logic counts;        // its blocks are the counter's
+    logic feeds_back;    // each block takes in an earlier result
+    logic feeds_text;    // each block is the ciphertext before it
     logic unchains;      // the payload's last block is added to each result
-    logic gcm;
+    logic tweaks;        // a tweak is added to each block and to its result
+    logic only_last;     // of its results is given
+    logic ghash;
+    logic polyval;       // GHASH alone, on the payload's blocks reversed
     logic macs_payload;  // the ciphertext is the payload, not the result
   } mode_t;
 
@@ -61,6 +67,8 @@ package aesha3_pkg;
     aesha3_job_pkg::key_size_e key_size;
     counter_t                  counter;
     logic [5:0]                chains;
+    logic                      woven;     // it feeds back, and several messages take turns
+    logic                      segments;  // it feeds back less than a block: up to `counter.last_byte`
     logic                      saves;     // GCM gives its context, not its tag
     logic                      taps;      // the ciphertext also goes to the hash
   } cipher_job_t;
@@ -68,9 +76,10 @@ package aesha3_pkg;
   typedef struct packed {
     logic [3:0]            slot;
     aesha3_job_pkg::rate_e rate;
+    logic                  twelve;     // rounds
     logic                  continues;  // from where its slot left off
     logic                  restores;   // from a context
-    logic                  replays;    // which is the last one again
+    logic                  brings;     // a context, which comes before any payload
     logic                  tapped;     // its payload is a cipher job's ciphertext
     logic                  empty;      // its one payload beat is blank
     logic [2:0]            tail;       // the payload's length, modulo 8
@@ -79,6 +88,9 @@ package aesha3_pkg;
     logic [7:0]            domain;
     logic [23:0]           output_length;
     logic                  saves;
+    logic                  outer;      // the context that it stores, or that its digest goes on from
+    logic                  loops;      // its result comes back in, as the beats of a second job
+    logic                  looped;     // this is that job
   } hash_job_t;
 
   // A header, decoded.
@@ -98,10 +110,19 @@ package aesha3_pkg;
     logic                   in_batch;
   } progress_t;
 
+  // One round key on its way from the scheduler.
+  typedef struct packed {
+    logic       valid;
+    logic       bank;
+    logic [3:0] round;
+    word_t      key;
+  } round_key_t;
+
   // The block engine's ports. aesha3_aes gives their contract.
   typedef struct packed {
     logic                      key_valid;
     logic [63:0]               key;
+    logic [31:0]               key_end;  // the fourth word, beside the first two
     aesha3_job_pkg::key_size_e key_size;
     logic                      decrypt;
     logic                      block_valid;
@@ -109,10 +130,12 @@ package aesha3_pkg;
   } aes_request_t;
 
   typedef struct packed {
-    logic  key_ready;
-    logic  block_ready;
-    logic  result_valid;
-    word_t result;
+    logic       key_ready;
+    logic       block_ready;
+    logic       result_valid;
+    word_t      result;     // zero unless valid
+    round_key_t round_key;
+    logic       keyed;      // all of the last key's round keys have come
   } aes_response_t;
 
   // Where the framer gets a job's result.

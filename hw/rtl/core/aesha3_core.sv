@@ -17,6 +17,7 @@ module aesha3_core
     parameter  int AES_LANES  = 4,
     parameter  int SHARED_XOR = 1,
     parameter  int HASH_CORE  = CORE_BASIC,
+    parameter  int FAST_KEYS  = 0,
     localparam int LANE_BITS  = lane_width(HASH_CORE)
 ) (
     input  logic                 clk_i,
@@ -51,7 +52,8 @@ module aesha3_core
     logic [LANE_BITS-1:0] shared_parity[5];
 
     aesha3_aes #(
-        .LANES(AES_LANES)
+        .LANES    (AES_LANES),
+        .FAST_KEYS(FAST_KEYS != 0)
     ) u_aes (
         .clk_i,
         .wipe_i,
@@ -89,7 +91,8 @@ module aesha3_core
   if (is_basic(HASH_CORE)) begin : g_basic
     aesha3_keccak #(
         .LANE_BITS(LANE_BITS),
-        .SIXIE    (SHARED)
+        .SIXIE    (SHARED || chained_rounds(HASH_CORE) > 1),
+        .CHAINED  (chained_rounds(HASH_CORE))
     ) u_keccak (
         .clk_i,
         .wipe_i    (wipe_i.active),

@@ -14,18 +14,20 @@ package aesha3_cores_pkg;
   localparam int CORE_DSP = 8;
   localparam int CORE_BASE = 9;
   localparam int CORE_GROESTL = 10;
+  localparam int CORE_DOUBLE = 11;
 
-  localparam int HASH_CORES = 11;
+  localparam int HASH_CORES = 12;
   localparam int RING_SLOTS = 8;
 
   function automatic int slot_count(int core);
     case (core)
-      CORE_BASIC: return 1;
-      CORE_FOLDED: return 1;
-      CORE_DSP_COMPACT: return 1;
-      CORE_BASE: return 1;
-      CORE_GROESTL: return 1;
-      default: return 8;
+      CORE_PIPELINED: return 8;
+      CORE_UNROLLED: return 8;
+      CORE_X2: return 8;
+      CORE_X3: return 8;
+      CORE_X4: return 8;
+      CORE_DSP: return 8;
+      default: return 1;
     endcase
   endfunction
 
@@ -57,6 +59,13 @@ package aesha3_cores_pkg;
     endcase
   endfunction
 
+  function automatic int chained_rounds(int core);
+    case (core)
+      CORE_DOUBLE: return 2;
+      default: return 1;
+    endcase
+  endfunction
+
   function automatic int required_aes_lanes(int core);
     case (core)
       CORE_GROESTL: return 4;
@@ -75,6 +84,13 @@ package aesha3_cores_pkg;
   function automatic bit has_inverse_cipher(int core);
     case (core)
       CORE_GROESTL: return 1'b0;
+      default: return 1'b1;
+    endcase
+  endfunction
+
+  function automatic bit has_outer_hash(int core);
+    case (core)
+      CORE_BASE: return 1'b0;
       default: return 1'b1;
     endcase
   endfunction

@@ -16,7 +16,8 @@ package aesha3_job_pkg;
     OPCODE_CFB_ENCRYPT = 4'd11,
     OPCODE_CFB_DECRYPT = 4'd12,
     OPCODE_OFB = 4'd13,
-    OPCODE_CBC_MAC = 4'd14
+    OPCODE_CBC_MAC = 4'd14,
+    OPCODE_POLYVAL = 4'd15
   } opcode_e;
 
   typedef enum logic [1:0] {
@@ -36,7 +37,8 @@ package aesha3_job_pkg;
   typedef enum logic [1:0] {
     FINISH_SQUEEZE = 2'd0,
     FINISH_SAVE = 2'd1,
-    FINISH_KEEP = 2'd2
+    FINISH_KEEP = 2'd2,
+    FINISH_STORE = 2'd3
   } finish_e;
 
   typedef enum logic [3:0] {
@@ -54,13 +56,6 @@ package aesha3_job_pkg;
     TAP_RESULT = 2'd1,
     TAP_PAYLOAD = 2'd2
   } tap_e;
-
-  typedef enum logic [1:0] {
-    OUTER_NONE = 2'd0,
-    OUTER_CONTEXT = 2'd1,
-    OUTER_LAST_CONTEXT = 2'd2,
-    OUTER_BLOCK = 2'd3
-  } outer_e;
 
   typedef enum logic [3:0] {
     FAULT_NONE = 4'd0,
@@ -80,8 +75,8 @@ package aesha3_job_pkg;
     logic [1:0] reserved_94;
     logic [5:0] chains;
     logic [23:0] aad_length;
-    logic [1:0] reserved_62;
-    outer_e outer;
+    logic [2:0] reserved_61;
+    logic outer;
     logic [27:0] length;
     logic [7:0] domain;
     logic [0:0] reserved_23;

@@ -430,6 +430,8 @@ module aesha3_regs (
             readback_data_var[20:16] = hwif_in.CAPABILITIES.slots.next;
             readback_data_var[24] = hwif_in.CAPABILITIES.shared_xor.next;
             readback_data_var[25] = hwif_in.CAPABILITIES.ghash.next;
+            readback_data_var[26] = hwif_in.CAPABILITIES.serial_aes.next;
+            readback_data_var[27] = hwif_in.CAPABILITIES.fast_keys.next;
             readback_data_var[31:28] = hwif_in.CAPABILITIES.hash_core.next;
         end
         if(rd_mux_addr == 12'h10) begin

@@ -29,6 +29,14 @@ package aesha3_regs_pkg;
     } aesha3_regs__CAPABILITIES__ghash__in_t;
 
     typedef struct {
+        logic next;
+    } aesha3_regs__CAPABILITIES__serial_aes__in_t;
+
+    typedef struct {
+        logic next;
+    } aesha3_regs__CAPABILITIES__fast_keys__in_t;
+
+    typedef struct {
         logic [3:0] next;
     } aesha3_regs__CAPABILITIES__hash_core__in_t;
 
@@ -38,6 +46,8 @@ package aesha3_regs_pkg;
         aesha3_regs__CAPABILITIES__slots__in_t slots;
         aesha3_regs__CAPABILITIES__shared_xor__in_t shared_xor;
         aesha3_regs__CAPABILITIES__ghash__in_t ghash;
+        aesha3_regs__CAPABILITIES__serial_aes__in_t serial_aes;
+        aesha3_regs__CAPABILITIES__fast_keys__in_t fast_keys;
         aesha3_regs__CAPABILITIES__hash_core__in_t hash_core;
     } aesha3_regs__CAPABILITIES__in_t;
 

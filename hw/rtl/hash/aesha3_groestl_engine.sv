@@ -2,17 +2,16 @@
 // each block while the one before is in its rounds. The way in is as on aesha3_sponge_engine,
 // and the other side is aesha3_groestl's.
 //
-// A message left open stays where it is, in the packer, the block and the core. The last context
-// stays in a register, so starting from it takes no longer than starting afresh.
+// A message left open stays where it is, in the packer, the block and the core. The two contexts
+// stay in RAM, so starting from one takes no longer than starting afresh.
 
 module aesha3_groestl_engine
   import aesha3_pkg::*;
-  import aesha3_keccak_pkg::command_t;
   import aesha3_sponge_pkg::*;
   import aesha3_groestl_pkg::*;
 (
     input  logic              clk_i,
-    input  logic              wipe_i,
+    input  wipe_t             wipe_i,
 
     input  hash_job_t         job_i,
     input  logic              in_valid_i,
@@ -21,6 +20,7 @@ module aesha3_groestl_engine
     output logic              out_valid_o,
     input  logic              out_ready_i,
     output beat_t             out_o,
+    output logic              out_loops_o,
 
     output groestl_request_t  groestl_o,
     input  groestl_response_t groestl_i
@@ -35,13 +35,13 @@ module aesha3_groestl_engine
   } step_e;
 
   step_e step_q;
-  state_t block_q, chain_q;
-  command_t command_q;
-  logic [63:0] blocks_q, context_blocks_q, next_blocks, piece, word, lane;
+  state_t block_q;
+  pass_t command_q;
+  logic [63:0] blocks_q, next_blocks, piece, word, lane;
   logic [5:0] output_length_q;
   logic [3:0] context_word_q, piece_count;
   logic [2:0] place_q;
-  logic upper_half_q, saves_q, block_valid_q, fresh_q;
+  logic upper_half_q, saves_q, loops_q, outer_q, block_valid_q, fresh_q;
   logic settled, restores, opens, restarts, piece_ready, feeds, beat_ends, word_valid, counts, writes;
 
   assign settled = !word_valid && !block_valid_q;
@@ -66,7 +66,7 @@ module aesha3_groestl_engine
 
   aesha3_byte_packer u_packer (
       .clk_i,
-      .clear_i    (wipe_i || restarts),
+      .clear_i    (wipe_i.active || restarts),
       .in_valid_i (step_q == PAYLOAD && in_valid_i || step_q == MARK),
       .in_ready_o (piece_ready),
       .in_data_i  (piece),
@@ -89,19 +89,37 @@ module aesha3_groestl_engine
     if (counts) for (int i = 0; i < 64; i += 8) lane[i+:8] = next_blocks[56-i+:8];
   end
 
+  // A context is four words of chaining value and a count. Only a job that has looped has the outer.
+  logic [639:0] contexts;
+  logic is_outer;
+
+  assign is_outer = job_i.looped && job_i.outer;
+
+  for (genvar i = 0; i < 5; i++) begin : g_context
+    aesha3_ram #(
+        .WIDTH       (128),
+        .ADDRESS_BITS(1)
+    ) u_ram (
+        .clk_i,
+        .wipe_i,
+        .write_i        (restores && context_word_q == 4'(i)),
+        .write_address_i(is_outer),
+        .write_data_i   (in_i.beat.data),
+        .read_address_i (i < 4 ? outer_q : is_outer),
+        .read_data_o    (contexts[128*i+:128])
+    );
+  end
+
   always_ff @(posedge clk_i) begin
     if (restores) context_word_q <= in_i.beat.last ? '0 : context_word_q + 1'b1;
-    for (int i = 0; i < 4; i++) begin
-      if (restores && context_word_q == 4'(i) || wipe_i) chain_q[128*i+:128] <= in_i.beat.data;
-    end
-    if (restores && context_word_q == 4'd4 || wipe_i) context_blocks_q <= in_i.beat.data[63:0];
 
     if (opens) step_q <= PAYLOAD;
     if (feeds) upper_half_q <= !beat_ends;
     if (feeds && beat_ends && in_i.beat.last) begin
       step_q <= !job_i.closes ? OPEN : job_i.saves ? EMIT : MARK;
       saves_q <= job_i.saves;
-      output_length_q <= job_i.output_length[5:0];
+      loops_q <= job_i.loops;
+      output_length_q <= job_i.loops ? 6'(GROESTL_DIGEST_BYTES) : job_i.output_length[5:0];
     end
     if (step_q == MARK && piece_ready) step_q <= COUNT;
     if (counts) step_q <= EMIT;
@@ -120,18 +138,19 @@ module aesha3_groestl_engine
       command_q.emit <= 1'b1;
     end
 
-    if (block_valid_q && groestl_i.ready || restarts || wipe_i) begin
+    if (block_valid_q && groestl_i.ready || restarts || wipe_i.active) begin
       block_valid_q <= 1'b0;
       block_q <= '0;
       place_q <= '0;
-      command_q <= '{slot: '0, load: restarts, permute: 1'b1, emit: 1'b0};
+      command_q <= '{load: restarts, permute: 1'b1, emit: 1'b0};
     end
     if (restarts) begin
       fresh_q  <= !job_i.restores;
-      blocks_q <= job_i.restores ? context_blocks_q : '0;
+      outer_q  <= is_outer;
+      blocks_q <= job_i.restores ? contexts[512+:64] : '0;
     end
 
-    if (wipe_i) begin
+    if (wipe_i.active) begin
       step_q <= OPEN;
       blocks_q <= '0;
       context_word_q <= '0;
@@ -150,7 +169,7 @@ module aesha3_groestl_engine
           command: command_q,
           fresh: fresh_q,
           block: block_q,
-          chain: chain_q,
+          chain: contexts[511:0],
           result_ready: out_ready_i && out_o.last
       };
 
@@ -163,8 +182,9 @@ module aesha3_groestl_engine
 
   always_ff @(posedge clk_i) begin
     if (out_valid_o && out_ready_i) out_word_q <= out_word_q + 1'b1;
-    if (block_valid_q && groestl_i.ready && command_q.emit || wipe_i) begin
+    if (block_valid_q && groestl_i.ready && command_q.emit || wipe_i.active) begin
       saved_blocks_q <= blocks_q;
+      out_loops_o <= loops_q;
       out_word_q <= saves_q ? 4'd0 : 4'd2;
       last_word_q <= saves_q ? 4'(CONTEXT_BYTES / 16) : output_length_q > 6'd16 ? 4'd3 : 4'd2;
       last_bytes_q <= saves_q ? 4'(CONTEXT_BYTES % 16) : output_length_q[3:0];
@@ -172,6 +192,6 @@ module aesha3_groestl_engine
   end
 
   logic unused_job;
-  assign unused_job = ^job_i;
+  assign unused_job = ^{job_i, contexts[639:576]};
 
 endmodule

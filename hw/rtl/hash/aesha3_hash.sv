@@ -46,26 +46,50 @@ module aesha3_hash
   hash_job_t job;
   hash_beat_t beat;
   logic [2:0] lead;
-  logic beat_valid, beat_ready;
+  beat_t result;
+  logic [5:0] results_queued;
+  logic beat_valid, beat_ready, result_valid, result_loops, result_room_q;
 
   aesha3_tap #(
       .HAS_TAP   (HAS_TAP),
+      .HAS_LOOP  (has_outer_hash(HASH_CORE)),
       .SLOTS     (SLOTS),
       .LANE_BYTES(LANE_BITS / 8)
   ) u_tap (
-      .in_i       ({is_context_i, in_i}),
-      .job_o      (job),
-      .lead_o     (lead),
-      .out_valid_o(beat_valid),
-      .out_ready_i(beat_ready),
-      .out_o      (beat),
+      .in_i        ({is_context_i, in_i}),
+      .loop_valid_i(result_valid && result_loops),
+      .loop_i      (result),
+      .job_o       (job),
+      .lead_o      (lead),
+      .out_valid_o (beat_valid),
+      .out_ready_i (beat_ready),
+      .out_o       (beat),
       .*
+  );
+
+  // The engines never wait on a word that they have begun, so `result_room_q` falls early.
+  always_ff @(posedge clk_i) result_room_q <= results_queued < 6'd24;
+
+  aesha3_fifo #(
+      .entry_t(beat_t)
+  ) u_results (
+      .clk_i,
+      .wipe_i,
+      .in_valid_i(result_valid && !result_loops),
+      .in_ready_o(),
+      .in_i      (result),
+      .out_valid_o,
+      .out_ready_i,
+      .out_o,
+      .queued_o  (results_queued),
+      .waiting_o ()
   );
 
   if (HASH_CORE == CORE_GROESTL) begin : g_groestl
     logic [LANE_BITS-1:0] unused_state[25];
-    logic unused;
+    logic offered, unused;
 
+    assign result_valid = offered && result_room_q;
     assign unused_state = state_i;
     assign unused = ^{keccak_i, lead};
     assign keccak_o = '0;
@@ -74,14 +98,15 @@ module aesha3_hash
 
     aesha3_groestl_engine u_engine (
         .clk_i,
-        .wipe_i    (wipe_i.active),
-        .job_i     (job),
-        .in_valid_i(beat_valid),
-        .in_ready_o(beat_ready),
-        .in_i      (beat),
-        .out_valid_o,
-        .out_ready_i,
-        .out_o,
+        .wipe_i,
+        .job_i      (job),
+        .in_valid_i (beat_valid),
+        .in_ready_o (beat_ready),
+        .in_i       (beat),
+        .out_valid_o(offered),
+        .out_ready_i(result_room_q),
+        .out_o      (result),
+        .out_loops_o(result_loops),
         .groestl_o,
         .groestl_i
     );
@@ -94,26 +119,26 @@ module aesha3_hash
     assign unused = ^groestl_i;
     assign groestl_o = '0;
 
-    // Only a ring outruns a lane a cycle.
     aesha3_sponge_engine #(
         .LANE_BITS(LANE_BITS),
-        .BYTES    (SLOTS > 1 && STREAM_BITS > 64 ? 16 : LANE_BITS / 8),
+        .BYTES    (LANE_BITS == 64 && STREAM_BITS > 64 ? 16 : LANE_BITS / 8),
         .SLOTS    (SLOTS)
     ) u_engine (
         .clk_i,
         .wipe_i,
-        .job_i     (job),
-        .lead_i    (lead),
-        .in_valid_i(beat_valid),
-        .in_ready_o(beat_ready),
-        .in_i      (beat),
-        .out_valid_o,
-        .out_ready_i,
-        .out_o,
-        .keccak_o  (request),
-        .keccak_i  (response),
-        .block_o   (block),
-        .state_i   (state)
+        .job_i      (job),
+        .lead_i     (lead),
+        .in_valid_i (beat_valid),
+        .in_ready_o (beat_ready),
+        .in_i       (beat),
+        .out_room_i (result_room_q),
+        .out_valid_o(result_valid),
+        .out_o      (result),
+        .out_loops_o(result_loops),
+        .keccak_o   (request),
+        .keccak_i   (response),
+        .block_o    (block),
+        .state_i    (state)
     );
 
     if (SLOTS > 1) begin : g_slots
@@ -139,5 +164,13 @@ module aesha3_hash
       assign resumed_o = '{default: '0};
     end
   end
+
+`ifndef SYNTHESIS
+  aesha3_assert a_a_result_has_room (
+      .clk_i,
+      .wipe_i (wipe_i.active),
+      .holds_i(!result_valid || !results_queued[5])
+  );
+`endif
 
 endmodule

@@ -1,8 +1,11 @@
 // Gives a ring (aesha3_keccak_ring) the permutation's interface, for RING_SLOTS slots at once.
 //
-// Each slot has a queue of four blocks, and a place to park its state while it has no block or its
-// result waits. Slots with blocks take the ring's free places by turns. Results leave in the order
-// of their commands; `result_valid` may fall before one is taken.
+// Each slot has a queue of four blocks, and a queue of four results, so a message is squeezed ahead
+// of its turn to leave. A state with no block to go on with is parked in the next free entry of that
+// queue. Slots with blocks take the ring's free places by turns. Results leave in the order of their
+// commands; `result_valid` may fall before one is taken.
+//
+// A block that follows a result must either load all of the state, or be zero and have rounds.
 // During a wipe `block_i` must come to zero.
 
 module aesha3_slot_scheduler
@@ -29,6 +32,7 @@ module aesha3_slot_scheduler
 
   typedef logic [SLOT_BITS-1:0] slot_t;
   typedef logic [RING_SLOTS-1:0] slots_t;
+  typedef logic [$bits(command_t)-5:0] order_t;  // a command, less its slot
 
   // A register ahead of the queues, so that `ready` depends on nothing.
   logic [63:0] held_q[25];
@@ -38,18 +42,20 @@ module aesha3_slot_scheduler
   logic open_q;
 
   // The commands are in registers, as the ring needs each a cycle before its block.
-  logic [RING_SLOTS-1:0][2**DEPTH_BITS-1:0][2:0] commands_q;
-  logic [RING_SLOTS-1:0][DEPTH_BITS-1:0] tail_q, head_q;
-  logic [WIPE_ADDRESS_BITS-1:0] queue_address_q;
-  slots_t queued_q, full_q, running_q, emitting_q, finished_q;
-  slot_t entry_slot_q, parked_slot_q;
-  logic entering_q, entering_emits_q, result_valid_q;
+  order_t [RING_SLOTS-1:0][2**DEPTH_BITS-1:0] commands_q;
+  logic [RING_SLOTS-1:0][DEPTH_BITS-1:0] tail_q, head_q, parked_at_q;
+  logic [RING_SLOTS-1:0][DEPTH_BITS:0] begun_q, written_q, given_q;  // results
+  logic [WIPE_ADDRESS_BITS-1:0] queue_address_q, write_address_q, read_address_q;
+  slots_t queued_q, full_q, running_q, emitting_q, finished_q, has_room_q, may_go_on_q;
+  slot_t entry_slot;
+  logic entering_q, entering_emits_q, finishing_q, writing_q, result_valid_q;
 
   slot_t held_slot, oldest_slot, next_slot;
   slots_t pushed, picked;
   logic push, order_ready, order_valid, oldest_finished, resumes, gives;
 
   assign held_slot = slot_t'(held_command_q.slot);
+  assign entry_slot = write_address_q[DEPTH_BITS+:SLOT_BITS];
   assign pushed = order_ready ? holding_q & ~full_q : '0;
   assign push = pushed != '0;
   assign gives = result_valid_q && request_i.result_ready;
@@ -83,7 +89,7 @@ module aesha3_slot_scheduler
   slots_t waiting;
   logic has_turn_q;
 
-  assign waiting = queued_q & ~running_q & ~finished_q;
+  assign waiting = queued_q & ~running_q & has_room_q;
   assign resumes = ring_i.forecast.free && has_turn_q;
 
   aesha3_round_robin #(RING_SLOTS) u_turns (.requests_i(waiting), .last_i(turn_q), .pick_o(next_turn));
@@ -97,22 +103,20 @@ module aesha3_slot_scheduler
   end
 
   // Which slot, if any, gets the place that is forecast.
-  logic [RING_SLOTS-1:0][2:0] heads;
-  slots_t may_go_on;
+  command_t heads[RING_SLOTS];
   slot_t finishing_slot;
   logic goes_on;
 
   for (genvar slot = 0; slot < RING_SLOTS; slot++) begin : g_head
-    assign heads[slot] = commands_q[slot][head_q[slot]];
+    assign heads[slot] = {4'(slot), commands_q[slot][head_q[slot]]};
   end
 
   assign finishing_slot = slot_t'(ring_i.forecast.slot);
   assign next_slot = ring_i.forecast.free ? turn_q : finishing_slot;
-  assign may_go_on = queued_q & ~emitting_q;
-  assign goes_on = ring_i.forecast.finishing && may_go_on[finishing_slot];
+  assign goes_on = ring_i.forecast.finishing && may_go_on_q[finishing_slot];
   assign picked = slots_t'(resumes) << turn_q |
-      slots_t'(ring_i.forecast.finishing) << finishing_slot & may_go_on;
-  assign ring_o = '{valid: resumes || goes_on, command: {4'(next_slot), heads[next_slot]}, default: '0};
+      slots_t'(ring_i.forecast.finishing) << finishing_slot & may_go_on_q;
+  assign ring_o = '{valid: resumes || goes_on, command: heads[next_slot], default: '0};
 
   always_ff @(posedge clk_i) begin
     if (open_q) begin
@@ -125,16 +129,18 @@ module aesha3_slot_scheduler
 
     entering_q <= ring_o.valid;
     entering_emits_q <= ring_o.command.emit;
-    entry_slot_q <= next_slot;
+    finishing_q <= ring_i.forecast.finishing;
+    writing_q <= ring_i.forecast.finishing || resumes;
+    write_address_q <= {next_slot, written_q[next_slot][DEPTH_BITS-1:0]};
     if (ring_o.valid) queue_address_q <= {next_slot, head_q[next_slot]};
 
     // The parked states have one read port, and the ring comes first.
-    parked_slot_q  <= resumes ? turn_q : oldest_slot;
+    read_address_q <= resumes ? {turn_q, parked_at_q[turn_q]} : {oldest_slot, given_q[oldest_slot][DEPTH_BITS-1:0]};
     result_valid_q <= !resumes && oldest_finished && !gives;
 
     for (int slot = 0; slot < RING_SLOTS; slot++) begin
       for (int i = 0; i < 2 ** DEPTH_BITS; i++) begin
-        if (pushed[slot] && int'(tail_q[slot]) == i) commands_q[slot][i] <= held_command_q[2:0];
+        if (pushed[slot] && int'(tail_q[slot]) == i) commands_q[slot][i] <= order_t'(held_command_q);
       end
       if (pushed[slot]) tail_q[slot] <= tail_q[slot] + 1'b1;
       if (picked[slot]) head_q[slot] <= head_q[slot] + 1'b1;
@@ -144,20 +150,28 @@ module aesha3_slot_scheduler
       end
 
       if (picked[slot]) running_q[slot] <= 1'b1;
-      if (entry_slot_q == slot_t'(slot)) begin
+      if (entry_slot == slot_t'(slot)) begin
+        if (writing_q) parked_at_q[slot] <= write_address_q[DEPTH_BITS-1:0];
+        if (finishing_q && emitting_q[slot]) written_q[slot] <= written_q[slot] + 1'b1;
         if (entering_q) emitting_q[slot] <= entering_emits_q;
-        if (ring_i.result_valid) begin
-          running_q[slot]  <= 1'b0;
-          finished_q[slot] <= emitting_q[slot] && !entering_q;
-        end
+        if (entering_q && entering_emits_q) begun_q[slot] <= begun_q[slot] + 1'b1;
+        if (ring_i.result_valid) running_q[slot] <= 1'b0;
       end
-      if (gives && oldest_slot == slot_t'(slot)) finished_q[slot] <= 1'b0;
+
+      // These are a cycle late, and a permutation outlasts that.
+      finished_q[slot] <= written_q[slot] != given_q[slot];
+      has_room_q[slot] <= begun_q[slot] != (given_q[slot] ^ {1'b1, DEPTH_BITS'(0)});
+      may_go_on_q[slot] <= queued_q[slot] && has_room_q[slot] && !(emitting_q[slot] && heads[slot].load[0]);
+      if (gives && oldest_slot == slot_t'(slot)) begin
+        given_q[slot] <= given_q[slot] + 1'b1;
+        finished_q[slot] <= 1'b0;
+      end
     end
 
     if (wipe_i.active) begin
       open_q <= 1'b1;
-      {entering_q, result_valid_q} <= '0;
-      {tail_q, head_q} <= '0;
+      {entering_q, finishing_q, result_valid_q} <= '0;
+      {tail_q, head_q, begun_q, written_q, given_q} <= '0;
       {holding_q, queued_q, full_q, running_q, finished_q} <= '0;
       // Zeros reach this entry early in the first sweep, and so the parked states in the second.
       queue_address_q <= WIPE_ADDRESS_BITS'(8);
@@ -182,10 +196,10 @@ module aesha3_slot_scheduler
     ) u_parked (
         .clk_i,
         .wipe_i,
-        .write_i        (ring_i.result_valid),
-        .write_address_i(WIPE_ADDRESS_BITS'(entry_slot_q)),
+        .write_i        (writing_q),
+        .write_address_i(write_address_q),
         .write_data_i   (ring_state_i[lane]),
-        .read_address_i (WIPE_ADDRESS_BITS'(parked_slot_q)),
+        .read_address_i (read_address_q),
         .read_data_o    (result_o[lane])
     );
   end

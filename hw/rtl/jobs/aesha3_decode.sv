@@ -5,10 +5,11 @@
 module aesha3_decode
   import aesha3_pkg::*;
   import aesha3_job_pkg::*;
+  import aesha3_cores_pkg::*;
 #(
-    parameter bit HAS_AES     = 1'b1,
-    parameter bit HAS_INVERSE = 1'b1,
-    parameter bit GHASH       = 1'b1
+    parameter bit HAS_AES   = 1'b1,
+    parameter bit GHASH     = 1'b1,
+    parameter int HASH_CORE = CORE_BASIC
 ) (
     input  logic    clk_i,
     input  logic    wipe_i,
@@ -21,28 +22,43 @@ module aesha3_decode
     output job_t    job_o
 );
 
-  localparam bit INVERSE = HAS_AES && HAS_INVERSE;
+  localparam bit INVERSE = HAS_AES && has_inverse_cipher(HASH_CORE);
   localparam counter_t GCM_COUNTER = '{first_byte: 4'd12, last_byte: 4'd15, little_endian: 1'b0};
+
+  // The modes, as sums of what they do.
+  localparam mode_t CIPHER = '{is_cipher: HAS_AES, default: 1'b0};
+  localparam mode_t ECB = CIPHER | mode_t'{whole_blocks: 1'b1, default: 1'b0};
+  localparam mode_t UNDO = '{is_cipher: INVERSE, whole_blocks: 1'b1, inverse: 1'b1, default: 1'b0};
+  localparam mode_t STREAM = '{has_iv: 1'b1, streams: 1'b1, default: 1'b0};
+  localparam mode_t CTR = STREAM | mode_t'{counts: 1'b1, default: 1'b0};
+  localparam mode_t FEEDBACK = '{has_iv: 1'b1, feeds_back: 1'b1, default: 1'b0};
+  localparam mode_t CFB = CIPHER | STREAM | mode_t'{feeds_text: 1'b1, default: 1'b0};
+  localparam mode_t XTS = '{has_iv: 1'b1, has_ivs: 1'b1, tweaks: 1'b1, default: 1'b0};
+  localparam mode_t HASHED = '{is_cipher: GHASH, ghash: GHASH, default: 1'b0};
 
   always_comb begin
     case (header_i.opcode)
-      OPCODE_ECB_ENCRYPT: mode_o = '{is_cipher: HAS_AES, whole_blocks: 1'b1, default: 1'b0};
-      OPCODE_ECB_DECRYPT: mode_o = '{is_cipher: INVERSE, whole_blocks: 1'b1, inverse: 1'b1, default: 1'b0};
-      OPCODE_CTR: mode_o = '{is_cipher: HAS_AES, has_iv: 1'b1, counts: 1'b1, default: 1'b0};
-      OPCODE_SPONGE: mode_o = '{is_hash: 1'b1, default: 1'b0};
-      OPCODE_CBC_ENCRYPT:
-      mode_o = '{is_cipher: HAS_AES, whole_blocks: 1'b1, has_iv: 1'b1, chains: 1'b1, default: 1'b0};
-      OPCODE_CBC_DECRYPT:
-      mode_o = '{is_cipher: INVERSE, whole_blocks: 1'b1, has_iv: 1'b1, inverse: 1'b1, unchains: 1'b1, default: 1'b0};
-      OPCODE_GCM_ENCRYPT: mode_o = '{is_cipher: GHASH, has_iv: 1'b1, counts: 1'b1, gcm: GHASH, default: 1'b0};
-      OPCODE_GCM_DECRYPT:
-      mode_o = '{is_cipher: GHASH, has_iv: 1'b1, counts: 1'b1, gcm: GHASH, macs_payload: GHASH, default: 1'b0};
-      default: mode_o = '0;
+      OPCODE_ECB_ENCRYPT: mode_o = ECB;
+      OPCODE_ECB_DECRYPT: mode_o = UNDO;
+      OPCODE_CTR:         mode_o = CIPHER | CTR;
+      OPCODE_SPONGE:      mode_o = '{is_hash: 1'b1, default: 1'b0};
+      OPCODE_CBC_ENCRYPT: mode_o = ECB | FEEDBACK | mode_t'{has_ivs: 1'b1, default: 1'b0};
+      OPCODE_CBC_DECRYPT: mode_o = UNDO | mode_t'{has_iv: 1'b1, unchains: 1'b1, default: 1'b0};
+      OPCODE_GCM_ENCRYPT: mode_o = HASHED | CTR;
+      OPCODE_GCM_DECRYPT: mode_o = HASHED | CTR | mode_t'{macs_payload: GHASH, default: 1'b0};
+      OPCODE_XTS_ENCRYPT: mode_o = ECB | XTS;
+      OPCODE_XTS_DECRYPT: mode_o = UNDO | XTS;
+      OPCODE_CFB_ENCRYPT: mode_o = CFB | FEEDBACK;
+      OPCODE_CFB_DECRYPT: mode_o = CFB;
+      OPCODE_OFB:         mode_o = CIPHER | STREAM | FEEDBACK;
+      OPCODE_CBC_MAC:     mode_o = ECB | FEEDBACK | mode_t'{only_last: 1'b1, default: 1'b0};
+      OPCODE_POLYVAL:     mode_o = HASHED | mode_t'{whole_blocks: 1'b1, polyval: GHASH, default: 1'b0};
+      default:            mode_o = '0;
     endcase
   end
 
   job_t job;
-  logic has_key, has_payload, has_aad, taps;
+  logic has_key, has_payload, has_aad, taps, stores, outer, answers;
 
   aesha3_any #($bits(header_i.length)) u_payload (.bits_i(header_i.length), .any_o(has_payload));
   aesha3_any #($bits(header_i.aad_length)) u_aad (.bits_i(header_i.aad_length), .any_o(has_aad));
@@ -50,22 +66,28 @@ module aesha3_decode
   assign has_key = header_i.key_size != KEY_SIZE_REUSE;
   assign empty_o = !has_payload;
   assign taps = HAS_AES && header_i.tap != TAP_NONE;
+  assign stores = has_outer_hash(HASH_CORE) && header_i.finish == FINISH_STORE;
+  assign outer = has_outer_hash(HASH_CORE) && header_i.outer;
+  assign answers = header_i.finish == FINISH_SQUEEZE || header_i.finish == FINISH_SAVE;
 
   always_comb begin
     job.cipher.mode = mode_o;
     if (header_i.tap == TAP_PAYLOAD) job.cipher.mode.macs_payload = 1'b1;
     job.cipher.key_size = header_i.key_size;
     job.cipher.counter = {header_i.counter_first, header_i.counter_last, header_i.little_endian};
-    if (mode_o.gcm) job.cipher.counter = GCM_COUNTER;
+    if (mode_o.ghash) job.cipher.counter = GCM_COUNTER;
     job.cipher.chains = header_i.chains;
-    job.cipher.saves = header_i.finish == FINISH_SAVE;
+    job.cipher.woven = mode_o.feeds_back && header_i.chains > 6'd1;
+    job.cipher.segments = mode_o.feeds_back && mode_o.feeds_text && header_i.counter_last != 4'd15;
+    job.cipher.saves = header_i.finish == FINISH_SAVE || mode_o.polyval;
     job.cipher.taps = taps;
 
     job.hash.slot = header_i.slot;
     job.hash.rate = header_i.rate;
+    job.hash.twelve = has_sha3(HASH_CORE) && header_i.twelve_rounds;
     job.hash.continues = header_i.start == START_SLOT;
     job.hash.restores = header_i.start == START_CONTEXT || header_i.start == START_LAST_CONTEXT;
-    job.hash.replays = header_i.start == START_LAST_CONTEXT;
+    job.hash.brings = header_i.start == START_CONTEXT;
     job.hash.tapped = taps;
     job.hash.empty = !has_payload;
     job.hash.tail = header_i.length[2:0];
@@ -73,31 +95,36 @@ module aesha3_decode
     job.hash.pads = header_i.domain != '0;
     job.hash.domain = header_i.domain;
     job.hash.output_length = header_i.output_length;
-    job.hash.saves = header_i.finish == FINISH_SAVE;
+    job.hash.saves = header_i.finish == FINISH_SAVE || stores;
+    job.hash.outer = outer;
+    // A Keccak core keeps a digest in its state, and only Grøstl's has to come round.
+    job.hash.loops = stores || outer && HASH_CORE == CORE_GROESTL;
+    job.hash.looped = 1'b0;
 
     job.hashes = mode_o.is_hash || taps && has_payload;
-    job.has_result = mode_o.is_hash ? job.hash.closes : has_payload || mode_o.gcm;
+    job.has_result = mode_o.is_hash ? answers : has_payload || mode_o.ghash;
     job.last = header_i.last;
   end
 
   assign parts_o = '{
-          report: mode_o.is_hash ? header_i.last && !job.hash.closes : !has_payload && !mode_o.gcm,
-          mask: mode_o.gcm,
-          lengths: mode_o.gcm,
+          report: mode_o.is_hash ? header_i.last && !answers : !has_payload && !mode_o.ghash,
+          mask: mode_o.ghash,
+          lengths: mode_o.ghash,
           payload: has_payload || mode_o.is_hash,
-          aad: mode_o.gcm && has_aad,
+          aad: mode_o.ghash && has_aad,
           saved: header_i.start == START_CONTEXT,
           counter: HAS_AES && mode_o.has_iv,
-          subkey: mode_o.gcm && has_key,
+          subkey: mode_o.ghash && has_key || mode_o.polyval,
           key: HAS_AES && has_key
       };
 
   // Only a sponge job can start with its context, and only ECB with neither a field nor a payload.
   logic bare;
 
-  assign bare = !parts_o.key && !parts_o.counter;
+  assign bare = !parts_o.key && !parts_o.counter && !mode_o.polyval;
   assign first_o = '{
           key: parts_o.key,
+          subkey: mode_o.polyval,
           counter: !parts_o.key && parts_o.counter,
           saved: mode_o.is_hash && parts_o.saved,
           payload: mode_o.is_hash ? !parts_o.saved : bare && has_payload,

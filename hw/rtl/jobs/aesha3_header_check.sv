@@ -23,12 +23,13 @@ module aesha3_header_check
 
   localparam int SLOTS = slot_count(HASH_CORE);
 
-  logic has_key_q, key_decrypts_q, has_subkey_q, has_context_q;
+  logic has_key_q, key_decrypts_q, has_subkey_q, has_context_q, has_outer_q;
   logic [SLOTS-1:0] slot_open_q;
-  logic [SLOTS-1:0][2:0] slot_rate_q;  // every legal rate fits
+  logic [SLOTS-1:0][3:0] slot_kind_q;
 
   logic whole_blocks, is_ctr, chains, gcm, is_aes, is_sponge, decrypts, keeps, taps, hashes, has_rate;
-  logic has_aad, has_output, is_long;
+  logic has_aad, has_output, is_long, stores, squeezes, keyed, is_empty;
+  logic [3:0] kind;  // the rounds and the rate, of which every legal one fits
   header_t unused_bits;
 
   aesha3_any #($bits(header_i.aad_length)) u_aad (.bits_i(header_i.aad_length), .any_o(has_aad));
@@ -36,13 +37,18 @@ module aesha3_header_check
   aesha3_any #(18) u_long (.bits_i(header_i.length[27:10]), .any_o(is_long));
 
   assign decrypts = mode_i.inverse;
-  assign chains = mode_i.chains;
-  assign gcm = mode_i.gcm;
+  assign chains = mode_i.has_ivs;
+  assign gcm = mode_i.ghash && mode_i.counts;
   assign whole_blocks = mode_i.whole_blocks;
-  assign is_ctr = mode_i.counts && !gcm;
+  assign is_ctr = mode_i.counts && !mode_i.ghash;
   assign is_aes = mode_i.is_cipher;
+  assign keyed = is_aes && !mode_i.polyval;
+  assign is_empty = !is_long && header_i.length[9:4] == '0;
   assign is_sponge = mode_i.is_hash;
   assign keeps = header_i.finish == FINISH_KEEP;
+  assign stores = header_i.finish == FINISH_STORE;
+  assign squeezes = header_i.finish == FINISH_SQUEEZE;
+  assign kind = {has_sha3(HASH_CORE) && header_i.twelve_rounds, header_i.rate[2:0]};
   assign taps = header_i.tap != TAP_NONE;
   assign hashes = is_sponge || is_ctr && taps;
 
@@ -59,24 +65,25 @@ module aesha3_header_check
     unused_bits.opcode = opcode_e'('0);
     unused_bits.last = 1'b0;
     unused_bits.length = '0;
-    if (is_aes) unused_bits.key_size = key_size_e'('0);
+    if (keyed) unused_bits.key_size = key_size_e'('0);
     if (is_ctr) begin
       unused_bits.tap = tap_e'('0);
       unused_bits.little_endian = 1'b0;
       unused_bits.counter_first = '0;
       unused_bits.counter_last  = '0;
     end
+    if (mode_i.feeds_back && mode_i.feeds_text) unused_bits.counter_last = '0;
     if (chains) unused_bits.chains = '0;
     if (gcm) unused_bits.aad_length = '0;
-    if (hashes || gcm) begin
-      unused_bits.start  = start_e'('0);
-      unused_bits.finish = finish_e'('0);
-    end
+    if (hashes || mode_i.ghash) unused_bits.start = start_e'('0);
+    if (hashes || gcm) unused_bits.finish = finish_e'('0);
+    if (hashes && has_sha3(HASH_CORE)) unused_bits.twelve_rounds = 1'b0;
+    if (is_sponge && has_outer_hash(HASH_CORE) && (squeezes || stores)) unused_bits.outer = 1'b0;
     if (hashes) begin
       unused_bits.rate = rate_e'('0);
       unused_bits.slot = '0;
     end
-    if (is_sponge && !keeps) begin
+    if (is_sponge && !keeps && !stores) begin
       unused_bits.domain = '0;
       unused_bits.output_length = '0;
     end
@@ -86,30 +93,33 @@ module aesha3_header_check
   logic ends_groestl, saves;
 
   // Grøstl either pads and gives its digest, or does not and gives only its context.
-  assign ends_groestl = HASH_CORE == CORE_GROESTL && is_sponge && !keeps;
+  assign ends_groestl = HASH_CORE == CORE_GROESTL && is_sponge && !keeps && !stores;
   assign saves = header_i.finish == FINISH_SAVE;
 
-  assign bad_value = hashes && (!has_rate || header_i.finish > FINISH_KEEP) ||
+  assign bad_value = hashes && (!has_rate || stores && !has_outer_hash(HASH_CORE)) ||
+      header_i.outer && squeezes && header_i.rate == RATE_BYTES_168 ||
       taps && (header_i.tap > TAP_PAYLOAD || header_i.start != START_SLOT || !keeps) ||
       ends_groestl && saves != (header_i.domain == '0) ||
-      gcm && (header_i.start > START_CONTEXT || header_i.finish > FINISH_SAVE) ||
+      mode_i.ghash && (header_i.start > START_CONTEXT || header_i.finish > FINISH_SAVE) ||
       chains && (header_i.chains == '0 || header_i.chains > 6'd32) ||
       header_i.counter_first > header_i.counter_last;
-  aesha3_any #(4) u_bad_length (
+  aesha3_any #(5) u_bad_length (
       .bits_i({
         whole_blocks && header_i.length[3:0] != '0,
-        !is_long && header_i.length[9:4] < header_i.chains,
+        mode_i.feeds_back && !is_long && header_i.length[9:4] < header_i.chains,
+        (mode_i.tweaks || mode_i.only_last) && is_empty,
         ends_groestl && header_i.output_length > (saves ? '0 : 24'(GROESTL_DIGEST_BYTES)),
-        is_sponge && header_i.finish == FINISH_SQUEEZE && !has_output
+        is_sponge && squeezes && !has_output
       }),
       .any_o (bad_length)
   );
-  assign no_key = is_aes && header_i.key_size == KEY_SIZE_REUSE &&
+  assign no_key = keyed && header_i.key_size == KEY_SIZE_REUSE &&
       !(has_key_q && key_decrypts_q == decrypts && (has_subkey_q || !gcm));
-  assign no_context = header_i.start == START_LAST_CONTEXT && !has_context_q;
+  assign no_context = header_i.start == START_LAST_CONTEXT && !has_context_q ||
+      header_i.outer && squeezes && !has_outer_q;
   assign no_slot = int'(header_i.slot) >= SLOTS;
   assign not_open = header_i.start == START_SLOT && !(slot_open_q[slot_index(header_i.slot, SLOTS)] &&
-      slot_rate_q[slot_index(header_i.slot, SLOTS)] == header_i.rate[2:0]);
+      slot_kind_q[slot_index(header_i.slot, SLOTS)] == kind);
 
   // Each reason has a register of its own, which keeps the verdict shallow.
   typedef struct packed {logic opcode, reserved_high, reserved_low, value, length, key, saved, slot, closed;} reasons_t;
@@ -148,15 +158,18 @@ module aesha3_header_check
       key_decrypts_q <= decrypts;
       has_subkey_q <= gcm;
     end
+    if (take_i && mode_i.polyval) has_subkey_q <= 1'b0;
     if (take_i && is_sponge) begin
-      has_context_q <= has_context_q || header_i.start == START_CONTEXT;
+      has_context_q <= has_context_q || header_i.start == START_CONTEXT || stores && !header_i.outer;
+      has_outer_q <= has_outer_q || stores && header_i.outer;
       slot_open_q[slot_index(header_i.slot, SLOTS)] <= keeps;
-      slot_rate_q[slot_index(header_i.slot, SLOTS)] <= header_i.rate[2:0];
+      slot_kind_q[slot_index(header_i.slot, SLOTS)] <= kind;
     end
 
     if (take_i && header_i.last || wipe_i) begin
       has_key_q <= 1'b0;
       has_context_q <= 1'b0;
+      has_outer_q <= 1'b0;
       slot_open_q <= '0;
     end
   end

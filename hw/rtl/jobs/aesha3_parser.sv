@@ -30,6 +30,7 @@ module aesha3_parser
     output parts_t      part_o,        // one bit is set
     output beat_t       beat_o,
     output logic [23:0] words_left_o,  // of the payload's whole words
+    output logic        ends_sector_o, // or the payload
     output logic        cipher_valid_o,
     input  logic        cipher_ready_i,
     output logic        hash_job_valid_o,
@@ -54,9 +55,9 @@ module aesha3_parser
   assign is_hash = !HAS_AES || job_o.cipher.mode.is_hash;
 
   aesha3_decode #(
-      .HAS_AES    (HAS_AES),
-      .HAS_INVERSE(HASH_CORE != CORE_GROESTL),
-      .GHASH      (GHASH)
+      .HAS_AES  (HAS_AES),
+      .GHASH    (GHASH),
+      .HASH_CORE(HASH_CORE)
   ) u_decode (
       .clk_i,
       .wipe_i,
@@ -133,9 +134,9 @@ module aesha3_parser
 
   // Where each field ends.
 
-  logic last_aad, last_payload;
+  logic last_aad, last_sector_q;
   logic [3:0] aad_bytes, payload_bytes;
-  logic [4:0] later_ivs_q;
+  logic [4:0] later_ivs_q, later_sectors_q;
 
   aesha3_field_counter #(
       .LENGTH_BITS($bits(header.aad_length))
@@ -150,14 +151,15 @@ module aesha3_parser
   );
 
   aesha3_field_counter #(
-      .LENGTH_BITS($bits(header.length))
+      .LENGTH_BITS($bits(header.length)),
+      .REPEATS    (HAS_AES)
   ) u_payload (
       .clk_i,
       .load_i       (take_header),
       .length_i     (header.length),
       .step_i       (take_field && part_o.payload),
       .whole_words_o(words_left_o),
-      .last_o       (last_payload),
+      .last_o       (ends_sector_o),
       .bytes_o      (payload_bytes)
   );
 
@@ -170,8 +172,14 @@ module aesha3_parser
   always_ff @(posedge clk_i) begin
     if (take_field) last_saved_q <= field_word_q == 4'(CONTEXT_WORDS - 2);
     if (take_field && part_o.counter) later_ivs_q <= later_ivs_q - 1'b1;
+    if (take_field && part_o.payload && ends_sector_o) begin
+      later_sectors_q <= later_sectors_q - 1'b1;
+      last_sector_q   <= later_sectors_q == 5'd1;
+    end
     if (take_header) begin
-      later_ivs_q  <= mode.chains ? 5'(header.chains - 1'b1) : '0;
+      later_ivs_q <= mode.has_ivs ? 5'(header.chains - 1'b1) : '0;
+      later_sectors_q <= 5'(header.chains - 1'b1);
+      last_sector_q <= !(HAS_AES && mode.tweaks) || header.chains == 6'd1;
       last_saved_q <= 1'b0;
     end
   end
@@ -179,7 +187,7 @@ module aesha3_parser
   assign beat_o.data = word_i;
   assign beat_o.last = !(part_o.key && !field_word_q[0] && job_o.cipher.key_size != KEY_SIZE_AES128 ||
       part_o.counter && !last_iv || part_o.saved && !last_saved || part_o.aad && !last_aad ||
-      part_o.payload && !last_payload);
+      part_o.payload && !(ends_sector_o && last_sector_q));
   assign beat_o.bytes = (part_o.aad ? aad_bytes : '0) | (part_o.payload ? payload_bytes : '0) |
       (part_o.saved && is_hash && last_saved_q ? 4'(CONTEXT_BYTES % 16) : '0);
 
@@ -206,7 +214,7 @@ module aesha3_parser
   aesha3_assert a_room_lasts_until_it_is_used (
       .clk_i,
       .wipe_i,
-      .holds_i(!opened_q || ticket_ready_i && hash_job_ready_i)
+      .holds_i(!opened_q || ticket_ready_i)
   );
 `endif
 

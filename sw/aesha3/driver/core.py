@@ -26,6 +26,8 @@ class Capabilities:
     shared_xor: bool
     hash_core: int
     ghash: bool
+    serial_aes: bool
+    fast_keys: bool
     algorithms: tuple[str, ...]
     """The names of the bits that are set in ALGORITHMS."""
 
@@ -42,6 +44,8 @@ class Capabilities:
             shared_xor=bool(layout.CAPABILITIES_SHARED_XOR.get(word)),
             hash_core=layout.CAPABILITIES_HASH_CORE.get(word),
             ghash=bool(layout.CAPABILITIES_GHASH.get(word)),
+            serial_aes=bool(layout.CAPABILITIES_SERIAL_AES.get(word)),
+            fast_keys=bool(layout.CAPABILITIES_FAST_KEYS.get(word)),
             algorithms=tuple(name for name, bit in layout.ALGORITHM_BITS.items() if bit.get(bits)),
         )
 
@@ -54,6 +58,8 @@ class Capabilities:
             | layout.CAPABILITIES_SHARED_XOR.put(self.shared_xor)
             | layout.CAPABILITIES_HASH_CORE.put(self.hash_core)
             | layout.CAPABILITIES_GHASH.put(self.ghash)
+            | layout.CAPABILITIES_SERIAL_AES.put(self.serial_aes)
+            | layout.CAPABILITIES_FAST_KEYS.put(self.fast_keys)
         )
         return word, sum(layout.ALGORITHM_BITS[name].put(1) for name in self.algorithms)
 
@@ -166,9 +172,12 @@ class Core:
                 f"the bitstream has format version {version}, and this driver needs "
                 f"{layout.VERSION_FORMAT_VALUE}; build both from the same release"
             )
-        if not (bits := self.registers[layout.ALGORITHMS]):
+        bits = self.registers[layout.ALGORITHMS]
+        # Every hash core but Keccak-f[400] finishes HMAC itself, and the driver counts on that.
+        if not (layout.ALGORITHMS_OUTER_HASH.get(bits) or layout.ALGORITHMS_KECCAK_400.get(bits)):
+            lack = "cannot finish an HMAC" if bits else "lists no algorithms"
             raise DeviceError(
-                "the bitstream is too old for this driver, since it lists no algorithms; "
+                f"the bitstream is too old for this driver, since it {lack}; "
                 "rebuild it from this release"
             )
         return Capabilities.decode(self.registers[layout.CAPABILITIES], bits)

@@ -10,7 +10,7 @@ from aesha3 import cache, sources, tools
 from aesha3.profiles import Profile
 from aesha3.synthesis import netlist
 
-_CORE_PARAMETERS = ("AES_LANES", "SHARED_XOR", "HASH_CORE")
+_CORE_PARAMETERS = ("AES_LANES", "SHARED_XOR", "HASH_CORE", "FAST_KEYS")
 
 
 def packaged_files() -> list[Path]:

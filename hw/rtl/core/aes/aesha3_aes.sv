@@ -2,7 +2,9 @@
 //
 // A block may start in any cycle with a free place. Results come in order, 2 * rounds + 1 cycles
 // later, and cannot be stalled. Blocks use the last key given; a key and a block are never offered
-// together. A new key expands into the second bank while the old key's blocks finish.
+// together. A new key expands into the other bank while the old key's blocks finish, and its own
+// blocks start once it is far enough ahead of them. With FAST_KEYS they need not wait for the old
+// key's, if they go the same way and have as many rounds.
 // During a wipe `key` and `block` must come to zero.
 //
 // Every key size has an even number of rounds, so an even number of lanes is joined into rings of
@@ -12,7 +14,8 @@ module aesha3_aes
   import aesha3_pkg::*;
   import aesha3_aes_pkg::*;
 #(
-    parameter int LANES = 4
+    parameter int LANES     = 4,
+    parameter bit FAST_KEYS = 1'b0
 ) (
     input  logic          clk_i,
     input  wipe_t         wipe_i,
@@ -31,7 +34,7 @@ module aesha3_aes
 
   round_key_t round_key;
   column_t borrowed_word;
-  logic wants_table, borrow, expanding, expanded, next_decrypt;
+  logic wants_table, borrow, key_starts, busy, lending, keyed, ahead, next_decrypt;
   logic [3:0] next_rounds;
   logic [RINGS-1:0] free, taken_next, done;
   logic [LANES-1:0] reading;
@@ -44,15 +47,29 @@ module aesha3_aes
           key_ready: key_ready,
           block_ready: block_ready,
           result_valid: result_valid_q,
-          result: result_q
+          result: result_q,
+          round_key: round_key,
+          keyed: keyed
       };
 
-  aesha3_key_scheduler u_key_scheduler (
+  // A key is pending from its start until its blocks may follow.
+  block_t first_key_q;
+  logic [4:0] life_q, old_life_q;  // cycles until this key's last block is done, and the last key's
+  logic [3:0] rounds_q;
+  logic decrypt_q, bank_q, pending_q, ahead_q, drained_q, alike_q, block_starts, adopts;
+
+  aesha3_key_scheduler #(
+      .FAST(FAST_KEYS)
+  ) u_key_scheduler (
       .clk_i,
       .wipe_i       (wipe_i.active),
+      // Its first round key overwrites the last key's after four cycles.
+      .may_start_i  (!pending_q && old_life_q < 5'd4),
+      .starts_o     (key_starts),
       .key_valid_i  (aes_i.key_valid),
       .key_ready_o  (key_ready),
       .key_i        (aes_i.key),
+      .key_end_i    (aes_i.key_end),
       .size_i       (aes_i.key_size),
       .decrypt_i    (aes_i.decrypt),
       .table_free_i (free[0]),
@@ -61,40 +78,52 @@ module aesha3_aes
       .word_o       (borrowed_word),
       .substituted_i(p_o[0][31:0]),
       .round_key_o  (round_key),
-      .busy_o       (expanding),
-      .done_o       (expanded),
+      .busy_o       (busy),
+      .keyed_o      (keyed),
+      .ahead_o      (ahead),
       .rounds_o     (next_rounds),
       .decrypt_o    (next_decrypt)
   );
 
-  // All blocks in the lanes share one key.
-  block_t first_key_q;
-  logic [3:0] rounds_q;
-  logic decrypt_q;
+  assign lending = !FAST_KEYS && busy;
+  assign block_starts = aes_i.block_valid && block_ready;
+  assign adopts = ahead_q && (drained_q || alike_q);
 
   always_ff @(posedge clk_i) begin
     if (round_key.valid && round_key.round == '0 || wipe_i.active) first_key_q <= round_key.key;
-    if (expanded || wipe_i.active) begin
+    if (adopts || wipe_i.active) begin
       rounds_q  <= next_rounds;
       decrypt_q <= next_decrypt;
+      bank_q    <= !bank_q;
+    end
+
+    pending_q <= key_starts || pending_q && !adopts;
+    ahead_q <= ahead || ahead_q && !adopts;
+    life_q <= block_starts ? {rounds_q, 1'b0} : life_q - 5'(life_q != '0);
+    old_life_q <= !FAST_KEYS ? '0 : adopts ? life_q : old_life_q - 5'(old_life_q != '0);
+    drained_q <= life_q < 5'd2;
+    alike_q <= FAST_KEYS && next_rounds == rounds_q && next_decrypt == decrypt_q;
+
+    // No block takes the ring that lends its tables, so nothing holds up a key that has blocks.
+    block_ready <= (pending_q ? adopts : !aes_i.key_valid) && (taken_next | RINGS'(lending)) != '1;
+
+    if (wipe_i.active) begin
+      {pending_q, ahead_q, life_q, old_life_q} <= '0;
+      {bank_q, block_ready} <= '1;
     end
   end
 
-  always_ff @(posedge clk_i) begin
-    block_ready <= (expanding ? expanded : !aes_i.key_valid) && taken_next != '1 || wipe_i.active;
-  end
-
   for (genvar ring = 0; ring < RINGS; ring++) begin : g_ring
-    localparam bit LENDS = ring == 0;
+    localparam bit LENDS = ring == 0 && !FAST_KEYS;
 
     token_t returning;
     block_t returning_state, entering;
     logic start, lend;
 
     assign free[ring] = !returning.valid;
-    assign lend = LENDS && expanding && free[ring];
+    assign lend = LENDS && lending && free[ring];
     // The highest free ring goes first, which leaves ring 0 to the key scheduler.
-    assign start = aes_i.block_valid && block_ready && free >> ring == RINGS'(1);
+    assign start = block_starts && free >> ring == RINGS'(1);
 
     aesha3_aes_entry #(
         .LENDS(LENDS)
@@ -104,7 +133,7 @@ module aesha3_aes
         .decrypt_i  (decrypt_q),
         .block_i    (aes_i.block),
         .first_key_i(first_key_q),
-        .lend_i     (expanding),
+        .lend_i     (lending),
         .word_i     (borrowed_word),
         .shifted_o  (entering)
     );
@@ -118,7 +147,7 @@ module aesha3_aes
 
       if (place == 0) begin : g_first
         assign token_in = returning.valid ? returning :
-            token_t'{valid: start, last: 1'b0, round: 4'd1};
+            token_t'{valid: start, last: 1'b0, bank: bank_q, round: 4'd1};
         assign shifted  = entering;
       end else begin : g_second
         assign token_in = g_lane[place-1].token_out;
@@ -129,7 +158,6 @@ module aesha3_aes
           .clk_i,
           .wipe_i,
           .round_key_i(round_key),
-          .bank_i     (!round_key.bank),
           .rounds_i   (rounds_q),
           .token_i    (token_in),
           .wanted_i   (LANE == 0 && wants_table),
@@ -176,10 +204,16 @@ module aesha3_aes
   assign mixing_o = reading != '0;
 
 `ifndef SYNTHESIS
-  aesha3_assert a_shortest_expansion_outlasts_longest_block (
+  aesha3_assert a_blocks_in_the_lanes_are_alike (
       .clk_i,
       .wipe_i (wipe_i.active),
-      .holds_i(!expanded || reading == '0 && free == '1 && done == '0)
+      .holds_i(!adopts || alike_q || free == '1 && done == '0)
+  );
+
+  aesha3_assert a_a_key_with_blocks_never_waits_for_its_table (
+      .clk_i,
+      .wipe_i (wipe_i.active),
+      .holds_i(!lending || pending_q || free[0])
   );
 
   aesha3_assert a_a_key_and_a_block_never_come_together (

@@ -9,7 +9,6 @@ module aesha3_aes_lane
     input  logic       clk_i,
     input  wipe_t      wipe_i,
     input  round_key_t round_key_i,
-    input  logic       bank_i,
     input  logic [3:0] rounds_i,
 
     input  token_t     token_i,
@@ -55,7 +54,7 @@ module aesha3_aes_lane
       .write_i        (round_key_i.valid),
       .write_address_i({round_key_i.bank, round_key_i.round}),
       .write_data_i   (round_key_i.key),
-      .read_address_i ({bank_i, token_q.round}),
+      .read_address_i ({token_q.bank, token_q.round}),
       .read_data_o    (stored_key)
   );
 
@@ -66,6 +65,7 @@ module aesha3_aes_lane
     key_q <= stored_key;
     token_o.valid <= goes_on_o;
     token_o.last <= token_q.round + 4'd1 == rounds_i;
+    token_o.bank <= token_q.bank;
     token_o.round <= token_q.round + 4'd1;
     done_o <= token_q.valid && token_q.last;
 

@@ -10,16 +10,9 @@ package aesha3_aes_pkg;
   typedef struct packed {
     logic       valid;
     logic       last;
+    logic       bank;  // of its round keys
     logic [3:0] round;
   } token_t;
-
-  // One round key on its way from the scheduler to the lanes.
-  typedef struct packed {
-    logic       valid;
-    logic       bank;
-    logic [3:0] round;
-    block_t     key;
-  } round_key_t;
 
   function automatic logic [7:0] double_byte(logic [7:0] value);
     return {value[6:0], 1'b0} ^ (value[7] ? 8'h1b : 8'h00);

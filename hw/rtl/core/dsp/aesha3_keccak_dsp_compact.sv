@@ -34,7 +34,8 @@ module aesha3_keccak_dsp_compact
   logic [2:0] phase_q, block_row_q;
   logic [4:0] round_q;
   logic [6:0] iota_q;
-  logic running_q, emit_q, keep_q, shift_q, start, last_phase, unused;
+  logic [9:0] keep_q;  // the halves of the row's lanes that the block is XORed into
+  logic running_q, emit_q, shift_q, start, last_phase, unused;
 
   tag_t tag_q;
   logic block_ready, result_valid;
@@ -82,7 +83,10 @@ module aesha3_keccak_dsp_compact
   );
 
   assign with_iota = moved ^ row_t'(spread_round_constant(iota_q));
-  assign absorbed = block_row ^ (keep_q ? rows_q[0] : '0);
+
+  for (genvar x = 0; x < 5; x++) begin : g_sheet
+    assign absorbed[x] = block_row[x] ^ rows_q[0][x] & {{32{keep_q[2*x+1]}}, {32{keep_q[2*x]}}};
+  end
 
   aesha3_dsp_bank #(.LOGIC(LOGIC_AND_NOT)) u_product (
       .clk_i, .clear_i(1'b0), .operands_i(AB_C),
@@ -121,7 +125,10 @@ module aesha3_keccak_dsp_compact
     // Absorbing shifts once more, in phase 1, so that the row it wants is always row 0.
     shift_q <= phase_q != '0 ? !last_phase : start;
     iota_q <= phase_q == '0 ? ROUND_CONSTANTS[round_q] : '0;
-    keep_q <= !request_i.command.load;
+    for (int half = 0; half < 10; half++) begin
+      keep_q[half] <= !(phase_q == 3'd0 ? request_i.command.load[state_part(half, 64)] :
+          phase_q == 3'd1 ? request_i.command.load[state_part(10+half, 64)] : request_i.command.load[STATE_PARTS-1]);
+    end
     block_row_q <= phase_q;
 
     if (phase_q != '0 || running_q || start) phase_q <= last_phase ? '0 : phase_q + 1'b1;
@@ -138,7 +145,7 @@ module aesha3_keccak_dsp_compact
       running_q <= request_i.command.permute;
       emit_q <= request_i.command.emit;
       tag_q <= request_i.tag;
-      round_q <= '0;
+      round_q <= request_i.command.twelve && !wipe_i.active ? 5'd12 : '0;
     end
 
     if (wipe_i.active) begin

@@ -120,7 +120,4 @@ module aesha3_groestl
     end
   end
 
-  logic unused_slot;
-  assign unused_slot = ^request_i.command.slot;
-
 endmodule

@@ -26,8 +26,9 @@ module aesha3_groestl_aes
   logic [2:0] came_q;
   logic [3:0] round_q, rounds;
   logic [1:0] place_q;
-  logic empty, expanding, scheduler_ready, take, ends;
+  logic empty, keyed, take, ends;
 
+  round_key_t scheduled;
   block_t result_q;
   logic key_ready, block_ready, result_valid_q;
 
@@ -35,24 +36,27 @@ module aesha3_groestl_aes
           key_ready: key_ready,
           block_ready: block_ready,
           result_valid: result_valid_q,
-          result: result_q
+          result: result_q,
+          round_key: scheduled,
+          keyed: keyed
       };
 
   // Keys. The scheduler has S-boxes of its own, so a new key never holds up the hash.
 
-  round_key_t scheduled;
   column_t word, word_q, substituted_word, substituted_word_q;
   block_t first_key_q, last_key_q, stored_key;
 
   assign empty = gathered_q == '0 && running_q == '0 && leaving_q == '0;
-  assign key_ready = scheduler_ready && empty;
 
   aesha3_key_scheduler u_key_scheduler (
       .clk_i,
       .wipe_i       (wipe_i.active),
-      .key_valid_i  (aes_i.key_valid && empty),
-      .key_ready_o  (scheduler_ready),
+      .may_start_i  (empty),
+      .starts_o     (),
+      .key_valid_i  (aes_i.key_valid),
+      .key_ready_o  (key_ready),
       .key_i        (aes_i.key),
+      .key_end_i    (aes_i.key_end),
       .size_i       (aes_i.key_size),
       .decrypt_i    (1'b0),
       .table_free_i (1'b1),
@@ -61,8 +65,9 @@ module aesha3_groestl_aes
       .word_o       (word),
       .substituted_i(substituted_word_q),
       .round_key_o  (scheduled),
-      .busy_o       (expanding),
-      .done_o       (),
+      .busy_o       (),
+      .keyed_o      (keyed),
+      .ahead_o      (),
       .rounds_o     (rounds),
       .decrypt_o    ()
   );
@@ -106,7 +111,7 @@ module aesha3_groestl_aes
   assign starts_o = turn_i == TURN_Q && (running_q == '0 || round_q == rounds) &&
       gathered_q != '0 && (gathered_q[2] || came_q == '0);
   assign running_o = running_q != '0;
-  assign block_ready = !expanding && !gathered_q[2] && !starts_o;
+  assign block_ready = keyed && !gathered_q[2] && !starts_o;
   assign take = aes_i.block_valid && block_ready;
 
   aesha3_mux4 #(
@@ -156,6 +161,6 @@ module aesha3_groestl_aes
   end
 
   logic unused;
-  assign unused = ^{scheduled.bank, aes_i.decrypt};
+  assign unused = aes_i.decrypt;
 
 endmodule

@@ -12,12 +12,18 @@ package aesha3_groestl_pkg;
 
   // The hash's ports. aesha3_groestl gives their contract.
   typedef struct packed {
-    logic                        valid;
-    aesha3_keccak_pkg::command_t command;
-    logic                        fresh;
-    state_t                      block;
-    state_t                      chain;
-    logic                        result_ready;
+    logic load;
+    logic permute;
+    logic emit;
+  } pass_t;
+
+  typedef struct packed {
+    logic   valid;
+    pass_t  command;
+    logic   fresh;
+    state_t block;
+    state_t chain;
+    logic   result_ready;
   } groestl_request_t;
 
   typedef struct packed {

@@ -1,4 +1,4 @@
-// The permutation: Keccak-f at a round a cycle.
+// The permutation: Keccak-f at CHAINED rounds a cycle. Below, "round" is what one cycle does.
 //
 // A block is taken, with its command, while idle or together with the last round of the block
 // before, so blocks follow each other with no gap. A result is given during its last round, with
@@ -10,13 +10,15 @@
 //
 // With SIXIE, theta's second step is outside: `parity_o` comes back as `effect_i`. `hold_i` pauses
 // the next cycle's round and zeroes its `parity_o`. Without SIXIE, the round is split before chi
-// instead, which is smaller on its own but needs a cycle between a result and the next message.
+// instead, which is smaller on its own but needs a cycle before a block that follows a result, or
+// that keeps a digest. Chained rounds share nothing, and use none of those ports.
 
 module aesha3_keccak
   import aesha3_keccak_pkg::*;
 #(
     parameter int LANE_BITS = 64,
-    parameter bit SIXIE     = 1'b1
+    parameter bit SIXIE     = 1'b1,
+    parameter int CHAINED   = 1     // or 2, with SIXIE and lanes of 64 bits
 ) (
     input  logic                 clk_i,
     input  logic                 wipe_i,
@@ -31,25 +33,29 @@ module aesha3_keccak
     input  logic [LANE_BITS-1:0] effect_i[5]
 );
 
-  localparam int ROUNDS = round_count(LANE_BITS);
+  localparam int ROUNDS = round_count(LANE_BITS) / CHAINED;
 
-  logic [LANE_BITS-1:0] state_q[25], state_d[25], chi[25], iota;
+  logic [LANE_BITS-1:0] state_q[25], state_d[25], chi[25], iota[CHAINED];
   logic [4:0] next_round_q;
-  logic [6:0] round_constant_q;
+  logic [6:0] round_constant_q[CHAINED];
   tag_t tag_q;
   logic running_q, next_to_last_q, last_round_q, emit_q, soon_q;
 
   // What happens in this cycle, and what will in the next.
   logic hold_q, step_q, take_q, change_q;
-  logic running_d, last_round_d, step_d, take_d, absorb_d, discard_d, unused_slot;
+  logic running_d, last_round_d, step_d, take_d, absorb_d, overlaps, twelve, unused_slot;
+  state_parts_t load, discard_d;
 
   assign unused_slot = ^request_i.command.slot;
   assign running_d = take_q ? request_i.command.permute : running_q && !(step_q && last_round_q);
   assign last_round_d = step_q ? next_to_last_q : last_round_q;
   assign step_d = running_d && !hold_i && !(last_round_d && emit_q && !request_i.result_ready);
-  assign take_d = request_i.valid && !take_q && (!running_d || last_round_d && step_d && (SIXIE || !emit_q));
+  assign load = request_i.command.load;
+  assign twelve = LANE_BITS == 64 && request_i.command.twelve;
+  assign overlaps = SIXIE || !emit_q && load[0] == load[STATE_PARTS-1];
+  assign take_d = request_i.valid && !take_q && (!running_d || last_round_d && step_d && overlaps);
   assign absorb_d = take_d || wipe_i;
-  assign discard_d = take_d && request_i.command.load || wipe_i;
+  assign discard_d = wipe_i ? '1 : take_d ? load : '0;
 
   assign response_o = '{
           ready: take_q,
@@ -59,50 +65,67 @@ module aesha3_keccak
           forecast: '0
       };
 
-  aesha3_parity #(
-      .LANE_BITS(LANE_BITS)
-  ) u_parity (
-      .blank_i(hold_q),
-      .state_i(state_q),
-      .parity_o
-  );
+  if (CHAINED == 1) begin : g_parity
+    aesha3_parity #(.LANE_BITS(LANE_BITS)) u_parity (.blank_i(hold_q), .state_i(state_q), .parity_o);
+  end else begin : g_no_parity
+    logic unused_hold;
 
-  assign iota = LANE_BITS'(spread_round_constant(round_constant_q));
+    assign unused_hold = hold_q;
+    assign parity_o = '{default: '0};
+  end
 
-  if (SIXIE) begin : g_sixie
-    logic replace_q, add_q;
+  for (genvar i = 0; i < CHAINED; i++) begin : g_iota
+    assign iota[i] = LANE_BITS'(spread_round_constant(round_constant_q[i]));
 
     always_ff @(posedge clk_i) begin
-      replace_q <= discard_d || absorb_d && !running_d;
-      add_q <= absorb_d && !discard_d;
+      if (step_q) round_constant_q[i] <= ROUND_CONSTANTS[5'(CHAINED*int'(next_round_q)+i)];
+      if (take_q || wipe_i) round_constant_q[i] <= twelve ? ROUND_CONSTANTS[12+i] : ROUND_CONSTANTS[i];
+    end
+  end
+
+  if (SIXIE) begin : g_sixie
+    state_parts_t replace_q, add_q;
+
+    always_ff @(posedge clk_i) begin
+      replace_q <= absorb_d && !running_d ? '1 : discard_d;
+      add_q <= absorb_d ? ~discard_d : '0;
     end
 
-    aesha3_sixie #(
-        .LANE_BITS(LANE_BITS)
-    ) u_sixie (
-        .state_i(state_q),
-        .effect_i,
-        .state_o(chi)
-    );
+    if (CHAINED == 1) begin : g_shared
+      aesha3_sixie #(.LANE_BITS(LANE_BITS)) u_sixie (.state_i(state_q), .effect_i, .state_o(chi));
+    end else begin : g_chained
+      logic [LANE_BITS-1:0] first[25], between[25], unused_effect[5];
+
+      assign unused_effect = effect_i;
+
+      for (genvar lane = 0; lane < 25; lane++) begin : g_lane
+        assign between[lane] = first[lane] ^ (lane == 0 ? iota[0] : '0);
+      end
+
+      aesha3_wired_round u_first (.state_i(state_q), .state_o(first));
+      aesha3_wired_round u_second (.state_i(between), .state_o(chi));
+    end
 
     for (genvar lane = 0; lane < 25; lane++) begin : g_lane
-      assign result_o[lane] = chi[lane] ^ (lane == 0 ? iota : '0);
+      assign result_o[lane] = chi[lane] ^ (lane == 0 ? iota[CHAINED-1] : '0);
     end
 
     aesha3_absorb #(
         .LANE_BITS(LANE_BITS)
     ) u_absorb (
-        .select_i({replace_q, add_q}),
-        .round_i (result_o),
-        .state_i (state_q),
+        .replace_i(replace_q),
+        .add_i    (add_q),
+        .round_i  (result_o),
+        .state_i  (state_q),
         .block_i,
-        .state_o (state_d)
+        .state_o  (state_d)
     );
   end else begin : g_split
     logic [LANE_BITS-1:0] moved[25];
-    logic absorb_q, keep_q, unused_effect;
+    state_parts_t keep_q;
+    logic absorb_q, unused_effect;
 
-    always_ff @(posedge clk_i) {absorb_q, keep_q} <= {absorb_d, !discard_d};
+    always_ff @(posedge clk_i) {absorb_q, keep_q} <= {absorb_d, ~discard_d};
 
     assign unused_effect = ^{effect_i[0], effect_i[1], effect_i[2], effect_i[3], effect_i[4]};
 
@@ -127,7 +150,7 @@ module aesha3_keccak
     );
 
     for (genvar lane = 0; lane < 25; lane++) begin : g_lane
-      assign state_d[lane] = chi[lane] ^ (lane == 0 && running_q && keep_q ? iota : '0);
+      assign state_d[lane] = chi[lane] ^ (lane == 0 && running_q && keep_q[state_part(0, LANE_BITS)] ? iota[0] : '0);
     end
     assign result_o = state_d;
   end
@@ -144,13 +167,11 @@ module aesha3_keccak
       soon_q <= emit_q && next_round_q == 5'(ROUNDS - 3) || soon_q && !last_round_q;
       next_to_last_q <= next_round_q == 5'(ROUNDS - 2);
       next_round_q <= next_round_q + 1'b1;
-      round_constant_q <= ROUND_CONSTANTS[next_round_q];
     end
     if (take_q || wipe_i) begin
       emit_q <= request_i.command.emit;
       tag_q <= request_i.tag;
-      next_round_q <= 5'd1;
-      round_constant_q <= ROUND_CONSTANTS[0];
+      next_round_q <= twelve ? 5'(ROUNDS / 2 + 1) : 5'd1;
     end
 
     if (wipe_i) {running_q, next_to_last_q, last_round_q, soon_q, step_q, take_q} <= '0;

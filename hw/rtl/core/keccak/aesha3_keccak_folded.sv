@@ -8,6 +8,7 @@
 //
 // A result's folds gather in a shift register, which also keeps a state whose block had no rounds.
 // At other times it is zero, and the RAM can read as zero, so the sources meet in an XOR.
+// A block that keeps a digest first has the state brought there, where its other parts are cleared.
 
 module aesha3_keccak_folded
   import aesha3_pkg::*;
@@ -29,7 +30,8 @@ module aesha3_keccak_folded
   typedef enum logic [1:0] {
     PASS_ABSORB,
     PASS_ROUND,
-    PASS_EMIT
+    PASS_EMIT,
+    PASS_SETTLE
   } pass_e;
 
   pass_e pass_q;
@@ -43,7 +45,8 @@ module aesha3_keccak_folded
   logic [4:0] top_parity, carry_q, late_carry_q;
 
   fold_t block[25], stored[25], mended[25], other[25], state[25], moved[25], parity[5], iota;
-  logic absorbing, loading, last_fold, read, write, drop, step, clear, unused_slot;
+  logic absorbing, loading, last_fold, read, write, drop, settle, step, unused_slot;
+  state_parts_t load, clear;
 
   tag_t tag_q;
   logic block_ready, result_valid;
@@ -58,7 +61,8 @@ module aesha3_keccak_folded
 
   assign unused_slot = ^request_i.command.slot;
   assign absorbing = pass_q == PASS_ABSORB;
-  assign loading = absorbing && request_i.command.load;
+  assign load = request_i.command.load;
+  assign loading = absorbing && load[STATE_PARTS-1];
   assign last_fold = &fold_q;
 
   assign block_ready = absorbing && last_fold;
@@ -66,10 +70,12 @@ module aesha3_keccak_folded
 
   // A load over a state in the shifter first spends a cycle to clear it.
   assign drop = request_i.valid && loading && in_shifter_q;
-  assign step = absorbing ? request_i.valid && !drop : !result_valid || request_i.result_ready;
-  assign clear = drop || step && last_fold && (!absorbing || request_i.command.permute) || wipe_i.active;
+  assign settle = request_i.valid && loading && !load[0] && in_ram_q;
+  assign step = absorbing ? request_i.valid && !drop && !settle : !result_valid || request_i.result_ready;
+  assign clear = step && last_fold && (absorbing ? request_i.command.permute : pass_q != PASS_SETTLE) ||
+      wipe_i.active ? '1 : drop ? load : '0;
   assign read = in_ram_q && !loading;
-  assign write = step && pass_q != PASS_EMIT;
+  assign write = step && (absorbing || pass_q == PASS_ROUND);
 
   assign round_constant = spread_round_constant(ROUND_CONSTANTS[round_q]);
   assign iota = read ? round_constant[16*fold_q+:16] : '0;
@@ -97,7 +103,9 @@ module aesha3_keccak_folded
 
     always_ff @(posedge clk_i) begin
       if (step && pass_q != PASS_ROUND) shifter_q[lane] <= result_o[lane];
-      if (clear) shifter_q[lane] <= '0;
+      for (int half = 0; half < 2; half++) begin
+        if (clear[state_part(2*lane+half, 64)]) shifter_q[lane][32*half+:32] <= '0;
+      end
     end
   end
 
@@ -142,6 +150,7 @@ module aesha3_keccak_folded
 
   always_ff @(posedge clk_i) begin
     if (drop) in_shifter_q <= 1'b0;
+    if (settle) pass_q <= PASS_SETTLE;
     if (step) fold_q <= fold_q + 1'b1;
     if (write) carry_q <= last_fold ? '0 : top_parity;
     if (write && last_fold) begin
@@ -152,7 +161,7 @@ module aesha3_keccak_folded
     if (step && last_fold) begin
       if (absorbing) begin
         if (request_i.command.permute) pass_q <= PASS_ROUND;
-        round_q <= '0;
+        round_q <= request_i.command.twelve ? 5'd12 : '0;
         in_ram_q <= request_i.command.permute;
         in_shifter_q <= !request_i.command.permute;
         emit_q <= request_i.command.emit;
@@ -162,6 +171,7 @@ module aesha3_keccak_folded
         if (round_q == 5'(ROUNDS - 2)) pass_q <= emit_q ? PASS_EMIT : PASS_ABSORB;
       end else begin
         pass_q <= PASS_ABSORB;
+        if (pass_q == PASS_SETTLE) {in_ram_q, in_shifter_q} <= 2'b01;
       end
     end
 

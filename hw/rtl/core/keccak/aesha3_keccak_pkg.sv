@@ -3,12 +3,19 @@
 
 package aesha3_keccak_pkg;
 
+  // A bit for each part of a state. The first four end where the SHA-3 digests do, after 28, 32, 48
+  // and 64 bytes. So a block can replace all but the digest, which is how the outer hash gets it.
+  localparam int STATE_PARTS = 5;
+
+  typedef logic [STATE_PARTS-1:0] state_parts_t;
+
   // What the permutation does with a block.
   typedef struct packed {
-    logic [3:0] slot;     // whose state
-    logic       load;     // the block replaces the state; otherwise it is XORed in
-    logic       permute;  // the rounds follow
-    logic       emit;     // the state after them is a result
+    logic [3:0]   slot;     // whose state
+    state_parts_t load;     // it replaces these, from some part to the last, and is XORed into the rest
+    logic         twelve;   // only the last twelve rounds
+    logic         permute;  // the rounds follow
+    logic         emit;     // the state after them is a result
   } command_t;
 
   // The place of a ring that comes to its entry next.
@@ -19,7 +26,7 @@ package aesha3_keccak_pkg;
   } forecast_t;
 
   // It travels with a block, and comes back with its result.
-  typedef logic [9:0] tag_t;
+  typedef logic [10:0] tag_t;
 
   // The permutation's ports, beside its block and its result. aesha3_keccak gives their contract,
   // and aesha3_keccak_ring that of a ring.
@@ -38,8 +45,20 @@ package aesha3_keccak_pkg;
     forecast_t forecast;      // only a ring's
   } keccak_response_t;
 
+  // The part that holds a half of a lane, counted from the state's first. Narrow lanes have no digest.
+  function automatic int state_part(int half, int lane_bits);
+    if (lane_bits != 64 || half >= 16) return 4;
+    return half < 7 ? 0 : half < 8 ? 1 : half < 12 ? 2 : 3;
+  endfunction
+
+  // The bits of a lane that are in those parts.
+  function automatic logic [63:0] lane_mask(state_parts_t parts, int lane, int lane_bits);
+    return {{32{parts[state_part(2*lane+1, lane_bits)]}}, {32{parts[state_part(2*lane, lane_bits)]}}};
+  endfunction
+
+  // Whether aesha3_keccak is the core.
   function automatic bit is_basic(int core);
-    return core == aesha3_cores_pkg::CORE_BASIC || core == aesha3_cores_pkg::CORE_BASE;
+    return aesha3_cores_pkg::can_share_xor(core) || aesha3_cores_pkg::chained_rounds(core) > 1;
   endfunction
 
   function automatic bit is_shared(int aes_lanes, int shared_xor, int core);

@@ -39,13 +39,13 @@ module aesha3_keccak_ring
   token_t tokens[PLACES+1];  // into each register, and out of the last
   token_t arriving, next;
   command_t command_q;
-  logic [1:0] select_q;
-  logic entering_q, finishing, loads, unused_bits;
+  state_parts_t loads, replace_q, add_q;
+  logic entering_q, finishing, unused_bits;
 
   assign arriving = tokens[PLACES];
   assign next = tokens[PLACES-1];
   assign finishing = arriving.valid && arriving.last_lap;
-  assign loads = request_i.valid && request_i.command.load;
+  assign loads = request_i.valid ? request_i.command.load : '0;
   assign unused_bits = ^{request_i.tag, request_i.result_ready, command_q, next.lap};
 
   assign response_o = '{
@@ -58,12 +58,13 @@ module aesha3_keccak_ring
     entering_q <= request_i.valid && !wipe_i;
     command_q <= request_i.command;
     // An empty place takes `block_i` too, which spares the power of permuting what was left in it.
-    select_q <= {!next.valid || loads, request_i.valid && !loads};
+    replace_q <= next.valid ? loads : '1;
+    add_q <= request_i.valid ? ~loads : '0;
   end
 
   assign tokens[0].valid = entering_q ? command_q.permute : arriving.valid && !arriving.last_lap;
   assign tokens[0].last_lap = !entering_q && int'(arriving.lap) == LAPS - 2;
-  assign tokens[0].lap = entering_q || wipe_i ? '0 : arriving.lap + 1'b1;
+  assign tokens[0].lap = wipe_i ? '0 : !entering_q ? arriving.lap + 1'b1 : command_q.twelve ? $clog2(LAPS)'(LAPS / 2) : '0;
   assign tokens[0].slot = entering_q ? command_q.slot : arriving.slot;
 
   for (genvar place = 0; place < PLACES; place++) begin : g_place
@@ -109,9 +110,10 @@ module aesha3_keccak_ring
   end
 
   aesha3_absorb u_absorb (
-      .select_i(select_q),
-      .round_i (g_round[ROUNDS-1].leaving),
-      .state_i (resumed_i),
+      .replace_i(replace_q),
+      .add_i    (add_q),
+      .round_i  (g_round[ROUNDS-1].leaving),
+      .state_i  (resumed_i),
       .block_i,
       .state_o
   );

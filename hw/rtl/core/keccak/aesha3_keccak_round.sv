@@ -9,35 +9,23 @@ module aesha3_keccak_round #(
     output logic [63:0] state_o[25]
 );
 
-  logic [63:0] state_q[25], parity[5], effect[5], late_state[25], late_effect[5];
+  logic [63:0] state_q[25];
 
   always_ff @(posedge clk_i) state_q <= state_i;
 
-  aesha3_parity u_parity (
-      .blank_i (1'b0),
-      .state_i (state_q),
-      .parity_o(parity)
-  );
-
-  aesha3_theta_effect u_effect (
-      .parity_i(parity),
-      .effect_o(effect)
-  );
-
   if (STAGES == 2) begin : g_register
-    always_ff @(posedge clk_i) begin
-      late_state  <= state_q;
-      late_effect <= effect;
-    end
-  end else begin : g_wire
-    assign late_state  = state_q;
-    assign late_effect = effect;
-  end
+    logic [63:0] parity[5], effect[5], late_state_q[25], late_effect_q[5];
 
-  aesha3_sixie u_sixie (
-      .state_i (late_state),
-      .effect_i(late_effect),
-      .state_o
-  );
+    always_ff @(posedge clk_i) begin
+      late_state_q  <= state_q;
+      late_effect_q <= effect;
+    end
+
+    aesha3_parity u_parity (.blank_i(1'b0), .state_i(state_q), .parity_o(parity));
+    aesha3_theta_effect u_effect (.parity_i(parity), .effect_o(effect));
+    aesha3_sixie u_sixie (.state_i(late_state_q), .effect_i(late_effect_q), .state_o);
+  end else begin : g_wire
+    aesha3_wired_round u_round (.state_i(state_q), .state_o);
+  end
 
 endmodule

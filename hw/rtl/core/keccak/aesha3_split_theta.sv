@@ -1,12 +1,14 @@
 // The first half of a round split before chi: all of theta after the parities, rho and pi, in one
-// LUT a bit. Without `round_i` it passes the state on as it is, or zero without `keep_i`.
+// LUT a bit. Without `round_i` it passes the state on as it is. Parts not in `keep_i` are zero.
 
 (* keep_hierarchy = "yes" *)
-module aesha3_split_theta #(
+module aesha3_split_theta
+  import aesha3_keccak_pkg::*;
+#(
     parameter int LANE_BITS = 64
 ) (
     input  logic                 round_i,
-    input  logic                 keep_i,
+    input  state_parts_t         keep_i,
     input  logic [LANE_BITS-1:0] state_i [25],
     input  logic [LANE_BITS-1:0] parity_i[ 5],
     output logic [LANE_BITS-1:0] state_o [25]
@@ -30,7 +32,7 @@ module aesha3_split_theta #(
   );
 
   for (genvar lane = 0; lane < 25; lane++) begin : g_lane
-    assign state_o[lane] = !keep_i ? '0 : round_i ? moved[lane] : state_i[lane];
+    assign state_o[lane] = (round_i ? moved[lane] : state_i[lane]) & LANE_BITS'(lane_mask(keep_i, lane, LANE_BITS));
   end
 
 endmodule

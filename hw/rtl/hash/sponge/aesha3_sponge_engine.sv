@@ -1,9 +1,10 @@
-// The hash engine for Keccak: bytes in, bytes out. It owns padding, squeezing and the context.
+// The hash engine for Keccak: bytes in, bytes out. It owns padding, squeezing and the contexts.
 //
 //   feeder -> skid buffer -> byte packer -> stager -> (permutation) -> reader
 //
 // `job_i` describes the beat on offer, and jobs follow each other through with no gap. A message
 // left open stays in its slot of the permutation, which must give its results in order.
+// aesha3_sponge_reader gives the contract of the way out.
 
 module aesha3_sponge_engine
   import aesha3_pkg::*;
@@ -11,7 +12,7 @@ module aesha3_sponge_engine
   import aesha3_sponge_pkg::*;
 #(
     parameter int LANE_BITS = 64,  // or 16
-    parameter int BYTES     = 8,   // absorbed in a cycle: a lane, or two of 64 bits
+    parameter int BYTES     = 8,   // absorbed or squeezed in a cycle: a lane, or two of 64 bits
     parameter int SLOTS     = 1
 ) (
     input  logic                 clk_i,
@@ -22,9 +23,10 @@ module aesha3_sponge_engine
     input  logic                 in_valid_i,
     output logic                 in_ready_o,
     input  hash_beat_t           in_i,
+    input  logic                 out_room_i,
     output logic                 out_valid_o,
-    input  logic                 out_ready_i,
     output beat_t                out_o,
+    output logic                 out_loops_o,
 
     output keccak_request_t      keccak_o,
     input  keccak_response_t     keccak_i,
@@ -48,7 +50,7 @@ module aesha3_sponge_engine
       .BYTES    (BYTES)
   ) u_feeder (
       .clk_i,
-      .wipe_i,
+      .wipe_i       (wipe_i.active),
       .job_i,
       .lead_i,
       .in_valid_i,
@@ -94,7 +96,7 @@ module aesha3_sponge_engine
       .out_last_o (whole.last)
   );
 
-  // With two lanes a word, the stager's ready depends on the permutation's.
+  // A packer of two lanes is too deep to take the stager's ready as it comes.
   if (BYTES > LANE_BITS / 8) begin : g_cut
     aesha3_skid #(
         .entry_t(piece_t)
@@ -118,7 +120,7 @@ module aesha3_sponge_engine
       .SLOTS    (SLOTS)
   ) u_stager (
       .clk_i,
-      .wipe_i      (wipe_i.active),
+      .wipe_i,
       .job_valid_i (job_valid),
       .job_ready_o (job_ready),
       .job_i       (job),
@@ -135,7 +137,8 @@ module aesha3_sponge_engine
   );
 
   aesha3_sponge_reader #(
-      .LANE_BITS(LANE_BITS)
+      .LANE_BITS(LANE_BITS),
+      .BYTES    (BYTES)
   ) u_reader (
       .clk_i,
       .wipe_i       (wipe_i.active),
@@ -144,9 +147,10 @@ module aesha3_sponge_engine
       .state_ready_o(keccak_o.result_ready),
       .state_i,
       .read_out_i   (keccak_i.tag),
+      .out_room_i,
       .out_valid_o,
-      .out_ready_i,
-      .out_o
+      .out_o,
+      .out_loops_o
   );
 
   logic unused_forecast;

@@ -9,7 +9,7 @@ module aesha3_sponge_fit #(
 ) (
     input  logic [COUNT_BITS-1:0] count_i,      // of the word's bytes
     input  logic [           4:0] left_i,       // lanes after the one that it starts in
-    input  logic                  restoring_i,  // the block is a context
+    input  logic                  filling_i,    // or else it is a context's, which ends no block
     output logic                  at_last_lane_o,
     output logic                  fills_o,
     output logic                  runs_over_o   // the next block has some of it
@@ -26,8 +26,7 @@ module aesha3_sponge_fit #(
 
   assign whole_lanes = 2'(count_i >> LANE_SHIFT);
   assign at_last_lane_o = !has_next;
-  assign fills_o = has_next ? whole_lanes[1] && !has_two_more : whole_lanes != '0;
-  assign runs_over_o = BYTES > LANE_BYTES && !has_next &&
-      (whole_lanes[1] || whole_lanes[0] && has_part || restoring_i);
+  assign fills_o = filling_i && (has_next ? whole_lanes[1] && !has_two_more : whole_lanes != '0);
+  assign runs_over_o = BYTES > LANE_BYTES && filling_i && !has_next && (whole_lanes[1] || whole_lanes[0] && has_part);
 
 endmodule
