@@ -2,23 +2,31 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Iterable
 
 from aesha3 import jobs
 
 
 class Algorithm:
-    __slots__ = ("absorbing", "closing", "digest_size", "name", "rate")
+    __slots__ = ("absorbing", "closing", "digest_size", "name", "rate", "rounds")
 
-    def __init__(self, name: str, rate: int, domain: int, digest_size: int = 0) -> None:
+    def __init__(
+        self, name: str, rate: int, domain: int, digest_size: int = 0, rounds: int = 24
+    ) -> None:
         self.name = name
         self.rate = rate
+        self.rounds = rounds
         self.digest_size = digest_size
         """Zero where the caller chooses."""
-        self.absorbing = jobs.sponge(rate)
+        self.absorbing = jobs.sponge(rate) | (jobs.TWELVE_ROUNDS if rounds == 12 else 0)
         """The header bits of a job that does not pad."""
         self.closing = self.absorbing | jobs.domain(domain)
         """Those of a job that does."""
+
+    @functools.cache  # noqa: B019 - an algorithm lives for ever, and has 127 domains at most
+    def with_domain(self, domain: int) -> Algorithm:
+        return Algorithm(self.name, self.rate, domain, self.digest_size, self.rounds)
 
 
 SHA3_224 = Algorithm("sha3_224", 144, 0x06, 28)
@@ -30,17 +38,24 @@ SHAKE256 = Algorithm("shake_256", 136, 0x1F)
 # These two mean nothing without their prefix blocks, so no name finds them.
 CSHAKE128 = Algorithm("cshake_128", 168, 0x04)
 CSHAKE256 = Algorithm("cshake_256", 136, 0x04)
-KECCAK_R144C256 = Algorithm("keccak_r144c256", 18, 0x01)
+TURBOSHAKE128 = Algorithm("turboshake_128", 168, 0x1F, rounds=12)
+TURBOSHAKE256 = Algorithm("turboshake_256", 136, 0x1F, rounds=12)
+# This is the sponge of a message of one chunk. `modes.kangaroo` builds the tree.
+KANGAROO_TWELVE = Algorithm("kangarootwelve", 168, 0x07, rounds=12)
+KECCAK_R144C256 = Algorithm("keccak_r144c256", 18, 0x01, rounds=20)
 # No sponge, but its core takes the same jobs.
-GROESTL256 = Algorithm("groestl_256", 64, 0x80, 32)
+GROESTL256 = Algorithm("groestl_256", 64, 0x80, 32, rounds=10)
 
 FIPS_202 = {
     each.name: each for each in (SHA3_224, SHA3_256, SHA3_384, SHA3_512, SHAKE128, SHAKE256)
 }
-BY_NAME = FIPS_202 | {each.name: each for each in (KECCAK_R144C256, GROESTL256)}
+RFC_9861 = {each.name: each for each in (TURBOSHAKE128, TURBOSHAKE256, KANGAROO_TWELVE)}
+BY_NAME = FIPS_202 | RFC_9861 | {each.name: each for each in (KECCAK_R144C256, GROESTL256)}
+_ALIASES = dict.fromkeys(("k12", "kt128", "kangaroo_twelve"), KANGAROO_TWELVE.name)
 
 _OF_BIT = {
     "sha3": (*FIPS_202.values(), CSHAKE128, CSHAKE256),
+    "twelve_rounds": tuple(RFC_9861.values()),
     "keccak_400": (KECCAK_R144C256,),
     "groestl_256": (GROESTL256,),
 }
@@ -56,6 +71,7 @@ def by_name(name: str, among: dict[str, Algorithm] = BY_NAME) -> Algorithm:
     if not isinstance(name, str):
         raise TypeError("the name of a hash must be a string")
     usual = name.lower().replace("-", "_").replace("shake_", "shake").replace("shake", "shake_")
+    usual = _ALIASES.get(usual, usual)
     if usual not in among:
         # Anything as long as a key may be one, passed in the name's place.
         shown = repr(name) if len(name) < 16 else f"of {len(name)} characters"

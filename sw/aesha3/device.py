@@ -9,7 +9,7 @@ import threading
 import weakref
 from collections.abc import Callable, Iterable
 from types import TracebackType
-from typing import NoReturn, overload
+from typing import Any, NoReturn, overload
 
 from aesha3 import algorithms, profiles, self_test
 from aesha3.algorithms import Algorithm
@@ -20,15 +20,17 @@ from aesha3.driver.transport import Transport
 from aesha3.driver.turns import Turns
 from aesha3.driver.user_memory import DeviceBuffer
 from aesha3.errors import DeviceError, UnsupportedError
-from aesha3.jobs.arguments import Items
+from aesha3.jobs.arguments import Items, messages_of
 from aesha3.jobs.columns import Rows
-from aesha3.modes import cbc, ctr, hmac, sponge
+from aesha3.modes import cbc, ctr, hash_batch, hmac, kangaroo, kmac
+from aesha3.modes.hash_batch import Length
 from aesha3.profiles import Profile
 
 _open_devices: weakref.WeakSet[Device] = weakref.WeakSet()
 _transports: dict[Backend, tuple[Transport, int]] = {}
 """Each back end's one transport, and how many open devices use it."""
 _opening_lock = threading.RLock()
+_ABSENT: Any = object()
 
 
 class Device:
@@ -107,36 +109,101 @@ class Device:
         self_test.run(self.transport, sweep_tables=self.backend.dma is not None)
 
     @overload
-    def hash_many(self, name: str, messages: Rows, *, length: int | None = None) -> Rows: ...
+    def hash_many(  # type: ignore[overload-overlap]
+        self, name: str, messages: Rows, *, length: int | None = None
+    ) -> Rows: ...
 
     @overload
     def hash_many(
-        self, name: str, messages: Iterable[Readable], *, length: int | None = None
+        self, name: str, messages: Iterable[Readable], *, length: Length | None = None
     ) -> list[bytes]: ...
 
     @releasing
     def hash_many(
-        self, name: str, messages: Items, *, length: int | None = None
+        self, name: str, messages: Items, *, length: Length | None = None
     ) -> list[bytes] | Rows:
         """Hash each message. A list gives a list of bytes, and a 2-D uint8 array gives an array.
 
-        `name` is hashlib's, ``groestl_256`` or ``keccak_r144c256``. The last of these and SHAKE
-        need `length`, the bytes of output for each message.
+        `name` is hashlib's, or one such as ``TurboSHAKE128``, ``KangarooTwelve`` or
+        ``groestl_256``. A hash of no fixed size needs `length`, the bytes of output: one number,
+        or one for each message, which always gives a list.
         """
         self.require_hash(algorithm := algorithms.by_name(name))
-        return sponge.many(self.transport, algorithm, messages, length)
+        items = messages_of(messages, hash_batch.listed(length))
+        sizes = hash_batch.output_sizes(algorithm, length, len(items))
+        if algorithm is algorithms.KANGAROO_TWELVE:
+            return kangaroo.many(self.transport, items, sizes)
+        return hash_batch.run(self.transport, hash_batch.Recipe(algorithm), items, sizes)
 
     @overload
-    def hmac_many(self, name: str, key: Readable, messages: Rows) -> Rows: ...
+    def hmac_many(self, name: str, keys: Readable | Items, messages: Rows) -> Rows: ...
 
     @overload
-    def hmac_many(self, name: str, key: Readable, messages: Iterable[Readable]) -> list[bytes]: ...
+    def hmac_many(
+        self, name: str, keys: Readable | Items, messages: Iterable[Readable]
+    ) -> list[bytes]: ...
+
+    @overload
+    def hmac_many(self, name: str, *, key: Readable, messages: Rows) -> Rows: ...
+
+    @overload
+    def hmac_many(
+        self, name: str, *, key: Readable, messages: Iterable[Readable]
+    ) -> list[bytes]: ...
 
     @releasing
-    def hmac_many(self, name: str, key: Readable, messages: Items) -> list[bytes] | Rows:
-        """Return each message's HMAC under one key, as `hash_many` returns digests."""
+    def hmac_many(
+        self,
+        name: str,
+        keys: Readable | Items = _ABSENT,
+        messages: Items = _ABSENT,
+        *,
+        key: Readable = _ABSENT,  # the older name of `keys`
+    ) -> list[bytes] | Rows:
+        """Return each message's HMAC, under one key or a key each, as `hash_many` would."""
+        if (keys is _ABSENT) == (key is _ABSENT) or messages is _ABSENT:
+            raise TypeError("hmac_many takes a name, the keys or one key, and the messages")
         self.require_hash(algorithm := algorithms.by_name(name))
-        return hmac.many(self.transport, algorithm, key, messages)
+        return hmac.many(self.transport, algorithm, key if keys is _ABSENT else keys, messages)
+
+    @overload
+    def kmac_many(
+        self,
+        name: str,
+        keys: Readable | Items,
+        messages: Rows,
+        *,
+        length: int,
+        custom: Readable = b"",
+    ) -> Rows: ...
+
+    @overload
+    def kmac_many(
+        self,
+        name: str,
+        keys: Readable | Items,
+        messages: Items,
+        *,
+        length: Length,
+        custom: Readable = b"",
+    ) -> list[bytes]: ...
+
+    @releasing
+    def kmac_many(
+        self,
+        name: str,
+        keys: Readable | Items,
+        messages: Items,
+        *,
+        length: Length,
+        custom: Readable = b"",
+    ) -> list[bytes] | Rows:
+        """Return each message's ``KMAC128`` or ``KMAC256``, under one key or a key each.
+
+        `length` and the results are as in `hash_many`.
+        """
+        self.require_hash((kind := kmac.by_name(name)).algorithm)
+        return kmac.many(self.transport, kind, keys, messages, length, custom)
 
     @overload
     def ctr_many(

@@ -1,5 +1,7 @@
 """`Device.hash_many` against hashlib."""
 
+import itertools
+
 import numpy as np
 import pytest
 
@@ -59,6 +61,17 @@ def test_output_lengths(device, length):
     check(device, "shake_128", rows(2, 3), length)
 
 
+@pytest.mark.parametrize(
+    "lengths", [[], [0], [0, 1, 168, 169], list(range(400)), [5, 600_000, 0, 140_000]], ids=len
+)
+def test_a_length_for_each_message(device, lengths):
+    messages = rows(len(lengths), 34)
+    pairs = zip(map(bytes, messages), lengths, strict=True)
+    expected = [reference.digest("shake_128", *each) for each in pairs]
+    assert device.hash_many("shake_128", list(messages), length=iter(lengths)) == expected
+    assert device.hash_many("shake_128", messages, length=np.array(lengths, np.uint32)) == expected
+
+
 def test_any_iterable(device):
     messages = [b"a", b"bc"]
     assert device.hash_many("sha3_256", iter(messages)) == device.hash_many("sha3_256", messages)
@@ -71,6 +84,13 @@ def test_any_iterable(device):
         ("shake_128", [b""], None, TypeError, "length"),
         ("shake_128", [b""], -1, ValueError, "negative"),
         ("sha3_256", [b""], 16, ValueError, "32 bytes"),
+        ("sha3_256", [b"", b""], [32, 16], ValueError, "length 1: .*32 bytes"),
+        ("shake_128", [b"", b""], [1], ValueError, "1 lengths for 2 messages"),
+        ("shake_128", [b""], itertools.count(), ValueError, "more lengths"),
+        ("shake_128", [b"", b""], [1, -1], ValueError, "length 1: .*negative"),
+        ("shake_128", [b"", b""], [1, 2.0], TypeError, "length 1"),
+        ("shake_128", [b"", b""], [1, 2**70], ValueError, "would take"),
+        ("shake_128", [b""], b"\1", TypeError, "integer"),
         ("sha3_256", b"one message", None, TypeError, "list"),
         ("sha3_256", [b"", "text"], None, TypeError, "message 1"),
         ("sha3_256", np.zeros(4, np.uint8), None, TypeError, "2-D uint8"),

@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 import tracemalloc
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -265,3 +266,26 @@ def test_a_terminal_gets_a_bar_which_is_then_erased(run, monkeypatch):
     assert (out, silence) == (plain, "")
     assert err.startswith("\r[#####               ]  25%")
     assert err.endswith("\r\033[K")
+
+
+@pytest.mark.parametrize(
+    ("name", "tag", "size"),
+    [
+        ("TurboSHAKE128", "TurboSHAKE128", 32),
+        ("TurboSHAKE256", "TurboSHAKE256", 64),
+        ("KangarooTwelve", "KT128", 32),
+    ],
+)
+def test_twelve_rounds(run, monkeypatch, name, tag, size):
+    monkeypatch.setattr(files, "CHUNK_BYTES", 20_000)
+    contents = {f"f{length}": random.Random(0).randbytes(length) for length in (1, 9000, 50_000)}
+    lines = ""
+    for file, data in contents.items():
+        Path(file).write_bytes(data)
+        digest = import_module(f"Crypto.Hash.{name}").new(data=data).read(size)
+        lines += f"{tag} ({file}) = {digest.hex()}\n"
+    assert run("-a", name, "--tag", *contents) == (0, lines, "")
+    plain = run("-a", name, "-l", "128", *contents)[1].encode()
+    assert run("-c", "--quiet", "-a", name, "-l", "128", stdin=plain) == (0, "", "")
+    Path("f9000").write_bytes(b"changed")
+    assert run("-c", stdin=lines.encode())[:2] == (1, "f1: OK\nf9000: FAILED\nf50000: OK\n")

@@ -28,6 +28,8 @@ SUITES = {
     "Hash.test_oneshot_digest": (SHA3, 16, 12),
     "Hash.test_SHAKE": (["Hash.SHAKE128", "Hash.SHAKE256"], 526, 524),
     "Hash.test_cSHAKE": (["Hash.cSHAKE128", "Hash.cSHAKE256"], 42, 40),
+    "Hash.test_TurboSHAKE": (["Hash.TurboSHAKE128", "Hash.TurboSHAKE256"], 1, 1),
+    "Hash.test_KangarooTwelve": (["Hash.KangarooTwelve"], 1, 1),
     "Hash.test_KMAC": (["Hash.KMAC128", "Hash.KMAC256"], 29, 23),
     "Hash.test_HMAC": (["Hash.HMAC", *SHA3], 20, 16),
 }
@@ -46,6 +48,11 @@ SELECTIONS = {
     "Cipher.test_CTR": "not test_long_random_chunks",
     # tests/api/test_gcm.py has these vectors, and the long data takes the simulator too long.
     "Cipher.test_GCM": "not (NISTTestVectors or Wycheproof or NoClmul or test_long_data)",
+    # The simulator takes too long over 24 MB.
+    "Hash.test_TurboSHAKE": "not test_ptn_17_6",
+    # The same, and the rest is about pycryptodome's two C libraries and its threads.
+    "Hash.test_KangarooTwelve": "portable and not (test_ptn_17_6 or test_hash_leaves or "
+    "test_threads_all_cores or test_leaf_boundaries or test_long_random_chunks)",
     # The rest is about other ciphers and modes, or sets private attributes.
     "Cipher.test_message_too_long": "TestCTR",
 }

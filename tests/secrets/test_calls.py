@@ -11,7 +11,7 @@ from marks import traces, words
 import aesha3
 from aesha3 import hashlib
 from aesha3.Cipher import AES
-from aesha3.Hash import HMAC, KMAC128, KMAC256, SHA3_256, SHAKE128, cSHAKE256
+from aesha3.Hash import HMAC, KMAC128, KMAC256, SHA3_256, SHAKE128, KangarooTwelve, cSHAKE256
 from aesha3.sim import Channel, Fault, SimBackend
 from reference import noise
 
@@ -63,6 +63,9 @@ CALLS = {
     ),
     "hmac groestl": lambda dev, key, data: dev.hmac_many("groestl_256", key, rows(data)),
     "hmac_many": lambda dev, key, data: dev.hmac_many("sha3_224", key, rows(data)),
+    "hmac_many keys": lambda dev, key, data: dev.hmac_many("sha3_256", [key] * 4, rows(data)),
+    "kmac_many": lambda dev, key, data: dev.kmac_many("KMAC128", [key] * 4, rows(data), length=32),
+    "kangarootwelve": lambda dev, key, data: KangarooTwelve.new(2 * data, key, device=dev).read(32),
     "ctr-hmac": lambda dev, key, data: aead(dev, key).encrypt(key[:12], data, b"aad"),
 }
 
@@ -191,6 +194,8 @@ MISTAKES = {
     "kmac key": lambda dev, key: KMAC256.new(key=key, device=dev).verify(b"tag"),
     "hmac_many key": lambda dev, key: dev.hmac_many("sha3_256", key, [None]),
     "hmac_many name": lambda dev, key: dev.hmac_many(key, "sha3_256", [b""]),
+    "kmac_many keys": lambda dev, key: dev.kmac_many("KMAC128", [key, b""], [b""] * 2, length=8),
+    "kmac_many name": lambda dev, key: dev.kmac_many(key, KEY, [b""], length=8),
     "ctr_many key": lambda dev, key: dev.ctr_many(key, [b"short"], [b""]),
     "ctr_many keys": lambda dev, key: dev.ctr_many([KEY, key], [bytes(16)] * 2, [b"", None]),
     "ctr_many counters": lambda dev, key: dev.ctr_many(bytes(16), [key], [b""]),

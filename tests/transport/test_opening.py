@@ -80,10 +80,13 @@ def test_a_closed_device_refuses_work_and_leaves_others_alone(dev):
     check_one_call(dev)
 
 
-def test_a_bitstream_from_before_the_algorithms_register_is_refused_untouched():
+@pytest.mark.parametrize("kept", [0, ~layout.ALGORITHMS_OUTER_HASH.put(1)], ids=["none", "no HMAC"])
+def test_a_bitstream_that_lacks_algorithms_is_refused_untouched(kept):
     sim = SimBackend(profiles.load(profiles.DEFAULT))
     words = (layout.IDENTITY, layout.VERSION, layout.CAPABILITIES)
-    old = {word: sim.core[word] for word in words} | {layout.ALGORITHMS: 0}
+    old = {word: sim.core[word] for word in words} | {
+        layout.ALGORITHMS: sim.core[layout.ALGORITHMS] & kept
+    }
     sim.core = dict(old)
     with pytest.raises(aesha3.DeviceError, match=r"too old.*rebuild"):
         aesha3.Device(sim)

@@ -6,9 +6,12 @@ import tracemalloc
 
 import numpy as np
 import pytest
+from Crypto.Hash import KMAC128, KangarooTwelve
 
+from aesha3 import algorithms
 from aesha3.bench.idle import open_idle
 from aesha3.jobs import slots
+from aesha3.modes import sponge
 from reference import HASHES, digest, noise
 
 CELL = slots.piece_size(136)
@@ -59,6 +62,38 @@ def test_random_mixes(ring, name):
         check_hmac(ring, messages, name)
 
 
+@pytest.mark.parametrize("longest", [300, 8000])
+def test_a_key_and_a_length_for_each_message(ring, longest):
+    messages = log_uniform(70, longest)
+    keys, lengths = messages_of(range(16, 226, 3)), list(range(8, 708, 10))
+    each = list(zip(keys, messages, lengths, strict=True))
+    expected = [hmac.digest(key, message, "sha3_256") for key, message, _ in each]
+    assert ring.hmac_many("sha3_256", keys, messages) == expected
+    expected = [digest("shake_128", message, length) for _, message, length in each]
+    assert ring.hash_many("shake_128", messages, length=lengths) == expected
+    expected = [KMAC128.new(key=key, data=data, mac_len=size).digest() for key, data, size in each]
+    assert ring.kmac_many("KMAC128", keys, messages, length=lengths) == expected
+    expected = [KMAC128.new(key=keys[0], data=data, mac_len=9).digest() for data in messages]
+    assert ring.kmac_many("KMAC128", keys[0], messages, length=9) == expected
+
+
+def test_kangarootwelve(ring):
+    messages = [*log_uniform(30, 40_000), noise(100_000)]
+    expected = [KangarooTwelve.new(message).read(32) for message in messages]
+    assert ring.hash_many("K12", messages, length=32) == expected
+
+
+@pytest.mark.parametrize("profile", ["pynq-z2", "zcu104-multi", "zcu104-fast", "base", "groestl"])
+def test_the_link_sleeps_no_longer_than_a_hash_takes(simulated, profile):
+    device = simulated(profile)
+    for algorithm in device.hashes & set(algorithms.BY_NAME.values()):
+        for count in (1, 8):
+            before, size = device.cycles, algorithm.digest_size or 32
+            device.hash_many(algorithm.name, [bytes(8000)] * count, length=size)
+            pace = sponge.cycles_a_byte(algorithm, device.capabilities, together=count > 1)
+            assert 8000 * count * pace <= device.cycles - before
+
+
 def test_arrays_and_other_buffers(ring):
     rows = np.frombuffer(noise(12 * 4000), np.uint8).reshape(12, -1)
     for messages in (rows, rows[::-1, 1::2], rows[:, :50], [*map(bytearray, rows), rows[0].data]):
@@ -94,12 +129,13 @@ def test_bits_a_cycle(simulated, lengths, least):
     assert 8 * sum(lengths) / device.cycles >= least
 
 
-def test_memory_does_not_grow_with_the_messages(simulated):
+@pytest.mark.parametrize("name", ["sha3_256", "K12"])
+def test_memory_does_not_grow_with_the_messages(simulated, name):
     messages = [bytes(2**24)] * 32
     with open_idle(simulated("keccak-x3").capabilities) as device:
         tracemalloc.start()
         try:
-            device.hash_many("sha3_256", messages)
+            device.hash_many(name, messages, length=32)
             _, peak = tracemalloc.get_traced_memory()
         finally:
             tracemalloc.stop()

@@ -7,7 +7,7 @@ from aesha3.buffers import Readable, releasing
 from aesha3.device import Device
 from aesha3.Hash._mac import Mac
 from aesha3.Hash._sponge import Sponge
-from aesha3.modes.hmac import key_blocks
+from aesha3.modes import hmac
 from aesha3.opening import default_device
 
 _BY_MODULE = {
@@ -21,7 +21,7 @@ _CHOICE = f"one of the modules {', '.join(_BY_MODULE)}"
 
 
 class HMAC(Mac):
-    __slots__ = ("_outer_block", "oid")
+    __slots__ = ("_key", "oid")
 
     def __init__(
         self,
@@ -34,8 +34,8 @@ class HMAC(Mac):
         """`digestmod` only names the hash: its module or an object, ours or pycryptodome's."""
         algorithm, self.oid = named_by(digestmod)
         sponge = Sponge(device or default_device(), algorithm)
-        inner_block, self._outer_block = key_blocks(sponge.device.transport, algorithm, key)
-        sponge.absorb(inner_block)
+        self._key = hmac.prepared(sponge.device.transport, algorithm, key)
+        sponge.pending = self._key.inner_block
         super().__init__(sponge, algorithm.digest_size, msg)
 
     @releasing
@@ -46,14 +46,12 @@ class HMAC(Mac):
         twin = object.__new__(type(self))
         with self._sponge.device.turn():
             Mac.__init__(twin, self._sponge.copy(), self.digest_size, None)
-        twin._outer_block, twin.oid = self._outer_block, self.oid
+        twin._key, twin.oid = self._key, self.oid
         return twin
 
     def _finish(self) -> bytes:
         inner = self._sponge
-        outer = Sponge(inner.device, inner.algorithm)
-        outer.absorb(self._outer_block + inner.digest(self.digest_size))
-        return outer.digest(self.digest_size)
+        return self._key.tag(inner.device.transport, inner.context, bytes(inner.pending))
 
 
 def named_by(digestmod: object) -> tuple[algorithms.Algorithm, str]:

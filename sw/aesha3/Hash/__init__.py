@@ -14,6 +14,9 @@ from aesha3.Hash import (
     SHAKE128,
     SHAKE256,
     Groestl256,
+    KangarooTwelve,
+    TurboSHAKE128,
+    TurboSHAKE256,
     cSHAKE128,
     cSHAKE256,
 )
@@ -31,6 +34,9 @@ __all__ = [
     "SHAKE128",
     "SHAKE256",
     "Groestl256",
+    "KangarooTwelve",
+    "TurboSHAKE128",
+    "TurboSHAKE256",
     "cSHAKE128",
     "cSHAKE256",
 ]
@@ -49,7 +55,7 @@ if not TYPE_CHECKING:  # a type checker would take every name to exist
     __getattr__ = refusal(
         __name__,
         __all__,
-        "AsconCXOF128 AsconHash256 AsconXOF128 BLAKE2b BLAKE2s CMAC KangarooTwelve MD2 MD4 MD5 "
+        "AsconCXOF128 AsconHash256 AsconXOF128 BLAKE2b BLAKE2s CMAC MD2 MD4 MD5 "
         "Poly1305 RIPEMD RIPEMD160 SHA SHA1 SHA224 SHA256 SHA384 SHA512 TupleHash128 TupleHash256 "
-        "TurboSHAKE128 TurboSHAKE256 keccak",
+        "keccak",
     )

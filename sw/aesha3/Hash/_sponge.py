@@ -53,12 +53,17 @@ class Sponge:
         """Return the first `size` bytes of output, and leave the message open."""
         context, pending, transport = self.context, self.pending, self.device.transport
         if len(pending) > stream.SHORT or not 0 < size <= stream.SHORT:
-            return sponge.digest(transport, self.algorithm, context, bytes(pending), size)
+            source = sponge.source(context, bytes(pending))
+            return sponge.digest(transport, self.algorithm, source, size)
         bits = self.algorithm.closing | jobs.LAST | len(pending) << jobs.LENGTH_SHIFT
         if context:
             bits, pending = bits | jobs.FROM_CONTEXT, context + pending
         header = (bits | size << jobs.OUTPUT_SHIFT).to_bytes(16, "little")
         return transport.exchange(header + pending, size)
+
+    def last_node(self) -> Sponge:
+        """Return the sponge that gives the output, which only in a tree is another."""
+        return self
 
     def copy(self) -> Sponge:
         return Sponge(self.device, self.algorithm, self.context, bytes(self.pending))
@@ -82,13 +87,8 @@ class Squeezer:
         # A second read suggests a loop of them, so it reads ahead.
         least = _READ_AHEAD_BLOCKS * source.algorithm.rate if self._rest is None else 0
         missing = size - len(unread)
+        origin = self._context if self._rest is None else sponge.source(self._context, self._rest)
         output, spare, context = sponge.squeeze(
-            source.device.transport,
-            source.algorithm,
-            self._context,
-            self._rest,
-            missing,
-            unread,
-            least,
+            source.device.transport, source.algorithm, origin, missing, unread, least
         )
         return output, Squeezer(source, context, spare)

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import hmac
 
-import numpy as np
-
 from aesha3 import jobs
 from aesha3.aead._base import Aead, Packets
 from aesha3.buffers import Bytes, Readable, string
@@ -13,8 +11,8 @@ from aesha3.device import Device
 from aesha3.Hash.HMAC import named_by
 from aesha3.jobs.arguments import lengths_of
 from aesha3.jobs.results import Held
-from aesha3.modes import ctr_hmac, sponge
-from aesha3.modes.hmac import contexts
+from aesha3.modes import ctr_hmac
+from aesha3.modes.hmac import prepared
 from aesha3.opening import default_device
 
 _SHORTEST_MAC_KEY = 16
@@ -50,9 +48,7 @@ class CtrHmac(Aead):
         key = jobs.key_field(enc_key)
         device.require_hash(algorithm)
         self._device = device
-        self._suite = ctr_hmac.Suite(
-            algorithm, key, *contexts(device.transport, algorithm, mac_key)
-        )
+        self._suite = ctr_hmac.Suite(algorithm, key, prepared(device.transport, algorithm, mac_key))
 
     @property
     def tag_size(self) -> int:
@@ -66,10 +62,7 @@ class CtrHmac(Aead):
         return mode, ctr_hmac.start(transport, suite, nonce, aad)
 
     def _tag(self, state: bytes) -> bytes:
-        suite = self._suite
-        return sponge.digest(
-            self._device.transport, suite.algorithm, suite.outer, state, self.tag_size
-        )
+        return state
 
     def _many(self, decrypts: bool, packets: Packets) -> tuple[Held, list[bytes]]:
         transport, suite, size = self._device.transport, self._suite, self.tag_size
@@ -77,7 +70,4 @@ class CtrHmac(Aead):
         with held.erased_on_failure():
             for index in ctr_hmac.many(transport, suite, decrypts, packets, held):
                 held.set_tag(index, self._pass_alone(decrypts, packets, index, held))
-            inner = held.tags(size).view(np.uint8).reshape(-1, size)
-            tags = sponge.digests(transport, suite.algorithm, suite.outer, inner, size, False)
-            assert isinstance(tags, list)
-            return held, tags
+            return held, held.tags(size).tolist()

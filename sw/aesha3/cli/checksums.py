@@ -12,6 +12,7 @@ from typing import BinaryIO, NamedTuple
 from aesha3 import algorithms
 from aesha3.algorithms import Algorithm
 
+HASHES = algorithms.FIPS_202 | algorithms.RFC_9861
 MAX_BITS = 2**16
 MIN_BITS = 128
 """A line cannot choose a shorter SHAKE digest for itself, as other files would match it."""
@@ -44,7 +45,10 @@ class _LengthError(ValueError):
 
 
 def tag(algorithm: Algorithm) -> str:
-    return algorithm.name.upper().replace("SHAKE_", "SHAKE").replace("_", "-")
+    if algorithm is algorithms.KANGAROO_TWELVE:
+        return "KT128"
+    name = algorithm.name.upper().replace("TURBO", "Turbo")
+    return name.replace("SHAKE_", "SHAKE").replace("_", "-")
 
 
 def digest_size(algorithm: Algorithm, bits: int | None) -> int:
@@ -115,7 +119,7 @@ def _parse(text: str, asked: Algorithm | None, bits: int | None, stdin: bool) ->
         ):
             raise ValueError
     elif match := _TAGGED.fullmatch(body):
-        algorithm = algorithms.by_name(match["tag"], algorithms.FIPS_202)
+        algorithm = algorithms.by_name(match["tag"], HASHES)
         if asked not in (None, algorithm):
             raise ValueError(f"it is tagged {tag(algorithm)}; leave out -a")
         if not algorithm.digest_size and not (asked and bits):

@@ -12,9 +12,10 @@ from pathlib import Path
 from typing import BinaryIO
 
 from aesha3 import Device
-from aesha3.algorithms import Algorithm
+from aesha3.algorithms import KANGAROO_TWELVE, Algorithm
 from aesha3.cli import streams
 from aesha3.Hash._sponge import Sponge
+from aesha3.Hash._tree import Tree
 
 CHUNK_BYTES = 2**20
 _BATCH_FILES = 1024
@@ -60,7 +61,8 @@ class Hasher:
         first = next(chunks)
         if len(first) == CHUNK_BYTES:
             self.flush()
-            sponge = Sponge(self._device, algorithm)
+            is_tree = algorithm is KANGAROO_TWELVE
+            sponge = Tree(self._device) if is_tree else Sponge(self._device, algorithm)
             with _progress(name) as advance:
                 for chunk in itertools.chain([first], chunks):
                     sponge.absorb(chunk)

@@ -33,9 +33,15 @@ _WARNINGS = {
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("files", nargs="*", metavar="FILE", help="- or none: standard input")
-    names = ", ".join(algorithms.FIPS_202)
+    names = ", ".join(checksums.HASHES)
     add("-a", "--algorithm", metavar="NAME", help=f"one of {names}; default: sha3_256")
-    add("-l", "--length", metavar="BITS", type=int, help="of SHAKE's output; default: 256 or 512")
+    add(
+        "-l",
+        "--length",
+        metavar="BITS",
+        type=int,
+        help="of output, if it may vary; default: 256 or 512",
+    )
     add("-c", "--check", action="store_true", help="read checksums from the FILEs and check them")
     add("--tag", action="store_true", help="write BSD-style lines, which name the algorithm")
     add("-z", "--zero", action="store_true", help="end lines with NUL, and do not escape names")
@@ -50,9 +56,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    asked = (
-        None if args.algorithm is None else algorithms.by_name(args.algorithm, algorithms.FIPS_202)
-    )
+    asked = None if args.algorithm is None else algorithms.by_name(args.algorithm, checksums.HASHES)
     _refuse_conflicts(args, asked)
     passed = True
     with aesha3.open(args.profile) as device:
@@ -76,7 +80,7 @@ def _refuse_conflicts(args: Namespace, asked: Algorithm | None) -> None:
         raise ValueError(f"the {flag} option is meaningful only when verifying checksums")
     if args.length is not None:
         if asked.digest_size if asked else not args.check:
-            raise ValueError("--length needs -a shake_128 or -a shake_256")
+            raise ValueError("--length needs -a shake_128, or another hash of no fixed size")
         if args.length % 8 or not 0 < args.length <= checksums.MAX_BITS:
             raise ValueError(f"--length is in bits: a multiple of 8, up to {checksums.MAX_BITS}")
 

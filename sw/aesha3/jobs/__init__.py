@@ -23,6 +23,7 @@ CONTEXT_SIZE: Final = 208
 """A saved Keccak state, with its padding."""
 
 MAX_LENGTH: Final = layout.HEADER_LENGTH.largest
+MAX_OUTPUT: Final = layout.HEADER_OUTPUT_LENGTH.largest
 LENGTH_SHIFT: Final = layout.HEADER_LENGTH.shift
 SLOT_SHIFT: Final = layout.HEADER_SLOT.shift
 OUTPUT_SHIFT: Final = layout.HEADER_OUTPUT_LENGTH.shift
@@ -41,6 +42,9 @@ FROM_LAST_CONTEXT: Final = layout.HEADER_START.put(Start.LAST_CONTEXT)
 FROM_SLOT: Final = layout.HEADER_START.put(Start.SLOT)
 SAVE: Final = layout.HEADER_FINISH.put(Finish.SAVE)
 KEEP: Final = layout.HEADER_FINISH.put(Finish.KEEP)
+STORE: Final = layout.HEADER_FINISH.put(Finish.STORE)
+OUTER: Final = layout.HEADER_OUTER.put(1)
+TWELVE_ROUNDS: Final = layout.HEADER_TWELVE_ROUNDS.put(1)
 TAP_RESULT: Final = layout.HEADER_TAP.put(Tap.RESULT)
 TAP_PAYLOAD: Final = layout.HEADER_TAP.put(Tap.PAYLOAD)
 
@@ -53,6 +57,11 @@ KEY_BITS: Final = {
 def header(bits: int, length: int = 0) -> bytes:
     """Pack a header. `length` is at most `MAX_LENGTH`."""
     return (bits | length << LENGTH_SHIFT).to_bytes(UNIT, "little")
+
+
+def job(bits: int, payload: bytes, field: bytes = b"") -> bytes:
+    """Return a whole job, with its padding. The `field` before its payload needs none."""
+    return header(bits, len(payload)) + field + payload + bytes(-len(payload) % UNIT)
 
 
 def key_field(key: Readable) -> Key:

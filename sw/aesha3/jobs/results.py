@@ -40,14 +40,7 @@ class Results:
         """Take those rows of a table whose first is message `base`."""
         messages = slice(base + span.start, base + span.stop)
         if type(sizes) is not int:
-            some: Numbers = sizes[span]
-            starts = bounds_of(padded(some))[:-1]
-            bounds = zip(starts.tolist(), (starts + some).tolist(), strict=True)
-            if len(view) > LONG * len(some):
-                self.finished[messages] = [view[start:stop].tobytes() for start, stop in bounds]
-            else:
-                data = bytes(view)
-                self.finished[messages] = [data[start:stop] for start, stop in bounds]
+            self.finished[messages] = _cut(view, sizes[span])
         elif sizes:
             items = strided(view, span.stop - span.start, 0, sizes, padded(sizes))
             if isinstance(self.finished, list):
@@ -55,8 +48,14 @@ class Results:
             else:
                 row_items(self.finished)[messages] = items
 
-    def place(self, indices: Numbers, size: int, view: memoryview) -> None:
-        """Take results of one size, for those messages."""
+    def place(self, base: int, sizes: Sizes, rows: Numbers, view: memoryview) -> None:
+        """As `take`, for rows in any order."""
+        indices, size = base + rows, sizes
+        if type(sizes) is not int:
+            assert isinstance(self.finished, list)
+            for index, item in zip(indices.tolist(), _cut(view, sizes[rows]), strict=True):
+                self.finished[index] = item
+            return
         items = strided(view, len(indices), 0, size, padded(size))
         if isinstance(finished := self.finished, list):
             for index, item in zip(indices.tolist(), items.tolist(), strict=True):
@@ -101,3 +100,12 @@ class Held:
         """Return the tags as a 1-D array of opaque items."""
         count = (len(self.memory) - size) // 16 + 1
         return strided(self.memory, count, 0, size, 16)[self._tags_at >> 4]
+
+
+def _cut(view: memoryview, sizes: Numbers) -> list[bytes]:
+    starts = bounds_of(padded(sizes))[:-1]
+    bounds = zip(starts.tolist(), (starts + sizes).tolist(), strict=True)
+    if len(view) > LONG * len(sizes):
+        return [view[start:stop].tobytes() for start, stop in bounds]
+    data = bytes(view)
+    return [data[start:stop] for start, stop in bounds]

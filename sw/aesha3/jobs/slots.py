@@ -43,6 +43,7 @@ class Schedule:
     def __init__(self, counts: Numbers, slots: int) -> None:
         self._bounds = bounds_of(counts)
         tracks = max(min(slots // 2, _TRACKS), 1)
+        self._tracks, self._slots_used = tracks, slots // tracks * tracks
         firsts = np.array(_share(self._bounds, tracks))
         self._starts, self._stops = self._bounds[firsts[:-1]], self._bounds[firsts[1:]]
         self._track = np.repeat(np.arange(len(firsts) - 1), np.diff(firsts))
@@ -58,6 +59,10 @@ class Schedule:
             pieces = grid[grid < self._stops]
             message = self._bounds.searchsorted(pieces, "right").astype(np.int64) - 1
             yield Turns(message, pieces - self._bounds[message], self._slots[message])
+
+    def spare_slots(self, turns: Turns) -> Numbers:
+        """Return another slot of each piece's track, which holds no open message."""
+        return (turns.slot + self._tracks) % self._slots_used
 
     def endings(self) -> Numbers:
         """Return the messages in the order of their last pieces."""

@@ -34,7 +34,7 @@ from aesha3.jobs.columns import (
 )
 from aesha3.jobs.mode import Jobs, Mode, Recovery
 from aesha3.jobs.results import Held
-from aesha3.modes import ctr, sponge
+from aesha3.modes import ctr, hmac, sponge
 
 NONCE_SIZE: Final = 12
 _TRAILER_SIZE: Final = 8
@@ -49,9 +49,7 @@ class Suite(NamedTuple):
 
     algorithm: Algorithm
     key: jobs.Key
-    inner: bytes
-    outer: bytes
-    """HMAC's contexts."""
+    mac_key: hmac.Key
 
     def tapped(self, decrypts: bool) -> int:
         """Return the bits of a CTR job whose ciphertext also goes into the hash."""
@@ -60,13 +58,13 @@ class Suite(NamedTuple):
         return _CTR | rate | jobs.FROM_SLOT | jobs.KEEP | tap
 
     def closing(self) -> int:
-        """Return the bits of the job that takes the trailer and gives the inner digest."""
+        """Return the bits of the job that takes the trailer and gives the tag."""
         size = self.algorithm.digest_size
-        return self.algorithm.closing | jobs.FROM_SLOT | size << jobs.OUTPUT_SHIFT
+        return self.algorithm.closing | jobs.FROM_SLOT | jobs.OUTER | size << jobs.OUTPUT_SHIFT
 
 
 class CtrHmac(Mode):
-    """One whole message. Its state is a context and the bytes that wait, and at last the digest."""
+    """One whole message. Its state is a context and the bytes that wait, and at last the tag."""
 
     __slots__ = ("_aad_size", "_cut", "_joints", "_nonce", "_period", "_phase", "_suite", "_tapped")
 
@@ -102,12 +100,15 @@ class CtrHmac(Mode):
     def jobs(self, position: int, state: tuple[bytes, bytes], data: Bytes, closing: bool) -> Jobs:
         (context, pending), algorithm = state, self._suite.algorithm
         body = len(data) if closing else len(data) - UNIT
-        opening = _job(algorithm.absorbing | jobs.FROM_CONTEXT | jobs.KEEP, pending, context)
+        start = jobs.FROM_CONTEXT if context else 0
+        opening = jobs.job(algorithm.absorbing | start | jobs.KEEP, pending, context)
+        if closing:
+            opening = self._suite.mac_key.outer_job + opening
         header = jobs.header(self._tapped | self._key_bits, body)
         lead = b"".join((opening, header, self._key, self._counter(position)))
         if closing:
             length = (8 * self._aad_size).to_bytes(_TRAILER_SIZE, "big")
-            trailer = bytes(-body % UNIT) + _job(self._suite.closing() | jobs.LAST, length)
+            trailer = bytes(-body % UNIT) + jobs.job(self._suite.closing() | jobs.LAST, length)
             return (
                 lead,
                 body,
@@ -117,7 +118,7 @@ class CtrHmac(Mode):
             )
         secret, output = self._joints[(position + len(data) - self._phase) // self._period]
         bits = algorithm.absorbing | jobs.FROM_SLOT | jobs.SAVE | jobs.LAST
-        trailer = _job(bits, secret[: self._cut])
+        trailer = jobs.job(bits, secret[: self._cut])
         return lead, body, trailer, body + CONTEXT_SIZE, (body, secret[self._cut :], output)
 
     def complete(self, state: Any, results: Bytes) -> tuple[Any, bytes]:
@@ -130,7 +131,7 @@ class CtrHmac(Mode):
         return self._phase, self._period
 
     def cycles_a_byte(self, capabilities: Capabilities) -> float:
-        return sponge.cycles_a_byte(self._suite.algorithm)
+        return sponge.cycles_a_byte(self._suite.algorithm, capabilities)
 
     def _counter(self, position: int) -> bytes:
         return self._nonce + (1 + position // UNIT).to_bytes(UNIT - NONCE_SIZE, "big")
@@ -138,9 +139,10 @@ class CtrHmac(Mode):
 
 def start(transport: Transport, suite: Suite, nonce: bytes, aad: Bytes) -> tuple[bytes, bytes]:
     """Return a message's first state."""
+    block = suite.mac_key.inner_block
     if len(aad) <= _LONGEST_PENDING:
-        return suite.inner, bytes(aad) + nonce
-    context, pending = sponge.absorb(transport, suite.algorithm, suite.inner, b"", aad)
+        return b"", b"".join((block, aad, nonce))
+    context, pending = sponge.absorb(transport, suite.algorithm, b"", block, aad)
     return context, pending + nonce
 
 
@@ -153,7 +155,7 @@ def many(
 ) -> list[int]:
     """Run the packets' nonces, texts and associated data. Return those that fit no buffer.
 
-    `held` gets each text and its inner digest. A packet's jobs are an opening, which hashes `aad`
+    `held` gets each text and its tag. A packet's jobs are an opening, which hashes `aad`
     and the nonce, tapped CTR jobs, and a closing.
     """
     nonces, texts, aads = packets
@@ -163,7 +165,7 @@ def many(
         leads = np.hstack((aads, nonces))
     else:
         leads = [bytes(aad) + nonce.tobytes() for aad, nonce in zip(aads, nonces, strict=True)]
-    opening = jobs.key_job(jobs.ECB_ENCRYPT, suite.key) + sponge.context_job(algorithm, suite.inner)
+    opening = jobs.key_job(jobs.ECB_ENCRYPT, suite.key) + suite.mac_key.opening()
     oversize: list[int] = []
     if capabilities.slots == 1:
         lead, text = column_of(leads), column_of(texts)
@@ -173,7 +175,7 @@ def many(
         work = _interleaved(
             transport, suite, decrypts, opening, (nonces, texts, leads), held, oversize
         )
-    batches.run(transport, work, sponge.cycles_a_byte(algorithm) / min(capabilities.slots, 4))
+    batches.run(transport, work, sponge.cycles_a_byte(algorithm, capabilities, together=True))
     return oversize
 
 
@@ -257,7 +259,3 @@ def _interleaved(
 
 def _scatter_units(held: Held, places: Any, view: memoryview) -> None:
     held.memory.view(WHOLE_UNIT)[places] = np.frombuffer(view, WHOLE_UNIT)
-
-
-def _job(bits: int, payload: bytes, field: bytes = b"") -> bytes:
-    return jobs.header(bits, len(payload)) + field + payload + bytes(-len(payload) % UNIT)
