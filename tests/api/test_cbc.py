@@ -143,8 +143,9 @@ def test_a_key_each_is_checked_before_any_work(device):
 
 
 @pytest.mark.parametrize("count", [1, 2, 3, 4])
-def test_a_few_messages_are_no_slower_together_than_apart(device, count):
-    ivs, messages = [noise(16, seed) for seed in range(count)], [noise(1600)] * count
+@pytest.mark.parametrize("size", [16, 1600])
+def test_a_few_messages_are_no_slower_together_than_apart(device, count, size):
+    ivs, messages = [noise(16, seed) for seed in range(count)], [noise(size)] * count
     start = device.cycles
     together = device.cbc_encrypt_many(KEY, ivs, messages)
     middle = device.cycles

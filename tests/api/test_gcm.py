@@ -250,7 +250,8 @@ def test_a_cipher_cannot_be_duplicated(new, duplicate):
 
 
 def test_a_design_without_ghash_names_those_with_it(device):
-    with open_idle(replace(device.capabilities, algorithms=("ecb", "ctr", "sha3"))) as lacking:
+    bits = "ecb", "ctr", "sha3", "outer_hash"
+    with open_idle(replace(device.capabilities, algorithms=bits)) as lacking:
         for make in (Gcm, lambda key, **options: AES.new(key, AES.MODE_GCM, **options)):
             with pytest.raises(aesha3.UnsupportedError, match=r"no GCM; .* do: pynq-z2, zcu104"):
                 make(KEY, device=lacking)

@@ -40,8 +40,9 @@ from aesha3.jobs.table import Table
 
 _ONE_CHAIN = jobs.CBC_ENCRYPT | 1 << jobs.CHAINS_SHIFT
 _MOST_CHAINS = 32
-# A block takes the lanes over twice as long as it takes serial AES, so fewer go one by one.
-_FEWEST_BESIDE_SERIAL = 3
+# Serial AES does two blocks in less time than the lanes take for one. From this many blocks each,
+# that pays for a second job.
+_SERIAL_PAIR = 4
 # Above this mean count of blocks, a strided copy of each message beats an index for each block.
 _LONG = 64
 _PIECE = 256 * 1024
@@ -194,12 +195,13 @@ def _encrypt(
     order = (-left).argsort(kind="stable")[: np.count_nonzero(left)]
     starts, left = bounds_of(left)[order], left[order]
     chained = np.ascontiguousarray(ivs).view(WHOLE_UNIT)[order, 0]
-    room = transport.capacity // UNIT
-    fewest = _FEWEST_BESIDE_SERIAL if transport.core.capabilities.serial_aes else 1
+    room, serial = transport.capacity // UNIT, transport.core.capabilities.serial_aes
     while len(left):
         widest = min(_MOST_CHAINS, len(left), room // 4)
         counts = np.minimum(left, room // widest)
-        woven = _Woven(plain, secret, chained, starts, counts, range(fewest, widest + 1))
+        woven = _Woven(
+            plain, secret, chained, starts, counts, _firsts(counts.tolist(), widest, serial)
+        )
         header = headers(
             jobs.CBC_ENCRYPT, woven.results, high=woven.chains << jobs.CHAINS_SHIFT - 64
         )
@@ -211,24 +213,27 @@ def _encrypt(
         chained = secret[starts - 1]
 
 
-class _Woven:
-    """A column of jobs' IVs and blocks, which take turns. `counts` never rises.
+def _firsts(counts: list[int], widest: int, serial: bool) -> list[int]:
+    """Return each job's first message, and then the end. Their `counts` of blocks never rise."""
+    firsts = [0]
+    while (first := firsts[-1]) < len(counts):
+        stop = min(first + widest, len(counts))
+        # A message is filled up to its job's longest, which may at most double the work.
+        while 2 * counts[stop - 1] < counts[first]:
+            stop -= 1
+        apart = serial and stop - first == 2 and counts[first] >= _SERIAL_PAIR
+        firsts.append(first + 1 if apart else stop)
+    return firsts
 
-    A job has one chain, or a number of them that is in `widths`.
-    """
+
+class _Woven:
+    """A column of jobs' IVs and blocks, which take turns. `firsts` are the jobs' bounds."""
 
     def __init__(
-        self, plain: Any, secret: Any, ivs: Any, starts: Numbers, counts: Numbers, widths: range
+        self, plain: Any, secret: Any, ivs: Any, starts: Numbers, counts: Numbers, firsts: list[int]
     ) -> None:
         self._plain, self._secret, self._ivs = plain, secret, ivs
         self._starts, self._counts = starts, counts
-        firsts, listed = [0], counts.tolist()
-        while (first := firsts[-1]) < len(listed):
-            stop = min(first + widths.stop - 1, len(listed))
-            # A message is filled up to its job's longest, which may at most double the work.
-            while 2 * listed[stop - 1] < listed[first]:
-                stop -= 1
-            firsts.append(stop if stop - first in widths else first + 1)
         self._firsts = np.array(firsts, np.int64)
         self.chains = np.diff(self._firsts)
         self.results = self.chains * counts[self._firsts[:-1]] * UNIT
