@@ -20,13 +20,15 @@ from job_model import Model
 
 ADVICE = r".*lower one \(`--clock MHZ`\)"
 LAST_ROUND = 0x100
+BEFORE_THE_ENGINES = self_test.cipher_checks, self_test.serial_sweep, self_test.table_sweeps
 
 
 def every_design():
     for number, core in enumerate(cores.CORES):
         for lanes in [core.aes_lanes] if core.aes_lanes else cores.LEGAL["AES_LANES"]:
             profile = profiles.Profile("", "", "", 1, {"HASH_CORE": number, "AES_LANES": lanes})
-            yield Capabilities(64, lanes, core.slots, False, number, lanes > 0, profile.algorithms)
+            aes, fast_keys, has = lanes > 0, lanes % 2 == 0, profile.algorithms
+            yield Capabilities(64, lanes, core.slots, False, number, aes, aes, fast_keys, has)
 
 
 def modelled(checks, capabilities):
@@ -44,7 +46,7 @@ def reference_answers():
     for design in every_design():
         engines = list(self_test.engine_checks(design))
         assert sum(len(job) for check in engines for job in check.jobs) <= SMALL
-        alone = [*self_test.cipher_checks(design), *self_test.table_sweeps(design)]
+        alone = [check for kind in BEFORE_THE_ENGINES for check in kind(design)]
         for checks in (engines, *([check] for check in alone)):
             if any(check.part not in answers for check in checks):
                 for part, crc in modelled(checks, design):
@@ -80,7 +82,7 @@ def test_a_sound_design_passes_quickly(simulated, monkeypatch, profile, dma):
 
 def test_each_wrong_answer_names_its_part(simulated, monkeypatch):
     dev = simulated("zcu104-multi")
-    kinds = self_test.cipher_checks, self_test.table_sweeps, self_test.engine_checks
+    kinds = *BEFORE_THE_ENGINES, self_test.engine_checks
     checks = [check for kind in kinds for check in kind(dev.capabilities)]
     assert sum("slot" in check.part for check in checks) == dev.capabilities.slots
     results, exchange = bytearray(), dev.transport.exchange
@@ -140,7 +142,7 @@ class TestTables:
 
         return run
 
-    @pytest.mark.parametrize("stalls", [(0, 0), (0.3, 0), (0, 0.3), (0.3, 0.3)], ids=str)
+    @pytest.mark.parametrize("stalls", [(0, 0), (0.3, 0), (0.6, 0), (0, 0.3), (0.3, 0.3)], ids=str)
     def test_every_entry_that_a_lane_can_read_is_read(self, probe, profile, stalls):
         reads, lanes = probe(stalls), profiles.load(profile).parameters["AES_LANES"]
         inner = {address for address in range(1024) if not address & LAST_ROUND}
