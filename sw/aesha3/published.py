@@ -202,6 +202,9 @@ KECCAK_DESIGNS = (
     *_designs("Michail 2015", 4, "Virtex-5", {f"{n}-stage": 24 // n for n in range(1, 5)}),
 )
 
+# A core that takes one block at a time is as fast with feedback, and a pipeline is not.
+_CBC = "AES-128 CBC encrypt"
+
 OPEN_CORES = (
     OpenCore(
         "cjdrake/AES",
@@ -235,14 +238,14 @@ OPEN_CORES = (
         "OpenTitan AES",
         "lowRISC/opentitan at 34ceb5eb5687, aes_cipher_core: measured",
         5984,
-        {"AES-128": Rate(128, 12), "AES-256": Rate(128, 16)},
+        {"AES-128": Rate(128, 12), _CBC: Rate(128, 12), "AES-256": Rate(128, 16)},
         "both directions, unmasked",
     ),
     OpenCore(
         "zynq-aes",
         "ovpanait/zynq-aes at 21dab208e061, aes_top: measured",
         4011,
-        {"AES-128": Rate(128, 15), "AES-256": Rate(128, 19)},
+        {"AES-128": Rate(128, 15), _CBC: Rate(128, 15), "AES-256": Rate(128, 19)},
         "both directions",
     ),
     OpenCore(

@@ -11,9 +11,10 @@ for needed in ("filelock", "platformdirs"):
     pytest.importorskip(needed, reason="synthesis needs the sim extra")
 
 from aesha3 import tools  # noqa: E402
-from aesha3.synthesis import area  # noqa: E402
+from aesha3.synthesis import area, depth  # noqa: E402
 
 TINY = [Path(__file__).with_name("tiny.sv")]
+STATE = "u_top.u_core.g_single.u_keccak.state_q"
 SMALL = area.Area(1, 1, 0, 0, 1, 0, 0, 0, [], [], "log")
 
 
@@ -138,6 +139,24 @@ def test_a_target_is_met_at_its_limit(command, monkeypatch, profile, figure, lim
     measured = dataclasses.replace(SMALL, **{figure: limit + status})
     monkeypatch.setattr(area, "synthesise", lambda *_: measured)
     assert command("area", "--profile", profile)[0] == status
+
+
+@pytest.mark.parametrize(
+    ("levels", "start", "end", "pin", "status"),
+    [
+        (8, STATE, STATE, "data", 0),
+        (9, STATE, STATE, "data", 1),
+        (6, STATE, STATE, "enable", 1),
+        (6, "u_hash.block_q", STATE, "data", 1),
+        (5, "u_hash.block_q", STATE, "data", 0),
+        (8, STATE, "u_hash.result_q", "data", 0),
+    ],
+)
+def test_only_the_double_round_may_be_deeper(command, monkeypatch, levels, start, end, pin, status):
+    paths = [depth.Path(levels, start, end, pin, 1, [])]
+    measured = dataclasses.replace(SMALL, levels=levels, paths=paths)
+    monkeypatch.setattr(area, "synthesise", lambda *_: measured)
+    assert command("area", "--profile", "zcu104-fast")[0] == status
 
 
 def test_the_text_lists_as_many_paths_as_asked_and_json_all(command, report, monkeypatch):

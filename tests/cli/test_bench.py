@@ -15,6 +15,8 @@ def small(monkeypatch):
     monkeypatch.setattr(targets, "CYCLES_EACH", {})
     bulk, batches = workloads.bulk(1024), workloads.batches(10)
     monkeypatch.setattr(workloads, "bulk", lambda size: bulk)
+    twelve_rounds = workloads.twelve_rounds(1024)
+    monkeypatch.setattr(workloads, "twelve_rounds", lambda size: twelve_rounds)
     monkeypatch.setattr(workloads, "batches", lambda count: batches)
     long_batches = workloads.long_batches(2)
     monkeypatch.setattr(workloads, "long_batches", lambda count: long_batches)
@@ -30,7 +32,7 @@ def test_a_quick_run_measures_everything_and_judges_nothing(report, device, monk
     monkeypatch.setattr(compare, "measure", lambda device, sizes: sizes)
     result = report("bench", "--quick")
     rows = {row["work"]: row for row in result["rows"]}
-    assert len(rows) == 3 + 3 * 2 * 2 + 2 + 4 + 2 * 2 + 4 + 4 + 3
+    assert len(rows) == 3 + 3 * 2 * 2 + 2 + 4 + 2 * 2 + 2 + 5 + 4 + 3
     assert result["comparison"] == list(compare.QUICK_SIZES)
     assert sum(row["cycles"] for row in rows.values()) == device.cycles - before
     assert {row["met"] for row in rows.values()} == {None}
@@ -38,6 +40,8 @@ def test_a_quick_run_measures_everything_and_judges_nothing(report, device, monk
     aes, batch = rows["AES-128 ECB decrypt"], rows["SHA3-256 batch of 64 B"]
     assert (aes["measured"], aes["paper"], aes["best_open"]) == (2**19 / aes["cycles"], 25.6, 128)
     assert (batch["measured"], batch["paper"]) == (batch["cycles"] / batch["messages"], 24)
+    serial = rows[workloads.CBC_SERIAL]
+    assert (serial["best_open_core"], serial["best_open"]) == ("OpenTitan AES", 128 / 12)
     mhz = device.profile.clock_mhz if device.backend.name == "sim" else result["clock_measured_mhz"]
     assert aes["projected_gbit_s"] == pytest.approx(aes["measured"] * mhz / 1e3)
 
@@ -63,6 +67,7 @@ def test_a_missed_target_fails(command, device, monkeypatch, form):
 
 def test_every_target_names_a_workload():
     todo = workloads.bulk(16) + workloads.batches(1) + workloads.long_batches(1)
+    todo += workloads.twelve_rounds(16)
     todo += workloads.other_hashes() + workloads.gcm(16, 1) + workloads.sealing("SHA3-256", 16, 1)
     for table, each_message in (targets.BITS_PER_CYCLE, False), (targets.CYCLES_EACH, True):
         keys = {

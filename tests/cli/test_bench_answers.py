@@ -1,4 +1,4 @@
-"""Grøstl has no reference in the product, so its workloads carry answers from the tests' model."""
+"""Workloads for which a board may have no reference carry their answers."""
 
 import pytest
 
@@ -18,6 +18,12 @@ def test_the_answers_are_the_models(sizes):
     model = Model(libraries.reference()._package)
     for workload in workloads.sealing(libraries.GROESTL, *sizes):
         assert workloads.fingerprint(workload.run(model)) == workload.answer
+
+
+@pytest.mark.parametrize("size", [2**16, 2**20], ids=["quick", "full"])
+def test_the_answers_of_twelve_rounds_are_pycryptodomes(size):
+    for workload in workloads.twelve_rounds(size):
+        assert workloads.fingerprint(workload.run(libraries.reference())) == workload.answer
 
 
 def test_a_device_that_is_wrong_in_every_hmac_is_caught(monkeypatch):

@@ -20,7 +20,7 @@ def measured(monkeypatch):
 
 
 def test_a_further_block_costs_what_the_core_takes(device):
-    expected = (24, 24, 12, 12, 8, 6, 96, 175, 24)[device.capabilities.hash_core]
+    expected = (24, 24, 12, 12, 8, 6, 96, 175, 24, None, None, 12)[device.capabilities.hash_core]
     assert round(family.block_cycles(device)) == expected
 
 

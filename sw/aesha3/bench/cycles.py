@@ -35,7 +35,8 @@ class Row:
 def measure(device: Device, *, quick: bool = False, clock_mhz: float | None = None) -> list[Row]:
     """Run every workload. A `quick` run is a sixteenth the size, where no target applies."""
     scale = 16 if quick else 1
-    todo = workloads.bulk(2**20 // scale) + workloads.batches(5000 // scale)
+    todo = workloads.bulk(2**20 // scale) + workloads.twelve_rounds(2**20 // scale)
+    todo += workloads.batches(5000 // scale)
     todo += workloads.long_batches(1000 // scale) + workloads.other_hashes()
     todo += workloads.gcm(2**20 // scale, 1000 // scale)
     mac = "SHA3-256" if device.has_sha3 else libraries.GROESTL

@@ -60,10 +60,13 @@ class Library:
         return partial(self._hash_module(algorithm).new, **self._options)
 
     def hash(self, algorithm: str, data: bytes = b"") -> Any:
-        return self.hash_maker(algorithm)(data)
+        return self._hash_module(algorithm).new(data=data, **self._options)
 
-    def hash_many(self, algorithm: str, messages: list[bytes]) -> list[bytes]:
-        return [self.hash(algorithm, message).digest() for message in messages]
+    def hash_many(
+        self, algorithm: str, messages: list[bytes], length: int | None = None
+    ) -> list[bytes]:
+        hashes = (self.hash(algorithm, message) for message in messages)
+        return [each.read(length) if length else each.digest() for each in hashes]
 
     def hmac_many(self, algorithm: str, key: bytes, messages: list[bytes]) -> list[bytes]:
         hmac, digestmod = self.module("Hash.HMAC"), self._hash_module(algorithm)

@@ -13,10 +13,24 @@ from aesha3.bench.workloads import (
     HASH_BATCH,
     HASH_MIXED,
     HASH_PAGES,
+    HMAC_BATCH,
+    KANGAROO,
     SEAL_LARGE,
     SEAL_LONG,
     SEAL_SMALL,
+    SHAKE_BATCH,
+    TURBO,
 )
+
+_TEN_LANES: dict[str, float] = {
+    "AES-128": 126,
+    "AES-256": 90,
+    CBC_SERIAL: 12,
+    CBC_PAGES: 120,
+    CBC_MIXED: 110,
+    GCM_LONG: 120,
+    GCM_LARGE: 115,
+}
 
 BITS_PER_CYCLE: dict[str, dict[str, float]] = {
     "pynq-z2": {
@@ -24,50 +38,50 @@ BITS_PER_CYCLE: dict[str, dict[str, float]] = {
         "AES-256": 36.3,
         "SHA3-256": 45.1,
         "SHA3-512": 23.9,
-        CBC_SERIAL: 4.5,
+        TURBO: 60,
+        CBC_SERIAL: 12,
         CBC_PAGES: 50,
         CBC_MIXED: 45,
         GCM_LONG: 50,
         GCM_LARGE: 48,
         SEAL_LONG: 22,
     },
-    "zcu104": {
-        "AES-128": 126,
-        "AES-256": 90,
-        "SHA3-256": 45.1,
-        "SHA3-512": 23.9,
-        CBC_SERIAL: 4.5,
-        CBC_PAGES: 120,
-        CBC_MIXED: 110,
-        GCM_LONG: 120,
-        GCM_LARGE: 115,
-    },
+    "zcu104": {**_TEN_LANES, "SHA3-256": 45.1, "SHA3-512": 23.9, TURBO: 108},
+    "zcu104-fast": {**_TEN_LANES, "SHA3-256": 90},
     "zcu104-multi": {
         "AES-128": 126,
         "AES-256": 90,
         HASH_PAGES: 115,
         HASH_MIXED: 100,
+        KANGAROO: 115,
         SEAL_LONG: 44,
         SEAL_LARGE: 75,
     },
     "groestl": {SEAL_LONG: 16.4, SEAL_LARGE: 13.8, SEAL_SMALL: 1.9},
     "base": {"AES-128": 12.7, "Keccak-r144c256": 7.1},
 }
-"""At least, on 1 MiB or on a batch of 1,000 messages."""
+"""At least, on 1 MiB (4 MiB of KangarooTwelve) or on a batch of 1,000 messages."""
 
 CYCLES_EACH: dict[str, dict[str, float]] = {
-    "pynq-z2": {HASH_BATCH: 30, CTR_ONE_KEY: 16, CTR_KEY_EACH: 48},
+    "pynq-z2": {
+        HASH_BATCH: 30,
+        CTR_ONE_KEY: 16,
+        CTR_KEY_EACH: 32,
+        HMAC_BATCH: 52,
+        SHAKE_BATCH: 122,
+    },
     "zcu104": {HASH_BATCH: 28},
-    "zcu104-multi": {HASH_BATCH: 9},
+    "zcu104-multi": {HASH_BATCH: 9, CTR_KEY_EACH: 16, HMAC_BATCH: 14, SHAKE_BATCH: 60},
 }
-"""At most, on 5,000 messages of 64 bytes."""
+"""At most, on a batch of 5,000 short messages."""
 
 _TIMING: dict[str, float] = {"arrival_ps": 3200, "levels": 5, "big_net_levels": 1}
 
 AREA: dict[str, dict[str, dict[str, float]]] = {
-    "pynq-z2": {"core": {"lut": 6100, "bram36": 16}, "ip": {"lut": 15_000, **_TIMING}},
-    "zcu104": {"core": {"lut": 8900, "bram36": 40}, "ip": {"lut": 18_500, **_TIMING}},
+    "pynq-z2": {"core": {"lut": 6100, "bram36": 16}, "ip": {"lut": 18_500, **_TIMING}},
+    "zcu104": {"core": {"lut": 8900, "bram36": 40}, "ip": {"lut": 24_000, **_TIMING}},
     "zcu104-multi": {"ip": _TIMING},
+    "zcu104-fast": {"ip": {"levels": 8, "levels_beside_round": 5, "big_net_levels": 1}},
     "base": {"core": {"lut": 2000, "bram36": 4}, "ip": {"arrival_ps": 3200}},
     "groestl": {"core": {"lut": 8400}},
     "keccak-basic": {"core": {"lut": 4000}},
@@ -91,6 +105,7 @@ BLOCK_CYCLES = {
     "keccak-folded": 96,
     "keccak-dsp-compact": 192,
     "keccak-dsp": 24,
+    "zcu104-fast": 12,
 }
 """At most, with the core kept full."""
 

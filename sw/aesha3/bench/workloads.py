@@ -17,6 +17,8 @@ from aesha3.bench.libraries import GROESTL, Library
 MESSAGE_BYTES = 64
 HASH_BATCH = f"SHA3-256 batch of {MESSAGE_BYTES} B"
 HMAC_BATCH = f"HMAC-SHA3-256 batch of {MESSAGE_BYTES} B"
+SHAKE_BATCH = "SHAKE128 batch of 34 B in and 840 B out"
+TURBO, KANGAROO = "TurboSHAKE128", "KangarooTwelve"
 CTR_ONE_KEY = f"AES-128 CTR packets of {MESSAGE_BYTES} B, one key"
 CTR_KEY_EACH = f"AES-128 CTR packets of {MESSAGE_BYTES} B, a key each"
 CBC_SERIAL = "AES-128 CBC encrypt"
@@ -47,6 +49,14 @@ _SEALED_WITH_GROESTL = {
     (40, 1000): "6b87cfa1e5a1cf66bb7fc7426f6a8b44b064e54d751c3ca439db194a4da0042f",
 }
 
+# Fingerprints of `twelve_rounds`, by length. Ubuntu's pycryptodome is older than these hashes.
+_TWELVE_ROUNDS = {
+    (TURBO, 2**16): "bcc70b96d7927822fe4910e1c98664eb1e5444f49b70e6e0d8a3b70b2ab47325",
+    (TURBO, 2**20): "08239ed6f0f6bbf4c52bd9e60214b2de8df467a9a39074cd23779bdc3a3d08b7",
+    (KANGAROO, 2**18): "1d91aec3050095d9bec244b47d47558d113cb225a0ebbd9d0d7406828382fc94",
+    (KANGAROO, 2**22): "55e36bf5ca3b9e24d99d8d24a27c9a6d82fd4953e8feed7a5d906390db493c46",
+}
+
 
 @dataclass(frozen=True)
 class Workload:
@@ -66,6 +76,8 @@ class Workload:
     def runs_on(self, device: Device) -> bool:
         if "GCM" in self.name:
             return device.capabilities.ghash
+        if self.name in (TURBO, KANGAROO):
+            return "twelve_rounds" in device.capabilities.algorithms
         if not self.algorithm.startswith("AES"):
             return algorithms.by_name(self.algorithm.removeprefix("HMAC-")) in device.hashes
         inverse = "ECB decrypt" in self.name or "CBC decrypt" in self.name
@@ -110,6 +122,15 @@ def other_hashes() -> list[Workload]:
     ]
 
 
+def twelve_rounds(size: int) -> list[Workload]:
+    """Return one message for TurboSHAKE, and one four times as long for KangarooTwelve."""
+    return [
+        Workload(name, name, length, run, answer=_TWELVE_ROUNDS.get((name, length)))
+        for name, length in ((TURBO, size), (KANGAROO, 4 * size))
+        for run in [partial(_twelve_rounds, name, random.Random(0).randbytes(length))]
+    ]
+
+
 def batches(count: int) -> list[Workload]:
     """Return the calls that each take `count` short messages."""
     rng = random.Random(0)
@@ -119,9 +140,12 @@ def batches(count: int) -> list[Workload]:
     def batch(name: str, algorithm: str, *call: Any) -> Workload:
         return Workload(name, algorithm, count * MESSAGE_BYTES, methodcaller(*call), count)
 
+    # As ML-KEM expands a seed and two indices into an entry of its matrix.
+    expand = methodcaller("hash_many", "SHAKE128", [each[:34] for each in messages], 840)
     return [
         batch(HASH_BATCH, "SHA3-256", "hash_many", "SHA3-256", messages),
         batch(HMAC_BATCH, "HMAC-SHA3-256", "hmac_many", "SHA3-256", rng.randbytes(32), messages),
+        Workload(SHAKE_BATCH, "SHAKE128", count * 840, expand, count),
         batch(CTR_ONE_KEY, "AES-128 CTR", "ctr_many", keys[0], counters, messages),
         batch(CTR_KEY_EACH, "AES-128 CTR", "ctr_many", keys, counters, messages),
     ]
@@ -194,3 +218,7 @@ def _digest(algorithm: str, data: bytes, library: Library) -> object:
 
 def _shake(algorithm: str, data: bytes, length: int, library: Library) -> object:
     return library.hash(algorithm, data).read(length)
+
+
+def _twelve_rounds(algorithm: str, data: bytes, library: Library) -> object:
+    return [_shake(algorithm, data, 32, library)]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from aesha3 import profiles, published
 from aesha3.bench import targets
@@ -24,6 +24,8 @@ _FIGURES = {
     "levels": "LUT levels",
     "big_net_levels": "Before a big net",
 }
+_BESIDE_ROUND = "levels_beside_round"
+_TARGETS = {**_FIGURES, _BESIDE_ROUND: "LUT levels beside the Keccak round"}
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -50,8 +52,8 @@ def run(args: Namespace) -> int:
     rows, missed = [], []
     for design, figures in limits.items():
         for figure, limit in figures.items():
-            value = getattr(areas[design], figure)
-            label = f"{_DESIGNS[design]}: {_FIGURES[figure]}"
+            value = _figure(areas[design], figure)
+            label = f"{_DESIGNS[design]}: {_TARGETS[figure]}"
             rows.append((label, value, limit, output.verdict(value <= limit)))
             if value > limit:
                 missed.append(label)
@@ -92,6 +94,16 @@ def run(args: Namespace) -> int:
         f"Each module's cells and the critical path: {areas['ip'].log}"
     )
     return output.status(missed)
+
+
+def _figure(area: Area, name: str) -> int:
+    if name != _BESIDE_ROUND:
+        return cast("int", getattr(area, name))
+    from aesha3.synthesis.route import KECCAK_STATE
+
+    # Only the round reads the state. It leads back to the state, and to the result's register.
+    others = (p.levels for p in area.paths if p.pin != "data" or not KECCAK_STATE.search(p.start))
+    return max(others, default=0)
 
 
 def print_depth(area: Area, paths: int) -> None:

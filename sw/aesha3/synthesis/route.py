@@ -28,7 +28,7 @@ write_json {netlist}
 """
 
 # The registers before, within and after a round. Those that only steer it do not count.
-_KECCAK_STATE = re.compile(r"\bu_keccak\.(.*\.)?(state_q|late_state|late_effect)\b")
+KECCAK_STATE = re.compile(r"\bu_keccak\.(.*\.)?(state|late_state|late_effect)_q\b")
 _PINS = {"DI": "data", "M": "data", "CE": "enable", "LSR": "reset"}
 _PACKED = re.compile(r"\$(DPRAM_COMB|RAMW_SLICE)\d*$")
 
@@ -142,7 +142,7 @@ def _read(folder: Path, seed: int, names: _Names) -> Routed:
     paths = _paths(delays.arrivals(), names)
     if not paths or abs(paths[0].ns * mhz / 1000 - 1) > 0.01:
         raise ToolError(f"the delays that nextpnr wrote do not give its {mhz} MHz (see {log})")
-    rounds = delays.arrivals(lambda cell: bool(_KECCAK_STATE.search(names.end(cell))))
+    rounds = delays.arrivals(lambda cell: bool(KECCAK_STATE.search(names.end(cell))))
     round_ns = max((arrival.ps / 1000 for arrival in rounds), default=None)
     over_round = paths[0].ns / round_ns - 1 if round_ns else None
     return Routed(seed, mhz, round_ns, over_round, paths, str(log))
