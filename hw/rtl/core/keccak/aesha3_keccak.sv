@@ -78,7 +78,7 @@ module aesha3_keccak
     assign iota[i] = LANE_BITS'(spread_round_constant(round_constant_q[i]));
 
     always_ff @(posedge clk_i) begin
-      if (step_q) round_constant_q[i] <= ROUND_CONSTANTS[5'(CHAINED*int'(next_round_q)+i)];
+      if (step_q) round_constant_q[i] <= ROUND_CONSTANTS[unsigned'(5'(CHAINED*int'(next_round_q)+i))];
       if (take_q || wipe_i) round_constant_q[i] <= twelve ? ROUND_CONSTANTS[12+i] : ROUND_CONSTANTS[i];
     end
   end
