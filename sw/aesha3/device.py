@@ -109,9 +109,7 @@ class Device:
         self_test.run(self.transport, sweep_tables=self.backend.dma is not None)
 
     @overload
-    def hash_many(  # type: ignore[overload-overlap]
-        self, name: str, messages: Rows, *, length: int | None = None
-    ) -> Rows: ...
+    def hash_many(self, name: str, messages: Rows, *, length: int | None = None) -> Rows: ...
 
     @overload
     def hash_many(
@@ -182,7 +180,7 @@ class Device:
         self,
         name: str,
         keys: Readable | Items,
-        messages: Items,
+        messages: Iterable[Readable],
         *,
         length: Length,
         custom: Readable = b"",

@@ -28,8 +28,8 @@ SUITES = {
     "Hash.test_oneshot_digest": (SHA3, 16, 12),
     "Hash.test_SHAKE": (["Hash.SHAKE128", "Hash.SHAKE256"], 526, 524),
     "Hash.test_cSHAKE": (["Hash.cSHAKE128", "Hash.cSHAKE256"], 42, 40),
-    "Hash.test_TurboSHAKE": (["Hash.TurboSHAKE128", "Hash.TurboSHAKE256"], 1, 1),
-    "Hash.test_KangarooTwelve": (["Hash.KangarooTwelve"], 1, 1),
+    "Hash.test_TurboSHAKE": (["Hash.TurboSHAKE128", "Hash.TurboSHAKE256"], 47, 43),
+    "Hash.test_KangarooTwelve": (["Hash.KangarooTwelve"], 33, 29),
     "Hash.test_KMAC": (["Hash.KMAC128", "Hash.KMAC256"], 29, 23),
     "Hash.test_HMAC": (["Hash.HMAC", *SHA3], 20, 16),
 }
