@@ -58,15 +58,18 @@ def cbc(cipher, ivs, payload, decrypt):
     return b"".join(chain[len(ivs) :])
 
 
+def tweaks_from(tweak, blocks):
+    """Yield the tweak of each block of a sector."""
+    mask = int.from_bytes(tweak, "little")
+    for _ in range(blocks):
+        yield mask.to_bytes(16, "little")
+        mask = mask << 1 ^ (1 << 128 | 0x87) * (mask >> 127)
+
+
 def xts(cipher, tweaks, payload, decrypt):
     """Return the result of an XTS job, whose payload has a sector for each tweak."""
-    masks = []
-    for tweak in tweaks:
-        mask = int.from_bytes(tweak, "little")
-        for _ in range(len(payload) // 16 // len(tweaks)):
-            masks.append(mask.to_bytes(16, "little"))
-            mask = mask << 1 ^ (1 << 128 | 0x87) * (mask >> 127)
-    masks = b"".join(masks)
+    blocks = len(payload) // 16 // len(tweaks)
+    masks = b"".join(mask for tweak in tweaks for mask in tweaks_from(tweak, blocks))
     return xor((cipher.decrypt if decrypt else cipher.encrypt)(xor(payload, masks)), masks)
 
 
@@ -259,6 +262,15 @@ class Batch:
             squeezed, state = message.close(payload, domain, output, outer and self._outer)
             results = [squeezed, state if finish == Finish.SAVE else b""]
         return self._add(fields, [context, payload], results)
+
+    def hmacs(self, *lengths, **shape):
+        """Store the contexts of two key blocks, and then add a nested hash of each length."""
+        for outer in (False, True):
+            self.sponge(self.usual_rate, finish=Finish.STORE, outer=outer, **shape)
+        for index, length in enumerate(lengths):
+            slot = index % self._slots
+            self.sponge(length, start=Start.LAST_CONTEXT, outer=True, slot=slot, **shape)
+        return self
 
     def any_cipher_job(self):
         rng, bits = self._rng, self._bits

@@ -51,6 +51,9 @@ async def earlier_results_come_before_the_status_record(dut):
 async def reuse_must_match_what_was_loaded(dut):
     ip = await Harness.start(dut)
     kept = Batch(random).sponge(9, finish=Finish.KEEP)
+    stored = Batch(random).sponge(9, finish=Finish.KEEP).sponge(0, finish=Finish.STORE)
+    stored_outer = Batch(random).sponge(9, finish=Finish.STORE, outer=True)
+    reused_gcm = header(opcode=Opcode.GCM_ENCRYPT)
     for batch, bad, fault in [
         (Batch(random).ecb(16, decrypt=True), NEEDS[Fault.NO_KEY], Fault.NO_KEY),
         (Batch(random).ecb(16, decrypt=True), header(opcode=Opcode.CTR), Fault.NO_KEY),
@@ -58,6 +61,13 @@ async def reuse_must_match_what_was_loaded(dut):
         (Batch(random).sponge(9, finish=Finish.SAVE), NEEDS[Fault.NO_CONTEXT], Fault.NO_CONTEXT),
         (Batch(random).sponge(9, rate=72, finish=Finish.KEEP), NEEDS[Fault.SLOT], Fault.SLOT),
         (kept.sponge(0, start=Start.SLOT), NEEDS[Fault.SLOT], Fault.SLOT),
+        (Batch(random).sponge(9, twelve=True, finish=Finish.KEEP), NEEDS[Fault.SLOT], Fault.SLOT),
+        (stored, NEEDS[Fault.SLOT], Fault.SLOT),
+        (stored, header(**SQUEEZE, outer=1), Fault.NO_CONTEXT),
+        (stored_outer, NEEDS[Fault.NO_CONTEXT], Fault.NO_CONTEXT),
+        (Batch(random).xts(1, decrypt=True), NEEDS[Fault.NO_KEY], Fault.NO_KEY),
+        (Batch(random).polyval(1), NEEDS[Fault.NO_KEY], Fault.NO_KEY),
+        (Batch(random).gcm(1).polyval(1), reused_gcm, Fault.NO_KEY),
     ]:
         await check_refusal(ip, bad, fault, batch.unfinished())
 

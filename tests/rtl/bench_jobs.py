@@ -54,6 +54,8 @@ async def every_sponge_start_with_every_finish(dut):
         for start, finish in product(Start, Finish):
             batch = Batch(random).any_sponge_job(Start.CONTEXT, Finish.KEEP)
             batch.any_sponge_job(start, finish)
+            if finish == Finish.STORE:
+                batch.any_sponge_job(Start.LAST_CONTEXT, Finish.SQUEEZE)
             if finish == Finish.KEEP:
                 batch.any_cipher_job().any_sponge_job(Start.SLOT, Finish.SAVE)
             await ip.check(batch)
@@ -97,6 +99,18 @@ async def short_key_right_behind_a_long_one(dut):
     for blocks, first, second in product((1, 2, 8, 21), (False, True), (False, True)):
         batch.ecb(16 * blocks, 32, decrypt=first).ecb(16, 16, decrypt=second)
         batch.ecb(16 * blocks, 32, decrypt=first).ecb(0, 16).ecb(16, 16, decrypt=second)
+    await ip.check(batch)
+
+
+@cocotb.test(**TIMEOUT)
+async def feedback_follows_and_precedes_the_lanes(dut):
+    ip = await Harness.start(dut)
+    batch = Batch(random)
+    for blocks, key_bytes in product((1, 3), (0, 16, 32)):
+        batch.ecb(16 * blocks, 24).cbc(blocks, key_bytes).ctr(16 * blocks, key_bytes)
+        batch.ofb(16 * blocks - 1, key_bytes).cbc_mac(blocks, key_bytes).xts(blocks, key_bytes)
+    for segment in range(1, 17):
+        batch.cfb(48 + segment, 0, segment=segment)
     await ip.check(batch)
 
 

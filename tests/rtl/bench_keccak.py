@@ -3,7 +3,7 @@
 import random
 
 import cocotb
-from permutation import CORES, EMIT, LOAD, PERMUTE, SLOT, Permutation, any_commands
+from permutation import CORES, EMIT, LOAD, PERMUTE, SLOT, TWELVE, Permutation, any_commands
 from unit import Unit, run
 
 TIMEOUT = {"timeout_time": 200, "timeout_unit": "us"}
@@ -24,12 +24,12 @@ async def cycles_for(dut, commands):
     return await run(core, Permutation(core, commands, pace=1))
 
 
-async def cycles_a_block(dut, messages):
+async def cycles_a_block(dut, messages, rounds=0):
     """Time the messages side by side at two lengths, so that filling and draining cancel."""
     times = []
     for middle in (2, 6):
         kinds = [LOAD | PERMUTE, *[PERMUTE] * middle, PERMUTE | EMIT]
-        commands = [SLOT * slot | kind for kind in kinds for slot in range(messages)]
+        commands = [SLOT * slot | kind | rounds for kind in kinds for slot in range(messages)]
         times.append(await cycles_for(dut, commands))
     return (times[1] - times[0]) / (4 * messages)
 
@@ -40,7 +40,7 @@ async def commands_come_in_any_order(dut):
     for messages in sorted({max(at_once - 1, 1), at_once, min(at_once + 1, slots), slots}):
         for pace in (1, 0.3):
             core = await start(dut)
-            commands = any_commands(40, random.sample(range(slots), messages))
+            commands = any_commands(core, 60, random.sample(range(slots), messages))
             await run(core, Permutation(core, commands, pace))
 
 
@@ -54,13 +54,27 @@ async def a_wipe_in_mid_work_leaves_every_state_zero(dut):
         for _ in range(random.randrange(10, 120)):
             await core.step(keccak_result_ready_i=0)
         core = await start(dut)
-        await run(core, Permutation(core, any_commands(0, slots), pace=1))
+        await run(core, Permutation(core, any_commands(core, 0, slots), pace=1))
 
 
 @cocotb.test(**TIMEOUT)
 async def a_block_takes_the_stated_cycles(dut):
     assert await cycles_a_block(dut, stated().messages) == stated().cycles
     assert await cycles_a_block(dut, 1) == stated().alone
+    assert await cycles_a_block(dut, 1, TWELVE) == stated().twelve
     if Unit(dut).SLOTS == 1:
         one, two = [await cycles_for(dut, [LOAD | PERMUTE | EMIT] * count) for count in (1, 2)]
         assert two - one == stated().last
+
+
+@cocotb.test(**TIMEOUT)
+async def messages_squeeze_side_by_side(dut):
+    """Their results leave one message after another, yet no message waits for the one before."""
+
+    async def cycles(blocks):
+        kinds = [LOAD | PERMUTE | EMIT, *[PERMUTE | EMIT] * (blocks - 1)]
+        slots = range(stated().messages)
+        return await cycles_for(dut, [SLOT * slot | kind for slot in slots for kind in kinds])
+
+    # Each further result also takes a few cycles to go in and to come out.
+    assert await cycles(4) - await cycles(2) <= 2 * (stated().alone + 5 * stated().messages)

@@ -2,7 +2,6 @@
 
 module keccak_cores;
   import aesha3_cores_pkg::*;
-  import aesha3_cores_pkg::*;
 
   keccak_ports #(CORE_BASIC) basic ();
   keccak_ports #(CORE_PIPELINED) pipelined ();
@@ -13,6 +12,7 @@ module keccak_cores;
   keccak_ports #(CORE_FOLDED) folded ();
   keccak_ports #(CORE_DSP_COMPACT) dsp_compact ();
   keccak_ports #(CORE_DSP) dsp ();
+  keccak_ports #(CORE_DOUBLE) two_rounds ();
 endmodule
 
 // aesha3_core without AES, and with the scheduler in front if it has slots.
@@ -29,7 +29,7 @@ module keccak_ports
   logic keccak_valid_i, keccak_ready_o, keccak_result_valid_o, keccak_result_ready_i;
   logic keccak_result_soon_o;
   logic [63:0] keccak_block_i[25], keccak_result_o[25];
-  logic [6:0] keccak_command_i;
+  logic [11:0] keccak_command_i;
   logic [7:0] keccak_tag_i, keccak_tag_o;
   keccak_request_t request;
   keccak_response_t response;

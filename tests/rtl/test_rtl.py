@@ -10,12 +10,13 @@ import keccak_model
 from aesha3 import profiles, sources
 
 DESIGNS = {name: profiles.load(name).parameters for name in ("pynq-z2", "zcu104")}
-DESIGNS["odd"] = {"STREAM_BITS": 32, "AES_LANES": 3, "SHARED_XOR": 0}
+DESIGNS["odd"] = {"STREAM_BITS": 32, "AES_LANES": 3, "SHARED_XOR": 0, "SERIAL_AES": 0}
 
 UNITS = {name: name for name in ("fifo", "byte_packer", "counter_block", "event_counter")}
+UNITS["serial_aes"] = "serial_aes"
 UNITS |= dict.fromkeys(("short_fifo", "skid"), "fifo")
 UNITS |= dict.fromkeys(("ghash_full_rate", "ghash_half_rate"), "ghash")
-UNITS |= dict.fromkeys(("shared_1600", "shared_400", "apart_400"), "core")
+UNITS |= dict.fromkeys(("shared_1600", "shared_400", "apart_400", "fast_keys"), "core")
 
 
 @pytest.mark.parametrize("bench", ["jobs", "faults", "registers"])
@@ -39,6 +40,11 @@ def test_the_model_agrees_with_hashlib(length):
     message = bytes(range(length))
     output, _ = keccak_model.sponge(bytes(200), message, 136, 0x1F, 300)
     assert output == hashlib.shake_256(message).digest(300)
+
+
+def test_twelve_rounds_of_the_model_give_rfc_9861_s_first_answer():
+    output, _ = keccak_model.sponge(bytes(200), b"", 168, 0x1F, 16, twelve=True)
+    assert output.hex() == "1e415f1c5983aff2169217277d17bb53"
 
 
 @pytest.mark.parametrize("lane_bits", [16, 64])

@@ -13,6 +13,8 @@ module units;
   core_ports #(.AES_LANES(4), .SHARED_XOR(1), .LANE_BITS(64)) shared_1600 ();
   core_ports #(.AES_LANES(2), .SHARED_XOR(1), .LANE_BITS(16)) shared_400 ();
   core_ports #(.AES_LANES(1), .SHARED_XOR(0), .LANE_BITS(16)) apart_400 ();
+  core_ports #(.AES_LANES(10), .SHARED_XOR(0), .LANE_BITS(16), .FAST_KEYS(1)) fast_keys ();
+  serial_aes_ports serial_aes ();
 endmodule
 
 module fifo_ports #(
@@ -75,26 +77,41 @@ module ghash_ports #(
   aesha3_ghash #(.FULL_RATE(FULL_RATE)) u_unit (.*);
 endmodule
 
+module serial_aes_ports;
+  logic clk_i, valid_i, ready_o, recycles_i, running_o, result_valid_o, key_valid_i;
+  logic [5:0] wipe_i;
+  logic [3:0] key_round_i;
+  logic [127:0] key_i, block_i, result_o;
+
+  aesha3_serial_aes u_unit (.round_key_i({key_valid_i, 1'b0, key_round_i, key_i}), .*);
+endmodule
+
 module core_ports
   import aesha3_cores_pkg::*;
   import aesha3_keccak_pkg::*;
 #(
     parameter int AES_LANES  = 4,
     parameter int SHARED_XOR = 1,
-    parameter int LANE_BITS  = 64
+    parameter int LANE_BITS  = 64,
+    parameter int FAST_KEYS  = 0
 );
+  localparam int SLOTS = 1;
+
   logic clk_i;
   logic [5:0] wipe_i;
 
   logic key_valid_i, key_ready_o, key_decrypt_i, aes_valid_i, aes_ready_o, aes_result_valid_o;
   logic [63:0] key_i;
   aesha3_job_pkg::key_size_e key_size_i;
-  logic [127:0] aes_block_i, aes_result_o;
+  logic [127:0] aes_block_i, aes_result_o, round_key_o;
+  logic [31:0] key_end_i;
+  logic [3:0] round_o;
+  logic round_key_valid_o, bank, keyed_o;
 
   logic keccak_valid_i, keccak_ready_o, keccak_result_valid_o, keccak_result_ready_i;
   logic keccak_result_soon_o;
   logic [LANE_BITS-1:0] keccak_block_i[25], keccak_result_o[25];
-  logic [6:0] keccak_command_i;
+  logic [11:0] keccak_command_i;
   logic [7:0] keccak_tag_i, keccak_tag_o;
   keccak_request_t request;
   keccak_response_t response;
@@ -106,12 +123,14 @@ module core_ports
   aesha3_core #(
       .AES_LANES (AES_LANES),
       .SHARED_XOR(SHARED_XOR),
+      .FAST_KEYS (FAST_KEYS),
       .HASH_CORE (LANE_BITS == 16 ? CORE_BASE : CORE_BASIC)
   ) u_unit (
       .clk_i,
       .wipe_i,
-      .aes_i   ({key_valid_i, key_i, key_size_i, key_decrypt_i, aes_valid_i, aes_block_i}),
-      .aes_o   ({key_ready_o, aes_ready_o, aes_result_valid_o, aes_result_o}),
+      .aes_i   ({key_valid_i, key_i, key_end_i, key_size_i, key_decrypt_i, aes_valid_i, aes_block_i}),
+      .aes_o   ({key_ready_o, aes_ready_o, aes_result_valid_o, aes_result_o,
+                 round_key_valid_o, bank, round_o, round_key_o, keyed_o}),
       .keccak_i(request),
       .keccak_o(response),
       .block_i (keccak_block_i),

@@ -6,7 +6,7 @@ from operator import xor
 
 import numpy as np
 
-from aes_field import multiply, substitute
+from aes_field import multiply, round_keys
 
 
 class Marked(random.Random):
@@ -31,21 +31,6 @@ def traces(*secrets):
     """Return the words that betray the secrets, in either byte order."""
     whole = [secret[: len(secret) & -4] for secret in secrets]
     return words(*whole, *(secret[::-1] for secret in whole)) - {0}
-
-
-def round_keys(key):
-    """Return the columns that follow the key itself in its expansion (FIPS 197, 5.2)."""
-    size, constant = len(key) // 4, 1
-    columns = [key[i : i + 4] for i in range(0, len(key), 4)]
-    for i in range(size, 4 * size + 28):
-        column = columns[-1]
-        if i % size == 0:
-            first, *rest = map(substitute, column[1:] + column[:1])
-            column, constant = [first ^ constant, *rest], multiply(constant, 2)
-        elif size == 8 and i % size == 4:
-            column = map(substitute, column)
-        columns.append(bytes(map(xor, columns[-size], column)))
-    return columns[size:]
 
 
 def inverse_round_keys(key):

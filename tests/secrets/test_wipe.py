@@ -4,18 +4,20 @@ No store is named here, so a new one is checked unasked.
 """
 
 import pytest
-from marks import Marked, inverse_round_keys, round_keys, traces, words
+from marks import Marked, inverse_round_keys, traces, words
 from rig import Rig
 
 import aesha3
 import groestl_model
 import keccak_model
+from aes_field import round_keys
 from aesha3 import layout
 from aesha3.layout import Fault, Finish, Start
 from aesha3.sim import SimBackend
-from batches import Batch, status_record
+from batches import Batch, Message, status_record, tweaks_from, xor
 
 each_reset = pytest.mark.parametrize("reset", ["hard", "soft"])
+each_moment = pytest.mark.parametrize("collect", [True, False], ids=["idle", "mid-job"])
 
 TO_THE_END = 3000
 
@@ -62,7 +64,7 @@ def test_a_batch_may_come_at_any_moment_of_the_wipe_before_it(profile, link):
 
 
 def cipher_job(rng, key_bytes, decrypt, blocks):
-    jobs, results = Batch(rng).ecb(16 * blocks, key_bytes, decrypt=decrypt).finished()
+    jobs, results = Batch(rng).ecb(16 * blocks, key_bytes, decrypt=decrypt).unfinished()
     key, data = rng.given[:2]
     schedule = inverse_round_keys(key) if decrypt else round_keys(key)
     marks = {"key": [key], "round keys": schedule, "data": [data], "results": [results]}
@@ -77,7 +79,7 @@ def sponge_job(rng, capabilities, blocks):
         batch.sponge(rate, start=Start.CONTEXT, finish=Finish.KEEP)
         data, context = rng.given[:2]
         chain = groestl_model.absorb(context, data)[:rate]
-        return batch.finished()[0], {"context": [context], "data": [data], "state": [chain]}
+        return batch.unfinished()[0], {"context": [context], "data": [data], "state": [chain]}
     batch.sponge(rate, start=Start.CONTEXT, domain=0, output=rate * blocks)
     data, context = rng.given[:2]
     states = [keccak_model.sponge(context, data, rate, 0, 0)[1]]
@@ -86,11 +88,79 @@ def sponge_job(rng, capabilities, blocks):
     # The capacity is never output, so only the state itself can show it.
     # The model may store a 16-bit lane in either half of a word.
     capacities = [state[rate + half :] for state in states for half in (0, 2)]
-    return batch.finished()[0], {"context": [context], "data": [data], "state": capacities}
+    return batch.unfinished()[0], {"context": [context], "data": [data], "state": capacities}
+
+
+def feedback_job(batch, rng, blocks):
+    """OFB's keystream is the serial core's state, and never leaves as it is."""
+    results = batch.ofb(16 * blocks, 32).finished()[1]
+    key, _, data = rng.given[:3]
+    return {"round keys": round_keys(key), "data": [data], "keystream": [xor(data, results)]}
+
+
+def xts_job(batch, rng, blocks):
+    batch.xts(blocks, sectors=3)
+    tweaks = rng.given[1:4]
+    doubled = [mask for tweak in tweaks for mask in list(tweaks_from(tweak, blocks + 1))[1:]]
+    return {"tweaks": tweaks, "doubled tweaks": doubled}
+
+
+def polyval_job(batch, rng, blocks):
+    batch.polyval(blocks)
+    return {"data": [rng.given[2]]}
+
+
+def hmac_jobs(batch, rng, blocks):
+    """Neither context nor an inner digest ever leaves. Later hashes overwrite the state."""
+    rate = batch.usual_rate
+    batch.hmacs(*[40] * blocks).sponge(3 * rate).sponge(3 * rate)
+    keys, texts = ([each for each in rng.given if len(each) == size] for size in (rate, 40))
+    inner, outer = (Message.start(None, rate, False).close(key, 0, 0)[1] for key in keys)
+    # Grøstl's count of blocks is no secret, and any counter might hold the same number.
+    marks = {"context": [inner[:64]], "outer context": [outer[:64]]}
+    if rate == groestl_model.RATE:  # Keccak's stay in its state
+        marks["inner digests"] = [groestl_model.digest(text, inner) for text in texts]
+    return marks
+
+
+def check_marks(rig, reset, jobs, marks, collect):
+    constants = words(rig.sim.snapshot())
+
+    def found():
+        present = words(rig.sim.snapshot()) - constants
+        return {kind for kind, secrets in marks.items() if traces(*secrets) & present}
+
+    # The batch is left open, or it would wipe itself.
+    rig.feed(jobs, 1000, collect=collect)
+    assert found() == set(marks)
+    rig.reset(reset)
+    assert found() == set()
+
+
+OPTIONAL_JOBS = {
+    "ofb": feedback_job,
+    "xts": xts_job,
+    "polyval": polyval_job,
+    "outer_hash": hmac_jobs,
+}
 
 
 @each_reset
-@pytest.mark.parametrize("collect", [True, False], ids=["idle", "mid-job"])
+@each_moment
+@pytest.mark.parametrize("bit", OPTIONAL_JOBS)
+def test_what_optional_jobs_derive_is_found_before_a_reset_and_not_after(
+    profile, link, reset, bit, collect
+):
+    rig, rng = Rig(profile, link), Marked(0, 0)
+    if bit not in rig.capabilities.algorithms:
+        pytest.skip(f"the profile has no {bit}")
+    batch = Batch(rng, rig.capabilities)
+    marks = OPTIONAL_JOBS[bit](batch, rng, blocks=2 if collect else 100)
+    check_marks(rig, reset, batch.unfinished()[0], marks, collect)
+
+
+@each_reset
+@each_moment
 @pytest.mark.parametrize(
     "cipher", [None, *((size, way) for size in (16, 24, 32) for way in (False, True))], ids=str
 )
@@ -102,21 +172,11 @@ def test_marked_secrets_are_found_before_a_reset_and_not_after(
         pytest.skip("the profile has no AES")
     if cipher and cipher[1] and not rig.decrypts:
         pytest.skip("the profile only encrypts")
-    constants = words(rig.sim.snapshot())
     if cipher:
         jobs, marks = cipher_job(rng, *cipher, blocks=4 if collect else 200)
     else:
         jobs, marks = sponge_job(rng, rig.capabilities, blocks=2 if collect else 12)
-
-    def found():
-        present = words(rig.sim.snapshot()) - constants
-        return {kind for kind, secrets in marks.items() if traces(*secrets) & present}
-
-    # The batch is left open, or it would wipe itself.
-    rig.feed(bytes([jobs[0] & ~layout.HEADER_LAST.put(1)]) + jobs[1:], 1000, collect=collect)
-    assert found() == set(marks)
-    rig.reset(reset)
-    assert found() == set()
+    check_marks(rig, reset, jobs, marks, collect)
 
 
 @each_reset

@@ -9,6 +9,7 @@ import resource
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from importlib import import_module
 from itertools import cycle
 
@@ -21,11 +22,12 @@ from aesha3 import profiles
 from aesha3.bench import libraries
 from aesha3.sim import SimBackend
 
-PROFILES = ["pynq-z2", "zcu104", "zcu104-multi", "groestl", "base"]
+PROFILES = ["pynq-z2", "zcu104", "zcu104-multi", "zcu104-fast", "groestl", "base"]
 THREADS = 8
-ROUNDS = 20
+ROUNDS = 24
 MOST_GROWTH_MIB = 16
 SHA3 = ["SHA3_224", "SHA3_256", "SHA3_384", "SHA3_512"]
+TWELVE_ROUNDS = ["TurboSHAKE128", "TurboSHAKE256", "KangarooTwelve"]
 
 
 def both(name):
@@ -40,6 +42,14 @@ def key(rng):
     return rng.randbytes(rng.choice([16, 24, 32]))
 
 
+def one_or_each(rng, items, make):
+    """Return what to pass for a batch, which is one value or a list, and each item's value."""
+    if rng.random() < 0.5:
+        return (one := make()), [one] * len(items)
+    each = [make() for _ in items]
+    return each, each
+
+
 def messages(rng, longest):
     count, length = rng.choice([1, 3, 40, 70]), size(rng, min(longest, 300))
     even = rng.random() < 0.4
@@ -50,7 +60,7 @@ def as_list_or_array(rng, call, items):
     if len(set(map(len, items))) > 1 or rng.random() < 0.5:
         return call(items)
     rows = np.frombuffer(b"".join(items), np.uint8).reshape(len(items), len(items[0]))
-    return [row.tobytes() for row in call(rows)]
+    return [bytes(row) for row in call(rows)]
 
 
 def ecb(device, rng, longest):
@@ -95,10 +105,18 @@ def cbc(device, rng, longest):
 
 def cbc_many(device, rng, longest):
     items = [message[: len(message) & -16] for message in messages(rng, longest)]
-    secret, ivs, way = key(rng), [rng.randbytes(16) for _ in items], cbc_way(device, rng)
-    expected = libraries.reference().cbc_many(way, secret, ivs, items)
+    given, keys = one_or_each(rng, items, lambda: key(rng))
+    ivs, way, theirs = (
+        [rng.randbytes(16) for _ in items],
+        cbc_way(device, rng),
+        both("Cipher.AES")[1],
+    )
+    expected = [
+        getattr(theirs.new(secret, theirs.MODE_CBC, iv), way)(message)
+        for secret, iv, message in zip(keys, ivs, items, strict=True)
+    ]
     call = getattr(device, f"cbc_{way}_many")
-    assert as_list_or_array(rng, lambda each: call(secret, ivs, each), items) == expected
+    assert as_list_or_array(rng, lambda each: call(given, ivs, each), items) == expected
 
 
 def one_hash(device, rng, longest):
@@ -118,6 +136,31 @@ def shake(device, rng, longest):
         assert xof.read(length) == reference.read(length)
 
 
+def twelve_rounds(device, rng, longest):
+    ours, theirs = both(f"Hash.{(name := rng.choice(TWELVE_ROUNDS))}")
+    options = {"domain": rng.randint(1, 0x7F)}
+    if name == "KangarooTwelve":
+        options = {"custom": rng.randbytes(size(rng, 30))}
+        longest = rng.choice([longest] * 9 + [30_000])  # a tree has leaves of 8 KiB
+    xof, reference = ours.new(device=device, **options), theirs.new(**options)
+    pieces = [rng.randbytes(size(rng, longest)) for _ in range(rng.randint(1, 3))]
+    for piece in pieces:
+        xof.update(piece)
+    reference.update(b"".join(pieces))
+    for length in (size(rng, 400) for _ in range(rng.choice([1, 1, 3]))):
+        assert xof.read(length) == reference.read(length)
+
+
+def hmac(device, rng, longest):
+    ours, theirs = both("Hash.HMAC")
+    our_hash, their_hash = both(f"Hash.{rng.choice(SHA3)}")
+    secret, head, tail = (rng.randbytes(size(rng, longest)) for _ in range(3))
+    mac = ours.new(secret, head, our_hash, device=device)
+    assert mac.digest() == theirs.new(secret, head, their_hash).digest()
+    mac = ours.new(secret, head, our_hash, device=device).update(tail)
+    assert mac.digest() == theirs.new(secret, head + tail, their_hash).digest()
+
+
 def kmac(device, rng, longest):
     ours, theirs = both(f"Hash.KMAC{rng.choice([128, 256])}")
     options = {"key": rng.randbytes(32 + size(rng, 30)), "data": rng.randbytes(size(rng, longest))}
@@ -126,33 +169,49 @@ def kmac(device, rng, longest):
 
 
 def hash_many(device, rng, longest):
-    name, items = rng.choice([*SHA3, "SHAKE128", "SHAKE256"]), messages(rng, longest)
-    theirs, length = both(f"Hash.{name}")[1], None if name in SHA3 else size(rng, 30)
-    expected = [
-        theirs.new(m).digest() if name in SHA3 else theirs.new(m).read(length) for m in items
-    ]
+    name, items = (
+        rng.choice([*SHA3, "SHAKE128", "SHAKE256", *TWELVE_ROUNDS]),
+        messages(rng, longest),
+    )
+    hashes = [both(f"Hash.{name}")[1].new(data=message) for message in items]
+    if name in SHA3:
+        length, expected = None, [each.digest() for each in hashes]
+    else:
+        length, lengths = one_or_each(rng, items, lambda: size(rng, 900))
+        expected = [each.read(n) for each, n in zip(hashes, lengths, strict=True)]
     got = as_list_or_array(rng, lambda each: device.hash_many(name, each, length=length), items)
     assert got == expected
 
 
 def hmac_many(device, rng, longest):
-    name, secret, items = rng.choice(SHA3), rng.randbytes(size(rng, 30)), messages(rng, longest)
+    name, items = rng.choice(SHA3), messages(rng, longest)
+    given, keys = one_or_each(rng, items, lambda: rng.randbytes(size(rng, 30)))
     theirs, digestmod = both("Hash.HMAC")[1], both(f"Hash.{name}")[1]
-    expected = [theirs.new(secret, message, digestmod).digest() for message in items]
-    assert (
-        as_list_or_array(rng, lambda each: device.hmac_many(name, secret, each), items) == expected
-    )
+    expected = [theirs.new(*pair, digestmod).digest() for pair in zip(keys, items, strict=True)]
+    assert as_list_or_array(rng, lambda x: device.hmac_many(name, given, x), items) == expected
+
+
+def kmac_many(device, rng, longest):
+    name, items = rng.choice(["KMAC128", "KMAC256"]), messages(rng, longest)
+    given, keys = one_or_each(rng, items, lambda: rng.randbytes(32 + size(rng, 30)))
+    length, lengths = one_or_each(rng, items, lambda: 8 + size(rng, 30))
+    theirs, custom = both(f"Hash.{name}")[1], rng.randbytes(size(rng, 30))
+    expected = [
+        theirs.new(key=secret, data=message, mac_len=n, custom=custom).digest()
+        for secret, message, n in zip(keys, items, lengths, strict=True)
+    ]
+    call = partial(device.kmac_many, name, given, length=length, custom=custom)
+    assert as_list_or_array(rng, call, items) == expected
 
 
 def ctr_many(device, rng, longest):
-    theirs, items, shared = both("Cipher.AES")[1], messages(rng, longest), rng.random() < 0.5
-    keys = [key(rng)] * len(items) if shared else [key(rng) for _ in items]
+    theirs, items = both("Cipher.AES")[1], messages(rng, longest)
+    given, keys = one_or_each(rng, items, lambda: key(rng))
     counters = [rng.choice([rng.randbytes(16), b"\xff" * 16]) for _ in items]
     expected = [
         theirs.new(secret, theirs.MODE_CTR, nonce=b"", initial_value=counter).encrypt(message)
         for secret, counter, message in zip(keys, counters, items, strict=True)
     ]
-    given = keys[0] if shared else keys
     assert (
         as_list_or_array(
             rng, lambda x: device.ctr_many(given, counters, x, allow_reuse=True), items
@@ -187,10 +246,14 @@ def gcm(device, rng, longest):
 
 
 def gcm_many(device, rng, longest):
-    secret, items = key(rng), messages(rng, longest)
+    items = messages(rng, longest)
+    given, keys = one_or_each(rng, items, lambda: key(rng))
     nonces, aads = [rng.randbytes(12) for _ in items], [rng.randbytes(size(rng, 30)) for _ in items]
-    aead = aesha3.aead.Gcm(secret, device=device)
-    expected = libraries.reference().gcm_many(secret, nonces, items, aads)
+    aead = aesha3.aead.Gcm(given, device=device)
+    expected = [
+        libraries.reference().gcm_many(secret, [nonce], [message], [aad])[0]
+        for secret, nonce, message, aad in zip(keys, nonces, items, aads, strict=True)
+    ]
     assert as_list_or_array(rng, lambda x: aead.encrypt_many(nonces, x, aads), items) == expected
     assert aead.decrypt_many(nonces, expected, aads) == items
 
@@ -209,7 +272,7 @@ def calls(device):
     """Return the calls that a device offers."""
     if not device.has_sha3:
         return [other_hash, cbc, cbc_many, ctr, ctr_many] + [ecb] * device.has_ecb_decryption
-    hashes = [one_hash, shake, kmac, hash_many, hmac_many]
+    hashes = [one_hash, shake, twelve_rounds, hmac, kmac, hash_many, hmac_many, kmac_many]
     with_ghash = [gcm, gcm_many] * device.capabilities.ghash
     return (
         hashes
