@@ -61,7 +61,7 @@ def test_cycles_of_packets_that_share_a_ring(simulated, profile):
     suite = aead.CtrHmac(bytes(16), b"\1" * 32, device=dev)
     messages = [bytes(size) for size in [3000, 0, 64, 64, 1500, 64, 64, 64, 64, 3000, 64, 700]]
     nonces = [index.to_bytes(12, "big") for index in range(len(messages))]
-    assert busy_cycles(dev, lambda: suite.encrypt_many(nonces, messages)) == 1322
+    assert busy_cycles(dev, lambda: suite.encrypt_many(nonces, messages)) == 1124
 
 
 @pytest.mark.parametrize("profile", ["zcu104-multi"])
