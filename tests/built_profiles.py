@@ -5,6 +5,6 @@ import os
 from aesha3 import profiles
 
 # Every stream width; shared, separate and no AES; one slot and many; every kind of hash.
-NAMES = ["pynq-z2", "zcu104", "zcu104-multi", "keccak-basic", "base", "groestl"]
+NAMES = ["pynq-z2", "zcu104", "zcu104-multi", "zcu104-fast", "keccak-basic", "base", "groestl"]
 if os.environ.get("AESHA3_TEST_PROFILES") == "all":
     NAMES = profiles.names()

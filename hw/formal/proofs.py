@@ -9,8 +9,8 @@ Edit = tuple[str, str, str]
 
 class Method(Enum):
     PDR = auto()  # property-directed reachability
-    MERGE = auto()  # the same, after merging signals that are proved equal
     INDUCTION = auto()  # over four cycles at most, with its base case
+    MERGE = auto()  # the same, after merging signals that are proved equal
     SAT = auto()  # for logic with no registers
     BDD = auto()  # the same, if it is mostly XORs
     CONE = auto()  # no path in the netlist from `secrets` to any output but `outlets`
@@ -26,6 +26,7 @@ class Proof:
     parameters: dict[str, int] = field(default_factory=dict)
     abstract: tuple[str, ...] = ()  # modules whose outputs may be anything in any cycle
     edits: tuple[Edit, ...] = ()
+    starts_at_zero: bool = False  # every register, so that two copies start alike
     secrets: tuple[str, ...] = ()
     outlets: tuple[str, ...] = ()
     quick: bool = True
@@ -60,9 +61,10 @@ ARITHMETIC = tuple(
     f"aesha3_{name}"
     for name in (
         "ram", "mux4", "counter_block", "i_table", "aes_entry", "aes_mix", "unified_xor", "parity",
-        "sixie", "absorb", "split_theta", "split_chi", "keccak_round",
+        "sixie", "absorb", "split_theta", "split_chi", "keccak_round", "wired_round", "sbox",
     )
 )  # fmt: skip
+LONG_WIPE = ("first_reset.sv", "long_wipe.sv")
 
 
 def shell(name: str, bugs: dict[str, Edit], *helpers: str) -> Proof:
@@ -158,6 +160,7 @@ HEADERS_ONLY = Proof(
         "decodes every word": edit("decode", "if (take_i) job_o", "job_o"),
     },
     method=Method.MERGE,
+    starts_at_zero=True,
 )
 NO_PATH = Proof(
     "no_path",
@@ -165,7 +168,9 @@ NO_PATH = Proof(
     (),
     {
         "a key bit delays the key": edit(
-            "key_scheduler", "key_ready_o = (", "key_ready_o = !history_q[3][0] && ("
+            "key_scheduler",
+            "key_ready_o = loading_q",
+            "key_ready_o = !history_q[3][0] && loading_q",
         )
     },
     method=Method.CONE,
@@ -188,6 +193,7 @@ SLOTS = Proof(
     {
         "a running slot starts again": edit("slot_scheduler", "& ~running_q", ""),
         "a full queue takes a block": edit("slot_scheduler", "& ~full_q", ""),
+        "a result is loaded over": edit("slot_scheduler", "heads[slot].load[0]", "1'b0"),
     },
     method=Method.INDUCTION,
     abstract=("aesha3_keccak_round", "aesha3_absorb"),
@@ -208,12 +214,12 @@ ASSERTS_PARSER = Proof(
 ASSERTS_AES = Proof(
     "asserts-aes",
     "asserts_aes_proof",
-    ("first_reset.sv", "asserts_aes.sv"),
+    (*LONG_WIPE, "asserts_aes.sv"),
     {
         "a key overtakes a block": edit(
-            "cipher_issue", "in_i.is_key && !block_valid_q;", "in_i.is_key;"
+            "cipher_issue", "in_i.is_key && !for_lanes_q", "in_i.is_key"
         ),
-        "a key expands too fast": edit("key_scheduler", "{rounds_o, 1'b1}", "5'd5"),
+        "unlike blocks meet": edit("aes", "drained_q <= life_q < 5'd2", "drained_q <= 1'b1"),
     },
     abstract=ARITHMETIC,
     edits=assertions_of("aes"),
@@ -231,6 +237,53 @@ KECCAK_ROUND = Proof(
     "round_proof",
     ("fips202.sv", "round.sv"),
     {"rho is off by one": edit("tables_pkg", "9'h12c", "9'h12d")},
+    method=Method.SAT,
+)
+DOUBLE_ROUND = Proof(
+    "double_round",
+    "double_round_proof",
+    ("fips202.sv", "double_round.sv"),
+    {"no iota between the rounds": edit("keccak", ".state_i(between)", ".state_i(first)")},
+    method=Method.MERGE,
+    quick=False,
+)
+PERMUTATION = Proof(
+    "permutation",
+    "permutation_proof",
+    (*LONG_WIPE, "fips202.sv", "permutation.sv"),
+    {
+        "twelve rounds start wrong": edit("keccak", "CONSTANTS[12+i]", "CONSTANTS[i]"),
+        "a digest is cut short": edit("keccak_pkg", "half < 7 ?", "half < 6 ?"),
+    },
+    abstract=("aesha3_parity", "aesha3_sixie", "aesha3_wired_round"),
+)
+STAGING = Proof(
+    "staging",
+    "staging_proof",
+    (*LONG_WIPE, "staging.sv"),
+    {
+        "a lane outlives its block": edit("sponge_buffer", "(next_i || shown_q", "(shown_q"),
+        "the outer context is the last": edit(
+            "sponge_buffer", "write_i && target_i == ENTRY_CONTEXT", "write_i && target_i != '0"
+        ),
+    },
+)
+SERIAL = Proof(
+    "serial",
+    "serial_proof",
+    (*LONG_WIPE, "fips197.sv", "serial.sv"),
+    {
+        "the last round mixes": edit("serial_aes", "shifted ^ key_q", "mixed ^ key_q"),
+        "a new message takes in the last": edit("serial_aes", "_q && recycles_i)", "_q)"),
+    },
+    method=Method.INDUCTION,
+    abstract=("aesha3_sbox", "aesha3_ram"),
+)
+SBOX = Proof(
+    "sbox",
+    "sbox_proof",
+    ("fips197.sv", "sbox.sv"),
+    {"the inverse's entries": edit("sbox", "I_TABLE[i]", "I_TABLE[i+768]")},
     method=Method.SAT,
 )
 I_TABLE = Proof(
@@ -269,15 +322,30 @@ PROOFS = [
         bugs={"a result stays": edit("groestl", "result_valid_q <= 1'b0; end", "end")},
         quick=False,
     ),
+    replace(
+        SOFT_RESET,
+        name="soft_reset-fast",
+        parameters={"HASH_CORE": 11, "FAST_KEYS": 1},
+        bugs={"serial AES runs on": edit("serial_aes", "{ready_o, running_o,", "{ready_o,")},
+        quick=False,
+    ),
+    *sweep(STAGING, "BYTES", 8, 16),
     *sweep(SLOTS, "CORE", 5, 1, 2, 3, 4),
     *sweep(FIFO, "WORDS", 32, 2),
     SKID,
     *sweep(PACKER, "BYTES", 8, 16, 2),
     *sweep(HEADERS_ONLY, "HASH_CORE", 0, 5, 10),
     ASSERTS_PARSER,
-    *sweep(ASSERTS_AES, "LANES", 1),
+    *sweep(replace(ASSERTS_AES, parameters={"LANES": 1}), "FAST_KEYS", 0, 1),
     *sweep(ASSERTS_KECCAK, "SIXIE", 1, 0),
     *sweep(KECCAK_ROUND, "SIXIE", 1, 0),
+    DOUBLE_ROUND,
+    *sweep(PERMUTATION, "CHAINED", 1, 2),
+    replace(
+        PERMUTATION, name="permutation-split", parameters={"SIXIE": 0}, abstract=(), quick=False
+    ),
+    SERIAL,
+    SBOX,
     I_TABLE,
     COLUMN,
 ]

@@ -42,6 +42,7 @@ opt_expr -keepdc
 techmap
 setundef -undriven -anyseq
 opt_clean
+{start}
 dffunmap
 aigmap
 opt_clean
@@ -66,7 +67,7 @@ tee -q -o reached.txt select -list @reached
 
 PROVE = {
     Method.PDR: "scleanup; pdr -nc",
-    Method.MERGE: "scleanup; ifraig; scorr; pdr",
+    Method.MERGE: "scleanup; ifraig; scorr; addflop; bmc3 -F 5; orpos; ind -F 4",
     Method.INDUCTION: "scleanup; bmc3 -F 5; orpos; ind -F 4",
     Method.SAT: "ifraig; orpos; dsat",
     Method.BDD: "orpos; collapse; strash; dsat",
@@ -110,7 +111,8 @@ class Model:
 
     def write(self, goals: str) -> list[str]:
         """Write the circuit whose outputs are the assertions or the covers. Return their names."""
-        self.elaborate(goals, TO_AIGER.format(goal=GOALS[goals], name=goals))
+        start = "setundef -zero -init" if self.proof.starts_at_zero else ""
+        self.elaborate(goals, TO_AIGER.format(goal=GOALS[goals], name=goals, start=start))
         paths = json.loads((self.folder / f"{goals}.json").read_text())["asserts"]
         return [".".join(path).replace("\\", "") for path in paths]
 

@@ -33,6 +33,12 @@ def traces(*secrets):
     return words(*whole, *(secret[::-1] for secret in whole)) - {0}
 
 
+def as_queued(secret):
+    """Return pieces of it as a queue of beats holds them, above each beat's five other bits."""
+    beats = (int.from_bytes(secret[i : i + 16], "little") << 5 for i in range(0, len(secret), 16))
+    return [beat.to_bytes(17, "little")[4:16] for beat in beats]
+
+
 def inverse_round_keys(key):
     """Return those columns of the equivalent inverse cipher (5.3.5) that `round_keys` lacks."""
     return [

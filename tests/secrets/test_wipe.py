@@ -4,7 +4,7 @@ No store is named here, so a new one is checked unasked.
 """
 
 import pytest
-from marks import Marked, inverse_round_keys, traces, words
+from marks import Marked, as_queued, inverse_round_keys, traces, words
 from rig import Rig
 
 import aesha3
@@ -19,7 +19,7 @@ from batches import Batch, Message, status_record, tweaks_from, xor
 each_reset = pytest.mark.parametrize("reset", ["hard", "soft"])
 each_moment = pytest.mark.parametrize("collect", [True, False], ids=["idle", "mid-job"])
 
-TO_THE_END = 3000
+TO_THE_END = 3500
 
 
 @each_reset
@@ -117,10 +117,10 @@ def hmac_jobs(batch, rng, blocks):
     keys, texts = ([each for each in rng.given if len(each) == size] for size in (rate, 40))
     inner, outer = (Message.start(None, rate, False).close(key, 0, 0)[1] for key in keys)
     # Grøstl's count of blocks is no secret, and any counter might hold the same number.
-    marks = {"context": [inner[:64]], "outer context": [outer[:64]]}
-    if rate == groestl_model.RATE:  # Keccak's stay in its state
-        marks["inner digests"] = [groestl_model.digest(text, inner) for text in texts]
-    return marks
+    looped = outer[:64]
+    if rate == groestl_model.RATE:  # its digests go round too, where Keccak's stay in the state
+        looped = b"".join(groestl_model.digest(text, inner) for text in texts)
+    return {"context": [inner[:64]], "outer context": [outer[:64]], "looped": as_queued(looped)}
 
 
 def check_marks(rig, reset, jobs, marks, collect):

@@ -7,7 +7,7 @@ module asserts_keccak_proof
 #(
     parameter int SIXIE = 1
 ) (
-    input logic       clk_i, in_valid_i, out_ready_i, hold_i,
+    input logic       clk_i, in_valid_i, out_room_i, hold_i,
     input wipe_t      wipe_i,
     input hash_job_t  job_i,
     input logic [2:0] lead_i,
@@ -22,7 +22,7 @@ module asserts_keccak_proof
   first_reset u_reset (.clk_i, .reset_i(wipe_i.active), .started_o(started));
 
   aesha3_sponge_engine u_engine (
-      .*, .in_ready_o(), .out_valid_o(), .out_o(),
+      .*, .in_ready_o(), .out_valid_o(), .out_o(), .out_loops_o(),
       .keccak_o(request), .keccak_i(response), .block_o(block), .state_i(state)
   );
   aesha3_keccak #(.SIXIE(SIXIE != 0)) u_keccak (

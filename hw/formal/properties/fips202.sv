@@ -56,9 +56,9 @@ package fips202;
 
   localparam logic [23:0][63:0] RC = round_constants();
 
-  function automatic state_t round(state_t a, logic [4:0] index);
+  function automatic state_t round(state_t a, logic [63:0] constant);
     round = chi(pi(rho(theta(a))));
-    round[0][0] ^= RC[index];
+    round[0][0] ^= constant;
   endfunction
 
 endpackage

@@ -24,7 +24,7 @@ module headers_only_proof
     beat_t beat_o;
     ticket_t ticket_o;
     progress_t progress_o;
-    logic word_ready_o, cipher_valid_o, hash_job_valid_o, hash_valid_o, ticket_valid_o;
+    logic word_ready_o, cipher_valid_o, hash_job_valid_o, hash_valid_o, ticket_valid_o, ends_sector_o;
     logic [23:0] words_left_o;
     logic [255:0] seen;
 
@@ -32,11 +32,14 @@ module headers_only_proof
 
     aesha3_parser #(.HASH_CORE(HASH_CORE)) u_parser (.*, .word_i(word));
 
+    // A lemma. With it, induction shows that the copies' registers are equal.
+    always_comb assert (!(u_parser.at_header_q && (u_parser.in_field_q || part_o.report)));
+
     assign seen = {
       {word_ready_o, cipher_valid_o, hash_job_valid_o, hash_valid_o, ticket_valid_o},
       {progress_o, job_o, part_o},
       ticket_valid_o ? ticket_o : '0,
-      cipher_valid_o || hash_valid_o ? {words_left_o, beat_o.bytes, beat_o.last} : '0
+      cipher_valid_o || hash_valid_o ? {words_left_o, ends_sector_o, beat_o.bytes, beat_o.last} : '0
     };
   end
 

@@ -26,7 +26,7 @@ module round_proof
     logic [63:0] moved[25];
 
     aesha3_split_theta u_theta (
-        .round_i(1'b1), .keep_i(1'b1), .state_i(state_lanes), .parity_i(parity), .state_o(moved)
+        .round_i(1'b1), .keep_i('1), .state_i(state_lanes), .parity_i(parity), .state_o(moved)
     );
     aesha3_split_chi u_chi (
         .round_i(1'b1), .absorb_i(1'b0), .state_i(moved), .block_i(state_lanes), .state_o(chi)
@@ -40,7 +40,7 @@ module round_proof
     assign result[lane%5][lane/5] = chi[lane] ^ (lane == 0 ? iota : '0);
   end
 
-  assign expected = fips202::round(state_i, index_i);
+  assign expected = fips202::round(state_i, fips202::RC[index_i]);
 
   always_comb if (index_i < 24) begin
     equal: assert (result == expected);

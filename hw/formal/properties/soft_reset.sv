@@ -64,6 +64,6 @@ bind aesha3_top soft_reset_rules #(HASH_CORE) u_rules (
     .shell_busy(u_bus.u_control.busy || u_bus.u_control.holding_i || progress.in_batch),
     .faulty(progress.fault != aesha3_job_pkg::FAULT_NONE),
     .offering(m_axis_tvalid || ciphered_valid || hashed_valid || text_valid || u_hash.beat_valid ||
-              aes_request.key_valid || aes_request.block_valid || aes_response.result_valid),
-    .aes_ready(aes_response.key_ready && aes_response.block_ready)
+              aes_request.key_valid || aes_request.block_valid || u_cipher.g_unit.result_valid),
+    .aes_ready(aes_response.keyed && aes_response.block_ready && !u_cipher.g_unit.u_issue.serial_running)
 );
