@@ -221,6 +221,7 @@ ASSERTS_AES = Proof(
         ),
         "unlike blocks meet": edit("aes", "drained_q <= life_q < 5'd2", "drained_q <= 1'b1"),
     },
+    method=Method.INDUCTION,
     abstract=ARITHMETIC,
     edits=assertions_of("aes"),
 )
@@ -243,7 +244,7 @@ DOUBLE_ROUND = Proof(
     "double_round",
     "double_round_proof",
     ("fips202.sv", "double_round.sv"),
-    {"no iota between the rounds": edit("keccak", ".state_i(between)", ".state_i(first)")},
+    {"one constant serves twice": edit("keccak", "iota[CHAINED-1]", "iota[0]")},
     method=Method.MERGE,
     quick=False,
 )
@@ -336,7 +337,7 @@ PROOFS = [
     *sweep(PACKER, "BYTES", 8, 16, 2),
     *sweep(HEADERS_ONLY, "HASH_CORE", 0, 5, 10),
     ASSERTS_PARSER,
-    *sweep(replace(ASSERTS_AES, parameters={"LANES": 1}), "FAST_KEYS", 0, 1),
+    *sweep(ASSERTS_AES, "FAST_KEYS", 0, 1),
     *sweep(ASSERTS_KECCAK, "SIXIE", 1, 0),
     *sweep(KECCAK_ROUND, "SIXIE", 1, 0),
     DOUBLE_ROUND,
