@@ -26,7 +26,7 @@ _LINKS = "transport/test_links.py"
 PASSES = {
     "rtl": {
         "pynq-z2": (
-            "^(?!.*(groestl|dsp|folded|keccak_ring|keccak_round|slot_scheduler))",
+            "^(?!.*(groestl|dsp|folded|keccak_ring|keccak_round|wired_round|slot_scheduler))",
             (_FUZZER, "sim/test_cycles.py", "sim/test_latency.py", _WAITING, *_WIPE, *_GHASH),
         ),
         "groestl": (
@@ -34,6 +34,7 @@ PASSES = {
             ("stress/test_groestl_jobs.py", *_WIPE),
         ),
         "zcu104-multi": ("^(?!.*(groestl|dsp|folded))", (_FUZZER, _WAITING)),
+        "zcu104-fast": ("aesha3_(keccak|core|aes|key_scheduler)\\.", (_FUZZER, *_WIPE)),
         "base": ("/sponge/|aesha3_(hash|tap)\\.", (_FUZZER, _WAITING, *_WIPE)),
         "keccak-folded": ("folded", (_LINKS, *_WIPE)),
         "keccak-dsp-compact": ("/dsp/(?!.*dsp_round)", (_LINKS, _WAITING, *_WIPE)),

@@ -30,7 +30,7 @@ module asserts_aes_proof
 
   always_comb if (working) begin
     expands_behind_a_block: cover (response.round_key.valid && response.result_valid);
-    starts_while_it_expands: cover (request.block_valid && response.block_ready && u_aes.busy);
+    starts_before_the_last_key: cover (request.block_valid && response.block_ready && !response.keyed);
   end
 
   // Lemmas about the inside, proved with the rest. They make the assertions inductive.
