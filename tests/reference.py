@@ -24,6 +24,7 @@ __all__ = [
     "digest",
     "gcm",
     "hash_module",
+    "keccak",
     "noise",
 ]
 
@@ -71,6 +72,10 @@ def digest(name, message, length=None):
     """Hash with hashlib. SHAKE needs a length, and the others ignore it."""
     hashed = hashlib.new(name, message)
     return hashed.digest() if hashed.digest_size else hashed.digest(length)
+
+
+def keccak(bits, message):
+    return import_module(f"{Hash.__name__}.keccak").new(data=message, digest_bits=bits).digest()
 
 
 def noise(size, seed=0):

@@ -35,6 +35,11 @@ SHA3_384 = Algorithm("sha3_384", 104, 0x06, 48)
 SHA3_512 = Algorithm("sha3_512", 72, 0x06, 64)
 SHAKE128 = Algorithm("shake_128", 168, 0x1F)
 SHAKE256 = Algorithm("shake_256", 136, 0x1F)
+# Keccak as it was before FIPS 202 added domain bits. Ethereum hashes with it.
+KECCAK_224 = Algorithm("keccak_224", 144, 0x01, 28)
+KECCAK_256 = Algorithm("keccak_256", 136, 0x01, 32)
+KECCAK_384 = Algorithm("keccak_384", 104, 0x01, 48)
+KECCAK_512 = Algorithm("keccak_512", 72, 0x01, 64)
 # These two mean nothing without their prefix blocks, so no name finds them.
 CSHAKE128 = Algorithm("cshake_128", 168, 0x04)
 CSHAKE256 = Algorithm("cshake_256", 136, 0x04)
@@ -49,12 +54,14 @@ GROESTL256 = Algorithm("groestl_256", 64, 0x80, 32, rounds=10)
 FIPS_202 = {
     each.name: each for each in (SHA3_224, SHA3_256, SHA3_384, SHA3_512, SHAKE128, SHAKE256)
 }
+KECCAK = {each.name: each for each in (KECCAK_224, KECCAK_256, KECCAK_384, KECCAK_512)}
 RFC_9861 = {each.name: each for each in (TURBOSHAKE128, TURBOSHAKE256, KANGAROO_TWELVE)}
-BY_NAME = FIPS_202 | RFC_9861 | {each.name: each for each in (KECCAK_R144C256, GROESTL256)}
+BY_NAME = FIPS_202 | KECCAK | RFC_9861 | {each.name: each for each in (KECCAK_R144C256, GROESTL256)}
 _ALIASES = dict.fromkeys(("k12", "kt128", "kangaroo_twelve"), KANGAROO_TWELVE.name)
+_ALIASES |= {name.replace("_", ""): name for name in KECCAK}
 
 _OF_BIT = {
-    "sha3": (*FIPS_202.values(), CSHAKE128, CSHAKE256),
+    "sha3": (*FIPS_202.values(), *KECCAK.values(), CSHAKE128, CSHAKE256),
     "twelve_rounds": tuple(RFC_9861.values()),
     "keccak_400": (KECCAK_R144C256,),
     "groestl_256": (GROESTL256,),

@@ -12,6 +12,7 @@ from pathlib import Path
 
 import pytest
 
+import reference
 from aesha3 import algorithms
 from aesha3.cli import files, main
 from aesha3.errors import DeviceTimeoutError
@@ -289,3 +290,19 @@ def test_twelve_rounds(run, monkeypatch, name, tag, size):
     assert run("-c", "--quiet", "-a", name, "-l", "128", stdin=plain) == (0, "", "")
     Path("f9000").write_bytes(b"changed")
     assert run("-c", stdin=lines.encode())[:2] == (1, "f1: OK\nf9000: FAILED\nf50000: OK\n")
+
+
+@pytest.mark.parametrize("bits", [224, 256, 384, 512])
+def test_the_original_keccak(run, monkeypatch, bits):
+    monkeypatch.setattr(files, "CHUNK_BYTES", 2000)
+    contents = {f"f{length}": reference.noise(length) for length in (0, 300, 5000)}
+    lines = ""
+    for file, data in contents.items():
+        Path(file).write_bytes(data)
+        lines += f"KECCAK-{bits} ({file}) = {reference.keccak(bits, data).hex()}\n"
+    assert run("-a", f"keccak{bits}", "--tag", *contents) == (0, lines, "")
+    plain = run("-a", f"Keccak-{bits}", *contents)[1].encode()
+    assert run("-c", "--quiet", "-a", f"keccak_{bits}", stdin=plain) == (0, "", "")
+    assert run("-c", "--status", "-a", f"sha3_{bits}", stdin=plain)[0] == 1
+    Path("f300").write_bytes(b"changed")
+    assert run("-c", stdin=lines.encode())[:2] == (1, "f0: OK\nf300: FAILED\nf5000: OK\n")

@@ -15,10 +15,13 @@ from aesha3.Hash import (
     SHAKE256,
     Groestl256,
     KangarooTwelve,
+    TupleHash128,
+    TupleHash256,
     TurboSHAKE128,
     TurboSHAKE256,
     cSHAKE128,
     cSHAKE256,
+    keccak,
 )
 from aesha3.Hash._fixed import FixedHash
 from aesha3.missing_modules import refusal
@@ -35,10 +38,13 @@ __all__ = [
     "SHAKE256",
     "Groestl256",
     "KangarooTwelve",
+    "TupleHash128",
+    "TupleHash256",
     "TurboSHAKE128",
     "TurboSHAKE256",
     "cSHAKE128",
     "cSHAKE256",
+    "keccak",
 ]
 
 
@@ -56,6 +62,5 @@ if not TYPE_CHECKING:  # a type checker would take every name to exist
         __name__,
         __all__,
         "AsconCXOF128 AsconHash256 AsconXOF128 BLAKE2b BLAKE2s CMAC MD2 MD4 MD5 "
-        "Poly1305 RIPEMD RIPEMD160 SHA SHA1 SHA224 SHA256 SHA384 SHA512 TupleHash128 TupleHash256 "
-        "keccak",
+        "Poly1305 RIPEMD RIPEMD160 SHA SHA1 SHA224 SHA256 SHA384 SHA512",
     )

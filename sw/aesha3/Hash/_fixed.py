@@ -10,11 +10,39 @@ from aesha3.device import Device
 from aesha3.Hash._sponge import Sponge
 from aesha3.opening import default_device
 
+Open = TypeVar("Open", bound="Digester")
 Self = TypeVar("Self", bound="FixedHash")
 
 
-class FixedHash:
+class Digester:
+    """Updates and then a digest. A subclass's constructor fills the slots."""
+
     __slots__ = ("_digested", "_sponge", "_update_after_digest")
+
+    _digested: bool
+    _sponge: Sponge
+    _update_after_digest: bool
+
+    @releasing
+    def update(self: Open, data: Readable) -> Open:
+        with self._sponge.device.turn():
+            if self._digested and not self._update_after_digest:
+                raise TypeError("You can only call 'digest' or 'hexdigest' on this object")
+            self._sponge.absorb(data)
+            return self
+
+    def digest(self) -> bytes:
+        with self._sponge.device.turn():
+            digest = self._sponge.digest(self._sponge.algorithm.digest_size)
+            self._digested = True
+            return digest
+
+    def hexdigest(self) -> str:
+        return self.digest().hex()
+
+
+class FixedHash(Digester):
+    __slots__ = ()
 
     algorithm: ClassVar[Algorithm]
     oid: ClassVar[str]
@@ -38,23 +66,6 @@ class FixedHash:
         sponge = Sponge(device or default_device(), cls.algorithm)
         sponge.absorb(data)
         return sponge.digest(cls.digest_size)
-
-    @releasing
-    def update(self: Self, data: Readable) -> Self:
-        with self._sponge.device.turn():
-            if self._digested and not self._update_after_digest:
-                raise TypeError("You can only call 'digest' or 'hexdigest' on this object")
-            self._sponge.absorb(data)
-            return self
-
-    def digest(self) -> bytes:
-        with self._sponge.device.turn():
-            digest = self._sponge.digest(self.digest_size)
-            self._digested = True
-            return digest
-
-    def hexdigest(self) -> str:
-        return self.digest().hex()
 
     def copy(self: Self) -> Self:
         twin = self.new()

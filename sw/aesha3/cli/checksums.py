@@ -12,7 +12,7 @@ from typing import BinaryIO, NamedTuple
 from aesha3 import algorithms
 from aesha3.algorithms import Algorithm
 
-HASHES = algorithms.FIPS_202 | algorithms.RFC_9861
+HASHES = algorithms.FIPS_202 | algorithms.KECCAK | algorithms.RFC_9861
 MAX_BITS = 2**16
 MIN_BITS = 128
 """A line cannot choose a shorter SHAKE digest for itself, as other files would match it."""
