@@ -58,6 +58,24 @@ def check_random_jobs(dev):
         assert dev.transport.exchange(jobs, len(results)) == results
 
 
+def check_optional_jobs(dev):
+    """The random jobs are too few to be sure of reaching each."""
+    batch = Batch(random.Random(0), dev.capabilities)
+    for bit, add in {
+        "xts": lambda: batch.xts(2, sectors=2),
+        "cfb": lambda: batch.cfb(33, 24).cfb(33, 0, segment=3).cfb(33, 0, decrypt=True),
+        "ofb": lambda: batch.ofb(33, 32),
+        "cbc_mac": lambda: batch.cbc_mac(2),
+        "polyval": lambda: batch.polyval(2),
+        "twelve_rounds": lambda: batch.sponge(9, twelve=True),
+        "outer_hash": lambda: batch.hmacs(9),
+    }.items():
+        if bit in dev.capabilities.algorithms:
+            add()
+    jobs, results = batch.finished()
+    assert dev.transport.exchange(jobs, len(results)) == results
+
+
 @pytest.mark.parametrize("name", NAMES)
 def test_known_answers(name, pytestconfig):
     if name != "smallest" and pytestconfig.getoption("profile") not in {None, name}:
@@ -68,5 +86,6 @@ def test_known_answers(name, pytestconfig):
             check_aes(dev)
         if dev.has_sha3:
             check_hashes(dev)
+        check_optional_jobs(dev)
         check_random_jobs(dev)
         assert dev.backend.violations == []
