@@ -14,7 +14,7 @@ from typing import Any, NoReturn, overload
 from aesha3 import algorithms, profiles, self_test
 from aesha3.algorithms import Algorithm
 from aesha3.backend import Backend
-from aesha3.buffers import Readable, releasing
+from aesha3.buffers import Readable, Writable, releasing
 from aesha3.driver.core import Capabilities, Counters
 from aesha3.driver.transport import Transport
 from aesha3.driver.turns import Turns
@@ -24,6 +24,7 @@ from aesha3.jobs.arguments import Items, messages_of
 from aesha3.jobs.columns import Rows
 from aesha3.modes import cbc, ctr, hash_batch, hmac, kangaroo, kmac
 from aesha3.modes.hash_batch import Length
+from aesha3.modes.sectors import many as xts_many
 from aesha3.profiles import Profile
 
 _open_devices: weakref.WeakSet[Device] = weakref.WeakSet()
@@ -75,15 +76,15 @@ class Device:
     def closed(self) -> bool:
         return not self._closer.alive
 
+    def require(self, what: str, bit: str) -> None:
+        """Raise `UnsupportedError` if the hardware lacks that bit of ALGORITHMS."""
+        if bit not in self.transport.core.capabilities.algorithms:
+            self._refuse(what, lambda bits: bit in bits)
+
     def require_aes(self) -> None:
         """Raise `UnsupportedError` if the hardware only hashes."""
         if not self.has_aes:
             self._refuse("AES", lambda bits: "ecb" in bits)
-
-    def require_decryption(self, mode: str) -> None:
-        """Raise `UnsupportedError` if the hardware lacks the inverse cipher."""
-        if not self.has_ecb_decryption:
-            self._refuse(f"{mode} decryption", lambda bits: "inverse_cipher" in bits)
 
     def require_gcm(self) -> None:
         """Raise `UnsupportedError` if the hardware lacks GHASH."""
@@ -269,8 +270,78 @@ class Device:
         self, key: Readable | Items, ivs: Items, messages: Items
     ) -> list[bytes] | Rows:
         """Decrypt each message of whole blocks in AES-CBC, under one key or a key each."""
-        self.require_decryption("CBC")
+        self.require("CBC decryption", "inverse_cipher")
         return cbc.decrypt_many(self.transport, key, ivs, messages)
+
+    @overload
+    def xts_encrypt_many(
+        self, key: Readable | Items, tweaks: Items, sectors: Items, *, output: Writable
+    ) -> None: ...
+
+    @overload
+    def xts_encrypt_many(
+        self, key: Readable | Items, tweaks: Items, sectors: Rows, *, output: None = None
+    ) -> Rows: ...
+
+    @overload
+    def xts_encrypt_many(
+        self,
+        key: Readable | Items,
+        tweaks: Items,
+        sectors: Iterable[Readable],
+        *,
+        output: None = None,
+    ) -> list[bytes]: ...
+
+    @releasing
+    def xts_encrypt_many(
+        self,
+        key: Readable | Items,
+        tweaks: Items,
+        sectors: Items,
+        *,
+        output: Writable | None = None,
+    ) -> list[bytes] | Rows | None:
+        """Encrypt each sector in AES-XTS with its 16-byte tweak, under one key or a key each.
+
+        With `output`, which may be the sectors' own memory, the results go there, end to end.
+        """
+        self.require("XTS", "xts")
+        return xts_many(self.transport, False, key, tweaks, sectors, output)
+
+    @overload
+    def xts_decrypt_many(
+        self, key: Readable | Items, tweaks: Items, sectors: Items, *, output: Writable
+    ) -> None: ...
+
+    @overload
+    def xts_decrypt_many(
+        self, key: Readable | Items, tweaks: Items, sectors: Rows, *, output: None = None
+    ) -> Rows: ...
+
+    @overload
+    def xts_decrypt_many(
+        self,
+        key: Readable | Items,
+        tweaks: Items,
+        sectors: Iterable[Readable],
+        *,
+        output: None = None,
+    ) -> list[bytes]: ...
+
+    @releasing
+    def xts_decrypt_many(
+        self,
+        key: Readable | Items,
+        tweaks: Items,
+        sectors: Items,
+        *,
+        output: Writable | None = None,
+    ) -> list[bytes] | Rows | None:
+        """Decrypt each sector in AES-XTS. The arguments are those of `xts_encrypt_many`."""
+        self.require("XTS", "xts")
+        self.require("XTS decryption", "inverse_cipher")
+        return xts_many(self.transport, True, key, tweaks, sectors, output)
 
     def allocate(self, nbytes: int) -> DeviceBuffer:
         """Return zeroed DMA memory. Passed as data or ``output=``, it is not copied."""

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import os
 from typing import ClassVar, overload
 
-from aesha3.buffers import Bytes, Readable, Writable, clear_frames, readable, writable
+from aesha3.buffers import Bytes, Readable, Writable, clear_frames, readable, string, writable
 from aesha3.device import Device
 from aesha3.jobs import stream
 from aesha3.jobs.mode import Mode
@@ -76,6 +77,19 @@ class Cipher(stream.Cursor):
     def _mode_for(self, decrypts: bool, size: int) -> Mode:
         """Return the mode for that many more bytes, or refuse them."""
         raise NotImplementedError
+
+
+def chosen_iv(iv: Readable | None, other: Readable | None, sizes: tuple[int, ...] = (16,)) -> bytes:
+    """Return the IV that was given under either spelling, or a random one."""
+    if iv is None:
+        iv = os.urandom(sizes[0]) if other is None else other
+    elif other is not None:
+        raise TypeError("give 'iv' or 'IV', not both")
+    value = iv if type(iv) is bytes else string(iv, "IV")
+    if len(value) not in sizes:
+        expected = " or ".join(map(str, sizes))
+        raise ValueError(f"Incorrect IV length ({len(value)} bytes, expected {expected})")
+    return value
 
 
 def check_threads(threads: int) -> None:

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import os
-
 from aesha3 import jobs
-from aesha3.buffers import Readable, string
-from aesha3.Cipher._base import Cipher
+from aesha3.buffers import Readable
+from aesha3.Cipher._base import Cipher, chosen_iv
 from aesha3.device import Device
 from aesha3.modes.cbc import CbcDecryption, CbcEncryption
 
@@ -22,18 +20,12 @@ class CbcMode(Cipher):
         *,
         iv: Readable | None = None,
     ) -> None:
-        if iv is None:
-            iv = os.urandom(jobs.UNIT) if IV is None else IV
-        elif IV is not None:
-            raise TypeError("give 'iv' or 'IV', not both")
-        self.iv = self.IV = string(iv, "IV")
-        if len(self.iv) != jobs.UNIT:
-            raise ValueError(f"Incorrect IV length ({len(self.iv)} bytes, expected 16)")
+        self.iv = self.IV = chosen_iv(iv, IV)
         self._device, self._key, self._place = device, key, ("", 0, self.iv)
 
     def _mode_for(self, decrypts: bool, size: int) -> CbcDecryption | CbcEncryption:
         if decrypts:
-            self._device.require_decryption("CBC")
+            self._device.require("CBC decryption", "inverse_cipher")
         if size % jobs.UNIT:
             raise ValueError("Data must be padded to 16 byte boundary in CBC mode")
         return CbcDecryption(self._key) if decrypts else CbcEncryption(self._key)

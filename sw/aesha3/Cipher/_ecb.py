@@ -18,7 +18,7 @@ class EcbMode(Cipher):
 
     def _mode_for(self, decrypts: bool, size: int) -> Ecb:
         if decrypts:
-            self._device.require_decryption("ECB")
+            self._device.require("ECB decryption", "inverse_cipher")
         if size % jobs.UNIT:
             raise ValueError("Data must be aligned to block boundary in ECB mode")
         return Ecb(self._key, decrypts)

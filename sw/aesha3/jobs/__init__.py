@@ -22,6 +22,9 @@ UNIT: Final = 16
 CONTEXT_SIZE: Final = 208
 """A saved Keccak state, with its padding."""
 
+MOST_CHAINS: Final = 32
+"""Of the CBC messages or the XTS sectors in one job."""
+
 MAX_LENGTH: Final = layout.HEADER_LENGTH.largest
 MAX_OUTPUT: Final = layout.HEADER_OUTPUT_LENGTH.largest
 LENGTH_SHIFT: Final = layout.HEADER_LENGTH.shift
@@ -37,6 +40,12 @@ CBC_ENCRYPT: Final = layout.HEADER_OPCODE.put(Opcode.CBC_ENCRYPT)
 CBC_DECRYPT: Final = layout.HEADER_OPCODE.put(Opcode.CBC_DECRYPT)
 GCM_ENCRYPT: Final = layout.HEADER_OPCODE.put(Opcode.GCM_ENCRYPT)
 GCM_DECRYPT: Final = layout.HEADER_OPCODE.put(Opcode.GCM_DECRYPT)
+XTS_ENCRYPT: Final = layout.HEADER_OPCODE.put(Opcode.XTS_ENCRYPT)
+XTS_DECRYPT: Final = layout.HEADER_OPCODE.put(Opcode.XTS_DECRYPT)
+CFB_DECRYPT: Final = layout.HEADER_OPCODE.put(Opcode.CFB_DECRYPT)
+OFB: Final = layout.HEADER_OPCODE.put(Opcode.OFB)
+CBC_MAC: Final = layout.HEADER_OPCODE.put(Opcode.CBC_MAC)
+POLYVAL: Final = layout.HEADER_OPCODE.put(Opcode.POLYVAL)
 FROM_CONTEXT: Final = layout.HEADER_START.put(Start.CONTEXT)
 FROM_LAST_CONTEXT: Final = layout.HEADER_START.put(Start.LAST_CONTEXT)
 FROM_SLOT: Final = layout.HEADER_START.put(Start.SLOT)
@@ -99,6 +108,12 @@ def ctr(first_byte: int, last_byte: int, little_endian: bool) -> int:
         | layout.HEADER_COUNTER_LAST.put(last_byte)
         | layout.HEADER_LITTLE_ENDIAN.put(little_endian)
     )
+
+
+def cfb_encrypt(segment: int) -> int:
+    """Return the bits of a CFB_ENCRYPT job whose segments have that many bytes."""
+    opcode = layout.HEADER_OPCODE.put(Opcode.CFB_ENCRYPT)
+    return opcode | layout.HEADER_COUNTER_LAST.put(segment - 1)
 
 
 def rate(size: int) -> int:

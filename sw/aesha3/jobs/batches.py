@@ -18,8 +18,19 @@ class Filler(NamedTuple):
     write: Callable[[memoryview], None]
 
 
+class InPlace(NamedTuple):
+    """Whole units of the user's DMA memory, which follow whole units and are sent as they lie."""
+
+    memory: Memory
+    offset: int
+    size: int
+
+
+Piece = Bytes | Filler | InPlace
+
+
 class Batch(NamedTuple):
-    pieces: Iterable[Bytes | Filler]
+    pieces: Iterable[Piece]
     """Joined end to end, they are the jobs. The last field's padding may be left off."""
 
     result_size: int
@@ -27,6 +38,9 @@ class Batch(NamedTuple):
 
     deliver: Callable[[memoryview], object]
     """Takes the results. The view is good only during the call."""
+
+    target: tuple[Memory, int] | None = None
+    """Clean cache lines of the user's DMA memory, for the results. They may fill a transfer."""
 
 
 def run(transport: Transport, batches: Iterable[Batch], cycles_a_byte: float) -> None:
@@ -57,9 +71,13 @@ def _run(transport: Transport, batches: Iterable[Batch], cycles_a_byte: float) -
         first = next(transfers)
         if running:
             link.finish()
-        buffer, turn = transport.for_results[turn], 1 - turn
-        results = buffer.claim(0, batch.result_size)
-        link.start(*first, (buffer.memory, 0, batch.result_size))
+        if batch.target:
+            memory, offset = batch.target
+            results = memory.view[offset : offset + batch.result_size]
+        else:
+            buffer, turn = transport.for_results[turn], 1 - turn
+            memory, offset, results = buffer.memory, 0, buffer.claim(0, batch.result_size)
+        link.start(*first, (memory, offset, batch.result_size))
         if running:
             running[0].deliver(running[1])
         for transfer in transfers:
@@ -79,13 +97,18 @@ class _Stager:
         self._room = transport.capacity + HEADROOM
         self._filled = 0
 
-    def transfers(self, pieces: Iterable[Bytes | Filler]) -> Iterator[tuple[Memory, int, int]]:
+    def transfers(self, pieces: Iterable[Piece]) -> Iterator[tuple[Memory, int, int]]:
         """Yield each transfer when it is to be sent."""
         for piece in pieces:
             if isinstance(piece, Filler):
                 if self._filled + piece.size > self._room:
                     yield self._hand_over()
                 piece.write(self._claim(piece.size))
+                continue
+            if isinstance(piece, InPlace):
+                if self._filled:
+                    yield self._hand_over()
+                yield piece
                 continue
             size, filled = len(piece), self._filled
             # Every transfer is whole units, since the IP ignores TKEEP.

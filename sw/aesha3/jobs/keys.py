@@ -66,12 +66,12 @@ def read(keys: Any, texts: Any, *beside: object) -> tuple[list[Group], Checked]:
     return by_size(one_each(keys, len(items), "key")), items
 
 
-def by_size(keys: Checked) -> list[Group]:
+def by_size(keys: Checked, legal: tuple[int, ...] = tuple(jobs.KEY_BITS)) -> list[Group]:
     sizes = set(map(len, keys[:1] if isinstance(keys, np.ndarray) else keys))
-    if not sizes <= jobs.KEY_BITS.keys():
-        check_sizes(keys, tuple(jobs.KEY_BITS), "key")
+    if not sizes.issubset(legal):
+        check_sizes(keys, legal, "key")
     if len(sizes) <= 1:
-        return [Group(rows_of(keys, max(sizes, default=16), "key", known=True))]
+        return [Group(rows_of(keys, max(sizes, default=legal[0]), "key", known=True))]
     groups, lengths = [], lengths_of(keys)
     for size in sorted(sizes):
         indices = np.flatnonzero(lengths == size)

@@ -9,7 +9,7 @@ from aesha3 import layout
 from aesha3.buffers import Bytes
 from aesha3.driver.core import Capabilities
 
-Jobs = tuple[bytes, int, bytes, int, Any]
+Jobs = tuple[bytes, int, Bytes, int, Any]
 """A chunk's lead, body size, trailer, result size and next state. See `Mode.jobs`."""
 
 LONGEST_LEAD: Final = 1536
@@ -40,6 +40,9 @@ class Mode:
 
     extra: ClassVar = 0
     """The most bytes that follow the body's own results."""
+
+    spread: int = 1
+    """The most bytes of jobs for a byte of data. Above 1, the trailer holds it all, rearranged."""
 
     waits: bool = False
     """A chunk's state comes from the results of the one before, through `complete`."""

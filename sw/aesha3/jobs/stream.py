@@ -57,9 +57,9 @@ def run(
     """Pass the message's next bytes through, into `output` or else into the result."""
     size = len(data)
     _, position, state = before = cursor._place
-    if size > SHORT:
-        locate = transport.user_memory.locate
-        if size + position % 16 > transport.capacity or locate(data) or (output and locate(output)):
+    if size * mode.spread > SHORT:
+        locate, room = transport.user_memory.locate, transport.capacity // mode.spread
+        if size + position % 16 > room or locate(data) or (output and locate(output)):
             return _Pass(transport, mode, cursor, call, data, output, closing).run()
     elif not (size or closing):
         cursor._place = call, position, state
@@ -102,7 +102,7 @@ def _one_chunk(
         if body != len(data):
             holder, offset, at = transport.for_results[0], 0, at & 15
             holder.used = received
-    if body > SHORT:
+    if body > SHORT or len(trailer) > SHORT:
         transport.expect(mode.cycles_a_byte(transport.core.capabilities))
     else:
         link.pace = 0
@@ -187,6 +187,10 @@ def _erase(transport: Transport, output: memoryview) -> None:
         found[0].flush(found[1], len(output))
 
 
+def _nowhere(data: Bytes) -> tuple[Memory, int] | None:
+    return None
+
+
 class _Pass:
     """One long call. While the device has a chunk, the last is copied out and the next in."""
 
@@ -214,6 +218,8 @@ class _Pass:
         distance = None if output is None else shift(output, data)
         if distance and distance > 0:
             data = bytes(data)  # early results would land on what is still unread
+        if mode.spread > 1:
+            locate = _nowhere
         source = locate(data)
         self._target = self._source = (
             source if source and (source[1] - position) % 16 == 0 else None
@@ -258,7 +264,7 @@ class _Pass:
     def _chunks(self) -> Iterator[tuple[int, int, bool]]:
         """Yield each chunk's bounds, and whether its results go straight to the user's memory."""
         transport, mode, size = self._transport, self._mode, len(self._data)
-        start, position, capacity = 0, self._before[1], transport.capacity
+        start, position, capacity = 0, self._before[1], transport.capacity // mode.spread & -16
         if self._target:
             # The DMA gets whole cache lines, so it cannot touch the bytes beside the output.
             extra = LINE if mode.extra else 0
@@ -287,7 +293,7 @@ class _Pass:
         for start, stop, direct in self._chunks():
             chunk, size, view, at = data[start:stop], stop - start, buffer.view, 0
             copies = not source or (position + start | size) & 15
-            if (reach := HEADROOM + size if copies else HEADROOM) > buffer.used:
+            if (reach := HEADROOM + size * mode.spread if copies else HEADROOM) > buffer.used:
                 buffer.used = reach
             if running:
                 # Results in the user's memory may have borrowed this chunk's first line.

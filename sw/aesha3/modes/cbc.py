@@ -13,7 +13,7 @@ from aesha3 import jobs
 from aesha3.buffers import Bytes, check_result_size, result_file
 from aesha3.driver.core import Capabilities
 from aesha3.driver.transport import Transport
-from aesha3.jobs import UNIT, batches, keys, messages, stream
+from aesha3.jobs import MOST_CHAINS, UNIT, batches, keys, messages, stream
 from aesha3.jobs.arguments import (
     ALLOW_REUSE,
     Checked,
@@ -39,7 +39,6 @@ from aesha3.jobs.results import Finished
 from aesha3.jobs.table import Table
 
 _ONE_CHAIN = jobs.CBC_ENCRYPT | 1 << jobs.CHAINS_SHIFT
-_MOST_CHAINS = 32
 # Serial AES does two blocks in less time than the lanes take for one. From this many blocks each,
 # that pays for a second job.
 _SERIAL_PAIR = 4
@@ -131,7 +130,7 @@ def _by_turns(transport: Transport, key: jobs.Key, iv_rows: Rows, items: Checked
     if not isinstance(items, np.ndarray):
         return _encrypt_list(transport, opening, iv_rows, items)
     rows = np.empty(items.shape, np.uint8)
-    for span in slabs(items, least=_MOST_CHAINS):
+    for span in slabs(items, least=MOST_CHAINS):
         source = items[span]
         if not source.flags.c_contiguous:
             rows[span], source = source, rows[span]
@@ -153,7 +152,7 @@ def _encrypt_list(
     transport: Transport, opening: bytes, ivs: Rows, items: Sequence[Bytes]
 ) -> list[bytes]:
     results: list[bytes] = []
-    for span in slabs(items, least=_MOST_CHAINS):
+    for span in slabs(items, least=MOST_CHAINS):
         lengths = lengths_of(items[span])
         if lengths.max() > _PIECE:
             results += _encrypt_in_pieces(transport, opening, ivs[span], items[span])
@@ -197,7 +196,7 @@ def _encrypt(
     chained = np.ascontiguousarray(ivs).view(WHOLE_UNIT)[order, 0]
     room, serial = transport.capacity // UNIT, transport.core.capabilities.serial_aes
     while len(left):
-        widest = min(_MOST_CHAINS, len(left), room // 4)
+        widest = min(MOST_CHAINS, len(left), room // 4)
         counts = np.minimum(left, room // widest)
         woven = _Woven(
             plain, secret, chained, starts, counts, _firsts(counts.tolist(), widest, serial)

@@ -1,0 +1,106 @@
+"""XTS on one sector (IEEE 1619). The hardware takes whole blocks, and an encrypted tweak."""
+
+from __future__ import annotations
+
+import hmac
+from typing import Final
+
+import numpy as np
+
+from aesha3 import jobs
+from aesha3.buffers import Bytes, Readable, string
+from aesha3.driver.transport import Transport
+from aesha3.jobs import UNIT, stream
+from aesha3.jobs.columns import Numbers, Rows
+from aesha3.jobs.mode import Jobs, Mode
+
+KEY_SIZES: Final = (32, 64)
+LONGEST: Final = UNIT << 20
+"""The standard's limit for a sector."""
+
+EQUAL_HALVES: Final = "the halves of an XTS key must differ"
+
+State = tuple[int, int]
+"""An encrypted tweak, and how many blocks have passed since it applied."""
+
+_ONE_SECTOR = 1 << jobs.CHAINS_SHIFT | jobs.LAST
+# So many doublings carry out bits that, once reduced, still fit the low word.
+_STEP = 57
+# Beyond this many, Python's long integers beat numpy's steps.
+_FAR = 16 * _STEP
+
+
+def key_fields(key: Readable) -> tuple[jobs.Key, jobs.Key]:
+    """Return the data's key and the tweak's."""
+    key = string(key, "key")
+    if len(key) not in KEY_SIZES:
+        raise ValueError(f"an XTS key has 32 or 64 bytes, not {len(key)}")
+    first, second = key[: len(key) // 2], key[len(key) // 2 :]
+    if hmac.compare_digest(first, second):
+        raise ValueError(EQUAL_HALVES)
+    return jobs.key_field(first), jobs.key_field(second)
+
+
+def first_state(transport: Transport, key: jobs.Key, tweak: bytes) -> State:
+    job = jobs.header(jobs.ECB_ENCRYPT | jobs.LAST | key[0], UNIT) + key[1] + tweak
+    return state_of(transport.exchange(job, UNIT))
+
+
+def state_of(encrypted_tweak: bytes) -> State:
+    return int.from_bytes(encrypted_tweak, "little"), 0
+
+
+def opcode(decrypts: bool) -> int:
+    return jobs.XTS_DECRYPT if decrypts else jobs.XTS_ENCRYPT
+
+
+def doubled(tweak: int, times: int) -> int:
+    """Return the tweak of a block that many further on."""
+    tweak <<= times
+    # x^128 is x^7 + x^2 + x + 1, and squaring both sides only doubles the exponents. So each fold
+    # can about halve the length.
+    while times > 0:
+        scale = 1 << (times + 127 >> 7).bit_length() - 1
+        high = tweak >> 128 * scale
+        tweak ^= high << 128 * scale ^ high ^ high << scale ^ high << 2 * scale ^ high << 7 * scale
+        times = max(times - 121 * scale, 128 * (scale - 1))
+    return tweak
+
+
+def each_doubled(tweaks: Rows, times: Numbers) -> Rows:
+    """Return `doubled` of each row."""
+    words = np.array(tweaks).view("<u8")
+    far = np.flatnonzero(times > _FAR)
+    for index, count in zip(far.tolist(), times[far].tolist(), strict=True):
+        tweak = doubled(int.from_bytes(tweaks[index].tobytes(), "little"), count)
+        words[index] = tweak & 2**64 - 1, tweak >> 64
+    low, high, left = words[:, 0], words[:, 1], np.where(times > _FAR, 0, times).astype(np.uint64)
+    while (step := np.minimum(left, _STEP)).any():
+        over = high >> 1 >> 63 - step
+        high[:] = high << step | low >> 1 >> 63 - step
+        low[:] = low << step ^ over ^ over << 1 ^ over << 2 ^ over << 7
+        left -= step
+    return words.view(np.uint8)
+
+
+class Xts(Mode):
+    """Whole blocks only. `stolen` gives the end of any other sector."""
+
+    __slots__ = ("_decrypts",)
+
+    def __init__(self, key: jobs.Key, decrypts: bool) -> None:
+        self._key_bits = key[0] | _ONE_SECTOR | opcode(decrypts)
+        self._key, self._decrypts = key[1], decrypts
+
+    def jobs(self, position: int, state: State, data: Bytes, closing: bool) -> Jobs:
+        tweak, size = doubled(*state) if state[1] else state[0], len(data)
+        lead = jobs.header(self._key_bits, size) + self._key + tweak.to_bytes(UNIT, "little")
+        return lead, size, b"", size, (tweak, size // UNIT)
+
+    def stolen(self, transport: Transport, state: State, skipped: int, end: bytes) -> bytes:
+        """Pass through the last whole block and the bytes after it, `skipped` bytes further on."""
+        tweak = doubled(state[0], state[1] + skipped // UNIT)
+        first = stream.whole(transport, self, (tweak, self._decrypts), end[:UNIT])
+        kept = len(end) - UNIT
+        second = end[UNIT:] + first[kept:]
+        return stream.whole(transport, self, (tweak, not self._decrypts), second) + first[:kept]
