@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from aesha3.device import Device
 from aesha3.Hash import (
+    CMAC,
     HMAC,
     KMAC128,
     KMAC256,
@@ -27,6 +28,7 @@ from aesha3.Hash._fixed import FixedHash
 from aesha3.missing_modules import refusal
 
 __all__ = [
+    "CMAC",
     "HMAC",
     "KMAC128",
     "KMAC256",
@@ -61,6 +63,6 @@ if not TYPE_CHECKING:  # a type checker would take every name to exist
     __getattr__ = refusal(
         __name__,
         __all__,
-        "AsconCXOF128 AsconHash256 AsconXOF128 BLAKE2b BLAKE2s CMAC MD2 MD4 MD5 "
+        "AsconCXOF128 AsconHash256 AsconXOF128 BLAKE2b BLAKE2s MD2 MD4 MD5 "
         "Poly1305 RIPEMD RIPEMD160 SHA SHA1 SHA224 SHA256 SHA384 SHA512",
     )

@@ -13,7 +13,27 @@ from aesha3.Hash._sponge import Sponge
 Self = TypeVar("Self", bound="Mac")
 
 
-class Mac(ABC):
+class Verifiable(ABC):
+    __slots__ = ()
+
+    @abstractmethod
+    def digest(self) -> bytes: ...
+
+    def hexdigest(self) -> str:
+        return self.digest().hex()
+
+    def verify(self, mac_tag: Readable) -> None:
+        """Raise `ValueError` unless this is the whole tag. The comparison takes constant time."""
+        if not hmac.compare_digest(self.digest(), string(mac_tag, "tag")):
+            raise ValueError("MAC check failed")
+
+    def hexverify(self, hex_mac_tag: str) -> None:
+        self.verify(binascii.unhexlify(hex_mac_tag))
+
+
+class Mac(Verifiable):
+    """One that is built on a sponge."""
+
     __slots__ = ("_sponge", "_tag", "digest_size")
 
     def __init__(self, sponge: Sponge, digest_size: int, data: Readable | None) -> None:
@@ -28,17 +48,6 @@ class Mac(ABC):
         with self._sponge.device.turn():
             self._tag = self._tag or self._finish()
         return self._tag
-
-    def hexdigest(self) -> str:
-        return self.digest().hex()
-
-    def verify(self, mac_tag: Readable) -> None:
-        """Raise `ValueError` unless this is the whole tag. The comparison takes constant time."""
-        if not hmac.compare_digest(self.digest(), string(mac_tag, "tag")):
-            raise ValueError("MAC check failed")
-
-    def hexverify(self, hex_mac_tag: str) -> None:
-        self.verify(binascii.unhexlify(hex_mac_tag))
 
     def _absorb(self: Self, data: Readable) -> Self:
         with self._sponge.device.turn():

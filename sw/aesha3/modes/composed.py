@@ -1,0 +1,158 @@
+"""Runs authenticated modes that take several kinds of job, and keeps the stream's promises.
+
+Such a mode has a `Step` for each direction, which changes nothing: it turns a state and a `Text`
+into the next state. Only `run` moves the cursor.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any, Protocol
+
+from aesha3.buffers import Bytes, shift
+from aesha3.driver.transport import Transport
+from aesha3.jobs import UNIT, batches, stream
+from aesha3.modes import chain
+from aesha3.modes.chain import Chain
+from aesha3.modes.ctr import Ctr
+from aesha3.tags import check_tag
+
+_PIECE = 512 * 1024
+
+
+class Text:
+    """One call's bytes on their way through a keystream."""
+
+    __slots__ = (
+        "_cursor", "_held", "_holds", "_output", "data", "given_tag", "position", "result",
+        "transport",
+    )  # fmt: skip
+
+    def __init__(
+        self,
+        transport: Transport,
+        position: int,
+        data: Bytes,
+        output: memoryview | None,
+        given_tag: bytes | None,
+    ) -> None:
+        self.transport, self.position, self.data = transport, position, data
+        self.given_tag, self._output = given_tag, output
+        self.result: Bytes = b""
+        self._cursor: stream.Cursor | None = None
+        # The only copy of a message is not overwritten before its tag has passed.
+        self._holds = (
+            given_tag is not None and output is not None and shift(output, data) is not None
+        )
+        self._held: Ctr | None = None
+
+    @property
+    def written(self) -> int:
+        """How many bytes of the output may have changed."""
+        return self._cursor._place[1] - self.position if self._cursor else 0
+
+    def apply(self, keystream: Ctr, others: Sequence[bytes] = ()) -> bytes:
+        """Make the result, and return that of `others`: jobs that give a block each.
+
+        They go first, and share the batch of a short text.
+        """
+        transport, data, size = self.transport, self.data, UNIT * len(others)
+        if 0 < len(data) <= stream.SHORT:
+            lead, _, _, text_size, _ = keystream.jobs(self.position, None, data, False)
+            results = batches.run_one(transport, (*others, lead, data), size + text_size, 1 / UNIT)
+            self.result = results[-len(data) :]
+            return results[:size]
+        results = chain.run(transport, others, size) if others else b""
+        if self._holds:
+            self._held = keystream
+        elif data:
+            self._stream(keystream)
+        return results
+
+    def result_into(self, mac: Chain) -> Chain:
+        """Absorb the result. One that is held back is made a piece at a time, and dropped."""
+        if self._held is None:
+            return mac.absorb(self.transport, self.result)
+        cursor, data = self._new_cursor(), memoryview(self.data)
+        for start in range(0, len(data), _PIECE):
+            piece = stream.run(self.transport, self._held, cursor, "", data[start:][:_PIECE], None)
+            mac = mac.absorb(self.transport, piece or b"")
+        return mac
+
+    def release(self) -> None:
+        if self._held:
+            self._stream(self._held)
+
+    def _stream(self, keystream: Ctr) -> None:
+        cursor, output = self._new_cursor(), self._output
+        self._cursor = None if output is None else cursor
+        made = stream.run(self.transport, keystream, cursor, "", self.data, output)
+        self.result = made or output or b""
+
+    def _new_cursor(self) -> stream.Cursor:
+        cursor = stream.Cursor()
+        cursor._place = "", self.position, None
+        return cursor
+
+
+Step = Callable[[Any, Text, bool], Any]
+"""Takes a state, the text and whether it ends the message. If so, the next state has the `tag`."""
+
+
+class Scheme(Protocol):
+    """A key and its parameters. A message's state is a value beside it, from `start`."""
+
+    start: Any
+
+    def absorb(self, transport: Transport, state: Any, aad: Bytes) -> Any: ...
+
+    def encrypt(self, state: Any, text: Text, closing: bool) -> Any: ...
+
+    def decrypt(self, state: Any, text: Text, closing: bool) -> Any: ...
+
+
+def run(
+    transport: Transport,
+    step: Step,
+    cursor: stream.Cursor,
+    call: str,
+    data: Bytes,
+    output: memoryview | None,
+    closing: bool = False,
+    given_tag: bytes | None = None,
+) -> bytes | None:
+    """As `stream.run` with `Recovery.NEVER`, or with a `given_tag` as `stream.run_checked`."""
+    _, position, state = before = cursor._place
+    direct = output if len(data) > stream.SHORT else None
+    text, place, refused = Text(transport, position, data, direct, given_tag), None, None
+    spent = stream.SPENT, position, state
+    try:
+        if direct is not None:  # the worst is taken first, in case the recovery is interrupted
+            cursor._place = spent
+        place = call, position + len(data), step(state, text, closing)
+        if given_tag is not None:
+            try:
+                check_tag(place[2].tag, given_tag)
+            except ValueError:
+                refused = place
+                raise
+            text.release()
+        if output is None:
+            cursor._place, result = place, bytes(text.result)
+            return result
+        if direct is None:
+            cursor._place, output[:] = place, text.result
+        else:
+            cursor._place = place
+    except BaseException as error:
+        finished = output is not None and cursor._place is place
+        consumed = len(data) if finished else 0 if refused else text.written
+        completed = vars(error).get("completed", consumed) if consumed else 0
+        if given_tag is not None and output is not None and shift(output, data) is None:
+            stream.erase_separate(transport, output, data)
+            completed, finished = 0, False
+        if not finished:
+            cursor._place = refused or (spent if consumed else before)
+        vars(error).update(completed=completed, consumed=consumed)
+        raise
+    return None
