@@ -83,13 +83,7 @@ class Device:
 
     def require_aes(self) -> None:
         """Raise `UnsupportedError` if the hardware only hashes."""
-        if not self.has_aes:
-            self._refuse("AES", lambda bits: "ecb" in bits)
-
-    def require_gcm(self) -> None:
-        """Raise `UnsupportedError` if the hardware lacks GHASH."""
-        if "gcm" not in self.transport.core.capabilities.algorithms:
-            self._refuse("GCM", lambda bits: "gcm" in bits)
+        self.require("AES", "ecb")
 
     def require_hash(self, algorithm: Algorithm) -> None:
         """Raise `UnsupportedError` if the hash core is of another kind."""

@@ -14,14 +14,11 @@ MODES = [name for name in dir(reference.AES) if name.startswith("MODE_")]
 
 
 @pytest.mark.parametrize("name", MODES)
-def test_every_mode_has_its_number_and_runs_or_is_refused(device, name):
+def test_every_mode_has_its_number_and_makes_a_cipher(device, name):
     mode = getattr(AES, name)
     assert mode == getattr(reference.AES, name)
-    if name in ("MODE_ECB", "MODE_CBC", "MODE_CTR", "MODE_GCM"):
-        assert AES.new(bytes(16), mode, device=device).block_size == 16
-    else:
-        with pytest.raises(ValueError, match=f"{name} is not supported"):
-            AES.new(bytes(16), mode, iv=bytes(16), device=device)
+    options = {"tweak": bytes(16)} if name == "MODE_XTS" else {}
+    assert AES.new(bytes(range(32)), mode, device=device, **options).block_size == 16
 
 
 def test_a_key_in_the_place_of_the_mode_is_not_printed(device):

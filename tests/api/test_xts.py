@@ -133,7 +133,8 @@ def test_a_list_of_any_sizes(device, way, key_each):
 
 @each_way
 @pytest.mark.parametrize(
-    "shape", [(1, 16), (70, 16), (40, 17), (40, 520), (300, 512), (33, 4096), (2, 132_000)]
+    "shape",
+    [(1, 16), (70, 16), (600, 16), (40, 17), (40, 520), (300, 512), (33, 4096), (2, 132_000)],
 )
 def test_an_array(device, way, shape):
     sectors = rows(*shape)

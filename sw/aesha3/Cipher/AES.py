@@ -41,7 +41,7 @@ MODE_XTS: Final = 16
 block_size: Final = 16
 key_size: Final = (16, 24, 32)
 
-_MODE_NAMES: Final = {mode: name for name, mode in globals().items() if name.startswith("MODE_")}
+_MODE_NAMES: Final = ", ".join([name for name in globals() if name.startswith("MODE_")])
 _MODES: Final[dict[int, Callable[..., Any]]] = {
     MODE_ECB: EcbMode,
     MODE_CBC: CbcMode,
@@ -237,9 +237,7 @@ def new(
     """Make a cipher. The arguments are pycryptodome's, with `device` added."""
     if mode not in _MODES:
         # Never its value, which is the key if the arguments are out of order.
-        name = _MODE_NAMES.get(mode, "This mode")
-        ours = ", ".join(map(_MODE_NAMES.__getitem__, _MODES))
-        raise ValueError(f"{name} is not supported; there are {ours}")
+        raise ValueError(f"This mode is not supported; there are {_MODE_NAMES}")
     field = key if mode in _TWO_KEYS else jobs.key_field(key)
     device = device or default_device()
     if not device.has_aes:  # cheaper than the call

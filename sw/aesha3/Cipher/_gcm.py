@@ -31,7 +31,7 @@ class GcmMode(Authenticated):
         threads: int = 1,
         use_clmul: bool = True,  # pycryptodome's; the device has no use for it
     ) -> None:
-        device.require_gcm()
+        device.require("GCM", "gcm")
         check_threads(threads)
         self.nonce = os.urandom(16) if nonce is None else string(nonce, "nonce")
         if not self.nonce:

@@ -45,7 +45,7 @@ class Gcm(Aead):
             self._use_one(given)
         self._tag_size = gcm.checked_tag_size(tag_size, "tag_size")
         self._device = device or default_device()
-        self._device.require_gcm()
+        self._device.require("GCM", "gcm")
 
     @property
     def tag_size(self) -> int:

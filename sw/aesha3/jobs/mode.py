@@ -42,7 +42,11 @@ class Mode:
     """The most bytes that follow the body's own results."""
 
     spread: int = 1
-    """The most bytes of jobs for a byte of data. Above 1, the trailer holds it all, rearranged."""
+    """The most bytes of jobs for a byte of data. Above 1, the trailer holds it all, rearranged.
+
+    Such a mode has a `body` of 0, `waits`, and has an `extra`, so that its results get a buffer
+    of their own.
+    """
 
     waits: bool = False
     """A chunk's state comes from the results of the one before, through `complete`."""

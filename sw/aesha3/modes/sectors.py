@@ -25,12 +25,16 @@ from aesha3.jobs.arguments import (
     rows_of,
     single_key,
     slabs,
+    total_size,
 )
 from aesha3.jobs.columns import Numbers, Rows, row_items
 from aesha3.jobs.mode import aes_cycles
 from aesha3.jobs.results import Finished
 from aesha3.modes import xts
 from aesha3.modes.ecb import Ecb
+
+# Up to this many, a plain loop beats a table.
+_FEW_JOBS = 16
 
 
 def many(
@@ -42,8 +46,7 @@ def many(
     output: Writable | None,
 ) -> Finished | None:
     groups, tweak_groups, items = _read(key, sectors, tweaks)
-    lengths = _checked_lengths(items)
-    size = int(lengths.sum())
+    sizes, size = _checked_sizes(items), total_size(items)
     tweak_rows = rows_of(one_each(tweaks, len(items), "tweak"), UNIT, "tweak")
     if output is None:
         check_result_size(size)
@@ -62,7 +65,7 @@ def many(
         return rows
 
     def run_group(group: keys.Group) -> Finished:
-        passing = _stealing if (lengths % UNIT).any() else _whole_blocks
+        passing = _stealing if any(each % UNIT for each in sizes) else _whole_blocks
         return passing(transport, decrypts, group, group.of(encrypted), group.of(items))
 
     results = keys.gather(groups, items, run_group)
@@ -90,13 +93,13 @@ def _read(key: Any, sectors: Items, tweaks: Items) -> tuple[list[Any], list[Any]
     return firsts, seconds, items
 
 
-def _checked_lengths(items: Checked) -> Numbers:
-    lengths = lengths_of(items)
-    if len(lengths) and not UNIT <= lengths.min() <= lengths.max() <= xts.LONGEST:
-        index = int(((lengths < UNIT) | (lengths > xts.LONGEST)).argmax())
-        kind = ValueError if lengths[index] < UNIT else MessageTooLongError
-        raise kind(f"sector {index}: has {lengths[index]} bytes; XTS takes 16 bytes to 16 MiB")
-    return lengths
+def _checked_sizes(items: Checked) -> set[int]:
+    sizes = set(map(len, items[:1] if isinstance(items, np.ndarray) else items))
+    if wrong := {size for size in sizes if not UNIT <= size <= xts.LONGEST}:
+        index, size = next(pair for pair in enumerate(map(len, items)) if pair[1] in wrong)
+        kind = ValueError if size < UNIT else MessageTooLongError
+        raise kind(f"sector {index}: has {size} bytes; XTS takes 16 bytes to 16 MiB")
+    return sizes
 
 
 def _encrypt_tweaks(transport: Transport, tweaks: Rows, group: keys.Group) -> Finished:
@@ -191,10 +194,10 @@ def _pace(transport: Transport) -> float:
 
 
 def _can_pack(sectors: Rows) -> bool:
-    """Tell that the sectors are whole blocks end to end, and that a job of them is worth a turn."""
+    """Tell that the sectors are whole blocks end to end, and that a loop over jobs is cheap."""
     count, size = sectors.shape
-    long = min(count, MOST_CHAINS) * size > stream.SHORT
-    return long and size % UNIT == 0 and sectors.flags.c_contiguous
+    cheap = count <= _FEW_JOBS * MOST_CHAINS or MOST_CHAINS * size > stream.SHORT
+    return count > 0 and cheap and size % UNIT == 0 and sectors.flags.c_contiguous
 
 
 class _Packed:
@@ -220,9 +223,9 @@ class _Packed:
             else:
                 batches.run(self._transport, self._batches(output), _pace(self._transport))
         except BaseException as error:
-            own = vars(error)
-            completed = self._completed + own.get("completed", 0)
-            own.update(completed=completed, consumed=self._consumed + own.get("consumed", 0))
+            # The stream may have counted part of a sector, which a new call would have to repeat.
+            consumed = self._consumed + getattr(error, "consumed", 0)
+            vars(error).update(completed=self._completed, consumed=consumed)
             raise
 
     def _one_by_one(self, output: memoryview) -> None:
