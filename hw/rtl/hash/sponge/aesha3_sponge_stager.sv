@@ -202,7 +202,8 @@ module aesha3_sponge_stager
     logic pad_bit_q;
 
     always_ff @(posedge clk_i) begin
-      if (room) pad_bit_q <= is_final && pads_q && rate_q == 5'(lane + 1);
+      // A domain byte that ends the block may have set that bit already.
+      if (room) pad_bit_q <= is_final && pads_q && rate_q == 5'(lane + 1) && !(fills && domain_q[7]);
       if (wipe_i.active) pad_bit_q <= 1'b0;
     end
 
