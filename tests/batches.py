@@ -329,7 +329,7 @@ class Batch:
             edges = [0, 0, 1, 8, rate - 8, rate - 1, rate, rate, rate + 1, 2 * rate]
             return rng.choice([rng.choice(edges), rng.randrange(40), rng.randrange(3 * rate)])
 
-        domain = rng.choice([0, 0, 0x01, 0x04, 0x06, 0x1F])
+        domain = rng.choice([0, 0, 0x01, 0x04, 0x06, 0x1F, 0x9F])
         output = max(size(), int(finish == Finish.SQUEEZE))
         if self._is_groestl:
             domain, output = (0, 0) if finish == Finish.SAVE else (0x80, min(output, 32))
