@@ -11,7 +11,7 @@ from marks import traces, words
 import aesha3
 from aesha3 import hashlib
 from aesha3.Cipher import AES
-from aesha3.Hash import HMAC, KMAC128, KMAC256, SHA3_256, SHAKE128, KangarooTwelve, cSHAKE256
+from aesha3.Hash import CMAC, HMAC, KMAC128, KMAC256, SHA3_256, SHAKE128, KangarooTwelve, cSHAKE256
 from aesha3.sim import Channel, Fault, SimBackend
 from reference import noise
 
@@ -37,6 +37,14 @@ def in_place(dev, key, data):
         ctr(dev, key).encrypt(frame, output=frame)
 
 
+def round_trip(mode):
+    def call(dev, key, data):
+        sealer, opener = (AES.new(key, mode, key[:12], device=dev).update(key) for _ in range(2))
+        opener.decrypt_and_verify(*sealer.encrypt_and_digest(data[3:]))
+
+    return call
+
+
 CALLS = {
     "ecb encrypt": lambda dev, key, data: AES.new(key[:16], AES.MODE_ECB, device=dev).encrypt(data),
     "ecb decrypt": lambda dev, key, data: AES.new(key[:24], AES.MODE_ECB, device=dev).decrypt(data),
@@ -50,6 +58,12 @@ CALLS = {
     "ctr_many": lambda dev, key, data: dev.ctr_many(
         [key] * 4, [key[:16]] * 4, rows(data), allow_reuse=True
     ),
+    "ccm": round_trip(AES.MODE_CCM),
+    "eax": round_trip(AES.MODE_EAX),
+    "siv": round_trip(AES.MODE_SIV),
+    "ocb": round_trip(AES.MODE_OCB),
+    "gcm-siv": round_trip(AES.MODE_GCM_SIV),
+    "cmac": lambda dev, key, data: CMAC.new(key, data, AES, device=dev).digest(),
     "sha3": lambda dev, key, data: SHA3_256.new(key, device=dev).update(data).digest(),
     "shake": lambda dev, key, data: SHAKE128.new(key, device=dev).read(len(data)),
     "cshake": lambda dev, key, data: cSHAKE256.new(data, key, device=dev).read(99),
@@ -171,6 +185,9 @@ def keyed_objects(dev):
     if dev.capabilities.aes_lanes:
         yield AES.new(KEY, AES.MODE_ECB, device=dev)
         yield ctr(dev, KEY)
+        yield CMAC.new(KEY, KEY, AES, device=dev)
+        for mode in AES.MODE_CCM, AES.MODE_EAX, AES.MODE_SIV, AES.MODE_OCB:
+            yield AES.new(KEY, mode, device=dev)
 
 
 def test_no_repr_shows_a_key(profile):
@@ -188,6 +205,10 @@ MISTAKES = {
     "aes counter": lambda dev, key: AES.new(KEY, AES.MODE_CTR, counter=key, device=dev),
     "aes keyword": lambda dev, key: AES.new(KEY, AES.MODE_ECB, secret=key, device=dev),
     "aes extra": lambda dev, key: AES.new(KEY, AES.MODE_ECB, key, device=dev),
+    "siv key": lambda dev, key: AES.new(key, AES.MODE_SIV, device=dev).verify(b"tag"),
+    "ccm nonce": lambda dev, key: AES.new(KEY, AES.MODE_CCM, key, device=dev),
+    "cmac key": lambda dev, key: CMAC.new(key, b"", AES, device=dev).verify(b"tag"),
+    "cmac ciphermod": lambda dev, key: CMAC.new(KEY, b"", key, device=dev),
     "hmac key": lambda dev, key: HMAC.new(key, b"", SHA3_256, device=dev).verify(b"tag"),
     "hmac tag": lambda dev, key: HMAC.new(KEY, b"", SHA3_256, device=dev).hexverify(key),
     "hmac digestmod": lambda dev, key: HMAC.new(b"", b"", key, device=dev),

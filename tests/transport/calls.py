@@ -3,6 +3,7 @@
 import functools
 import hmac
 
+import Crypto.Hash.CMAC
 import Crypto.Hash.KMAC128
 import numpy as np
 import pytest
@@ -11,9 +12,9 @@ import reference
 from aesha3.aead import CtrHmac, Gcm
 from aesha3.Cipher import AES
 from aesha3.driver import transport, user_memory
-from aesha3.Hash import HMAC, KMAC128, SHA3_256, SHAKE128, _sponge
+from aesha3.Hash import CMAC, HMAC, KMAC128, SHA3_256, SHAKE128, _sponge
 from aesha3.jobs import stream
-from aesha3.modes import gcm
+from aesha3.modes import chain, gcm
 
 KEY = bytes(range(100, 116))
 LONG = 1104
@@ -26,6 +27,7 @@ def shrink(monkeypatch):
     """Lower the driver's limits, so that a kilobyte takes the paths that megabytes do."""
     monkeypatch.setattr(transport, "_CAPACITY", 512)
     monkeypatch.setattr(stream, "SHORT", 64)
+    monkeypatch.setattr(chain, "_GATHER", 256)
     monkeypatch.setattr(gcm, "_GATHER", 256)
     monkeypatch.setattr(_sponge, "_GATHER", 256)
     monkeypatch.setattr(user_memory, "_SMALLEST", 256)
@@ -118,15 +120,22 @@ class Chained:
         assert self.call(KEY) == continued[completed:]
 
 
-class Sealing:
-    """GCM in place. A failure that exposed anything ends the message; any other changes nothing."""
+def authenticated(dev, mode, data):
+    """Return a cipher, and the ciphertext and tag that it should give."""
+    key = 2 * KEY if mode == AES.MODE_SIV else KEY
+    sealed = reference.AES.new(key, mode, KEY[:12]).encrypt_and_digest(data)
+    return AES.new(key, mode, KEY[:12], device=dev), *sealed
 
-    def __init__(self, size, in_dma, dev):
-        self.data, self.cipher = noise(size), AES.new(KEY, AES.MODE_GCM, KEY[:12], device=dev)
-        self.expected, self.tag = reference.gcm(KEY, KEY[:12], self.data)
+
+class Sealing:
+    """In place. A failure that exposed anything ends the message; any other changes nothing."""
+
+    def __init__(self, size, in_dma, dev, mode=AES.MODE_GCM):
+        self.data = noise(size)
+        self.cipher, self.expected, self.tag = authenticated(dev, mode, self.data)
         self.buffer = memoryview(dev.allocate(size) if in_dma else bytearray(size))
         self.buffer[:] = self.data
-        self.contexts = self.borrowing(dev) if in_dma else []
+        self.contexts = self.borrowing(dev) if in_dma and mode == AES.MODE_GCM else []
 
     def borrowing(self, dev):
         """Return the context that passes through the output, which no failure may leave there."""
@@ -151,7 +160,7 @@ class Sealing:
             assert context not in bytes(self.buffer)
         if consumed:
             with pytest.raises(TypeError):
-                self.cipher.encrypt(bytes(16))
+                self.cipher.encrypt_and_digest(bytes(16))
         else:
             self.check_result(self.run())
 
@@ -159,9 +168,9 @@ class Sealing:
 class Opening:
     """`decrypt_and_verify` in place, with the right tag. A failure destroys nothing."""
 
-    def __init__(self, size, in_dma, dev):
-        self.plain, self.cipher = noise(size), AES.new(KEY, AES.MODE_GCM, KEY[:12], device=dev)
-        self.secret, self.tag = reference.gcm(KEY, KEY[:12], self.plain)
+    def __init__(self, size, in_dma, dev, mode=AES.MODE_GCM):
+        self.plain = noise(size)
+        self.cipher, self.secret, self.tag = authenticated(dev, mode, self.plain)
         self.buffer = memoryview(dev.allocate(size) if in_dma else bytearray(size))
         self.buffer[:] = self.secret
 
@@ -228,6 +237,11 @@ def hmac_digest(dev):
 def kmac_digest(dev):
     mac = KMAC128.new(key=KEY, data=b"abc", device=dev)
     return Repeatable(mac.digest, Crypto.Hash.KMAC128.new(key=KEY, data=b"abc").digest())
+
+
+def cmac_digest(dev):
+    mac = CMAC.new(KEY, b"abc", AES, device=dev)
+    return Repeatable(mac.digest, Crypto.Hash.CMAC.new(KEY, b"abc", reference.AES).digest())
 
 
 def hash_many(dev):
@@ -308,6 +322,9 @@ CALLS = {
     "gcm-open-in-place": functools.partial(Opening, 530, False),
     "gcm-open-zero-copy": functools.partial(Opening, 530, True),
     "gcm_many": gcm_many,
+    "ccm-small": functools.partial(Sealing, 40, False, mode=AES.MODE_CCM),
+    "ccm-open-in-place": functools.partial(Opening, 80, False, mode=AES.MODE_CCM),
+    "cmac": cmac_digest,
     "update": update,
     "update-zero-copy": functools.partial(update, in_dma=True),
     "digest": digest,

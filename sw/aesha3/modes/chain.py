@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from aesha3 import jobs
 from aesha3.buffers import Bytes
-from aesha3.driver.transport import Transport
+from aesha3.driver.transport import SMALL, Transport
 from aesha3.jobs import UNIT, batches
 from aesha3.jobs.mode import chained_cycles
 
@@ -71,6 +71,8 @@ def encrypted(transport: Transport, key: jobs.Key, blocks: bytes) -> bytes:
 
 def run(transport: Transport, batch: Sequence[bytes], result_size: int) -> bytes:
     """Run whole jobs as one batch."""
-    last = batch[-1]
-    pieces = *batch[:-1], bytes((last[0] | jobs.LAST,)), last[1:]
-    return batches.run_one(transport, pieces, result_size, _FASTEST)
+    joined = bytearray().join(batch)
+    joined[-len(batch[-1])] |= jobs.LAST
+    if len(joined) <= 2 * _GATHER and result_size <= SMALL:
+        return transport.exchange(bytes(joined), result_size)
+    return batches.run_one(transport, (joined,), result_size, _FASTEST)

@@ -11,7 +11,7 @@ from typing import Any, Protocol
 
 from aesha3.buffers import Bytes, shift
 from aesha3.driver.transport import Transport
-from aesha3.jobs import UNIT, batches, stream
+from aesha3.jobs import UNIT, stream
 from aesha3.modes import chain
 from aesha3.modes.chain import Chain
 from aesha3.modes.ctr import Ctr
@@ -59,7 +59,7 @@ class Text:
         transport, data, size = self.transport, self.data, UNIT * len(others)
         if 0 < len(data) <= stream.SHORT:
             lead, _, _, text_size, _ = keystream.jobs(self.position, None, data, False)
-            results = batches.run_one(transport, (*others, lead, data), size + text_size, 1 / UNIT)
+            results = chain.run(transport, (*others, lead + data), size + text_size)
             self.result = results[-len(data) :]
             return results[:size]
         results = chain.run(transport, others, size) if others else b""

@@ -7,7 +7,6 @@ bit in i's Gray code, and two aligned spans of offsets differ by one constant.
 from __future__ import annotations
 
 import functools
-import io
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -27,7 +26,7 @@ Words = NDArray[np.uint64]
 
 _SPAN_BITS = 13
 _SPAN = 1 << _SPAN_BITS
-_ROW = 256
+_ROW = 1024
 _WORD = np.dtype(np.uint64)
 _NO_WORDS = np.empty(0, _WORD)
 
@@ -68,7 +67,7 @@ class Ocb:
         if len(waiting) + len(aad) <= stream.SHORT:
             return Progress(total, count, waiting + aad)
         parts, rest = _whole_blocks(waiting, aad)
-        total ^= self._run_long(transport, jobs.ECB_ENCRYPT, 0, count, parts, None)
+        total ^= self._long(transport, jobs.ECB_ENCRYPT, 0, count, parts, None)
         return Progress(total, count + sum(map(len, parts)) // UNIT, rest)
 
     def encrypt(self, state: Progress, text: Text, closing: bool) -> Progress:
@@ -78,137 +77,134 @@ class Ocb:
         return self._step(jobs.ECB_DECRYPT, state, text, closing)
 
     def _step(self, opcode: int, state: Progress, text: Text, closing: bool) -> Progress:
-        transport, data, done = text.transport, text.data, text.position // UNIT
-        aad_sum, aad_blocks, aad, checksum, opened, _ = state
-        encrypts, size = opcode == jobs.ECB_ENCRYPT, len(opened) + len(data)
-        file, batch, offsets = None, [], _NO_WORDS
-        if size > stream.SHORT:
-            file = result_file(size if closing else size & -UNIT)
-            parts, rest = _whole_blocks(opened, data)
-            checksum ^= self._run_long(transport, opcode, self._first_offset, done, parts, file)
-        else:
-            joined = opened + data
-            rest = joined[size & -UNIT :]
-            if size >= UNIT:
-                words = np.frombuffer(joined, _WORD, size // UNIT * 2)
-                offsets = self._offsets(self._first_offset, done, size // UNIT)
-                batch.append(chain.ecb_job(self._key, (words ^ offsets).tobytes(), opcode))
-                checksum ^= _sum(words) if encrypts else 0
-
-        # The blocks that end the message share a short text's batch, but for a decryption's tag.
-        ending, last = b"", 0
-        knows_plaintext = encrypts or not (batch or rest)
+        transport, done, size = text.transport, text.position // UNIT, len(text.data)
+        if len(state.open_block) + size <= stream.SHORT:
+            state, text.result = self._short(transport, opcode, state, done, text.data, closing)
+            return state
+        parts, rest = _whole_blocks(state.open_block, text.data)
+        whole = sum(map(len, parts))
+        file = result_file(whole + len(rest) * closing)
+        total = self._long(transport, opcode, self._first_offset, done, parts, file.getbuffer())
+        state = Progress(*state[:3], state.checksum ^ total, rest)
         if closing:
-            last = self._offset(self._first_offset, done + size // UNIT) ^ (
-                self._star if rest else 0
-            )
-            ending = (_block(last) if rest else b"") + self._masked_aad(aad_blocks, aad)
-            if knows_plaintext:
-                checksum ^= _number(padded(rest)) if rest else 0
-                ending += _block(checksum ^ last ^ self._dollar)
+            state, tail = self._short(transport, opcode, state, done + whole // UNIT, b"", True)
+            file.seek(whole)
+            file.write(tail)
+        text.result = file.getvalue()
+        return state
+
+    def _short(
+        self,
+        transport: Transport,
+        opcode: int,
+        state: Progress,
+        done: int,
+        data: Bytes,
+        closing: bool,
+    ) -> tuple[Progress, bytes]:
+        """Take one batch, and another if the tag must wait for plaintext. Return the output too."""
+        aad_sum, aad_blocks, aad, checksum, opened, _ = state
+        joined, encrypts = opened + data, opcode == jobs.ECB_ENCRYPT
+        whole = len(joined) & -UNIT
+        blocks, rest, batch = joined[:whole], joined[whole:], []
+        if whole:
+            offsets = self._offsets(self._first_offset, done, whole // UNIT)
+            batch.append(chain.ecb_job(self._key, _xor(blocks, offsets), opcode))
+        ending, tag_waits = b"", bool(joined) and not encrypts
+        if closing:
+            last = self._offset(self._first_offset, done + whole // UNIT)
+            if rest:
+                ending = _block(last := last ^ self._star)
+            ending += self._masked_aad(aad_blocks, aad)
+            checksum ^= last ^ self._dollar
+            if not tag_waits:
+                ending += _block(checksum ^ _sum(padded(joined) if rest else joined))
             if ending:
                 batch.append(chain.ecb_job(self._key, ending))
-        at = offsets.nbytes
-        results = chain.run(transport, batch, at + len(ending)) if batch else b""
-
-        output, tag = b"", b""
-        if at:
-            words = np.frombuffer(results, _WORD, len(offsets)) ^ offsets
-            output = words.tobytes()
-            checksum ^= 0 if encrypts else _sum(words)
-        if closing:
-            if rest:
-                pad, at = results[at : at + len(rest)], at + UNIT
-                tail = (_number(rest) ^ _number(pad)).to_bytes(len(rest), "big")
-                output += tail
-                checksum ^= 0 if encrypts else _number(padded(tail))
-            summed = results[at:]
-            if not knows_plaintext:
-                summed += chain.encrypted(
-                    transport, self._key, _block(checksum ^ last ^ self._dollar)
-                )
-            tag, rest = _block(aad_sum ^ _sum(np.frombuffer(summed, _WORD)))[: self._tag_size], b""
-        if file:
-            file.write(output)
-        text.result = file.getvalue() if file else output
-        return Progress(aad_sum, aad_blocks, aad, checksum, rest, tag)
+        results = chain.run(transport, batch, whole + len(ending)) if batch else b""
+        output, summed = _xor(results[:whole], offsets) if whole else b"", results[whole:]
+        if not closing:
+            return Progress(
+                *state[:3], checksum ^ _sum(blocks if encrypts else output), rest
+            ), output
+        if rest:
+            pad, summed = summed[: len(rest)], summed[UNIT:]
+            output += (_number(rest) ^ _number(pad)).to_bytes(len(rest), "big")
+        if tag_waits:
+            checksum ^= _sum(padded(output) if rest else output)
+            summed += chain.encrypted(transport, self._key, _block(checksum))
+        return Progress(tag=_block(aad_sum ^ _sum(summed))[: self._tag_size]), output
 
     def _masked_aad(self, done: int, aad: bytes) -> bytes:
         """Return the cipher's input for the end of the associated data."""
-        count, masked = len(aad) // UNIT, b""
-        if count:
-            masked = (
-                np.frombuffer(aad, _WORD, 2 * count) ^ self._offsets(0, done, count)
-            ).tobytes()
+        count = len(aad) // UNIT
+        masked = _xor(aad[: UNIT * count], self._offsets(0, done, count)) if count else b""
         if rest := aad[UNIT * count :]:
             masked += _block(_number(padded(rest)) ^ self._offset(self._star, done + count))
         return masked
 
-    def _run_long(
+    def _long(
         self,
         transport: Transport,
         opcode: int,
         origin: int,
         done: int,
         parts: Sequence[Bytes],
-        file: io.BytesIO | None,
+        output: memoryview | None,
     ) -> int:
-        """Pass whole blocks through into `file`, and return the sum of the plaintext.
+        """Pass whole blocks through into `output`, and return the sum of the plaintext.
 
-        With no file they are associated data, and the sum is that of the cipher's output.
+        With no output they are associated data, and the sum is that of the cipher's results.
         """
-        bits, sums = opcode | jobs.LAST | self._key[0], [0]
-        sums_input = file is not None and opcode == jobs.ECB_ENCRYPT
+        bits, total = opcode | jobs.LAST | self._key[0], 0
+        sums_input = output is not None and opcode == jobs.ECB_ENCRYPT
 
-        def fill(words: Words, offsets: Words, view: memoryview) -> None:
-            np.bitwise_xor(words, offsets, np.frombuffer(view, _WORD))
-            if sums_input:
-                sums[0] ^= _sum(words)
+        def fill(blocks: Bytes, offsets: Words, view: memoryview) -> None:
+            nonlocal total
+            np.bitwise_xor(np.frombuffer(blocks, _WORD), offsets, np.frombuffer(view, _WORD))
+            total ^= _sum(blocks) if sums_input else 0
 
         def deliver(offsets: Words, view: memoryview) -> None:
-            words = np.frombuffer(view, _WORD)
-            if file:
-                # Not in place, which would leave dirty cache lines where the DMA writes next.
-                words = words ^ offsets
-                file.write(words.data)
-            if not sums_input:
-                sums[0] ^= _sum(words)
+            nonlocal total, output
+            if output is not None:
+                results, view, output = view, output[: len(view)], output[len(view) :]
+                np.bitwise_xor(np.frombuffer(results, _WORD), offsets, np.frombuffer(view, _WORD))
+            total ^= 0 if sums_input else _sum(view)
 
-        work = (
-            batches.Batch(
-                (
-                    jobs.header(bits, words.nbytes) + self._key[1],
-                    batches.Filler(words.nbytes, functools.partial(fill, words, offsets)),
-                ),
-                words.nbytes,
-                functools.partial(deliver, offsets),
-            )
-            for words, offsets in self._spans(transport.capacity, origin, done, parts)
-        )
-        batches.run(transport, work, aes_cycles(transport.core.capabilities, bits))
-        return sums[0]
+        def each_batch() -> Iterator[batches.Batch]:
+            for blocks, offsets in self._spans(transport.capacity, origin, done, parts):
+                lead = jobs.header(bits, len(blocks)) + self._key[1]
+                masked = batches.Filler(len(blocks), functools.partial(fill, blocks, offsets))
+                yield batches.Batch(
+                    (lead, masked), len(blocks), functools.partial(deliver, offsets)
+                )
+
+        batches.run(transport, each_batch(), aes_cycles(transport.core.capabilities, bits))
+        output = None  # or the file that it shows would have to be copied
+        return total
 
     def _spans(
         self, capacity: int, origin: int, done: int, parts: Sequence[Bytes]
-    ) -> Iterator[tuple[Words, Words]]:
+    ) -> Iterator[tuple[Bytes, Words]]:
         """Cut the blocks into aligned spans that fit a buffer, and yield each with its offsets."""
         span, offsets = min(_SPAN, 1 << (capacity // UNIT).bit_length() - 1), _NO_WORDS
         for part in parts:
-            words = np.frombuffer(part, _WORD)
-            while count := min(len(words) // 2, span - (done + 1) % span):
+            rest = memoryview(part)
+            while count := min(len(rest) // UNIT, span - (done + 1) % span):
                 if len(offsets) == 2 * span:
-                    change = self._offset(self._offset(0, done + 1), done + 1 - span)
-                    offsets = offsets[: 2 * count] ^ np.frombuffer(_block(change) * count, _WORD)
+                    change = _block(self._offset(self._offset(0, done + 1), done + 1 - span))
+                    row = np.frombuffer(change * min(span, _ROW), _WORD)
+                    offsets = (offsets.reshape(-1, len(row)) ^ row).ravel()[: 2 * count]
                 else:
                     offsets = self._offsets(origin, done, count)
-                yield words[: 2 * count], offsets
-                words, done = words[2 * count :], done + count
+                yield rest[: UNIT * count], offsets
+                rest, done = rest[UNIT * count :], done + count
 
     def _offset(self, origin: int, index: int) -> int:
-        code = index ^ index >> 1
-        for bit, step in enumerate(self._steps_to(index)):
-            if code >> bit & 1:
-                origin ^= step
+        code, steps = index ^ index >> 1, self._steps_to(index)
+        while code:
+            bit = code.bit_length() - 1
+            origin, code = origin ^ steps[bit], code ^ 1 << bit
         return origin
 
     def _offsets(self, origin: int, done: int, count: int) -> Words:
@@ -247,16 +243,28 @@ def _whole_blocks(before: bytes, data: Bytes) -> tuple[tuple[bytes, memoryview],
     return (before + view[:gap], view[gap:end]), bytes(view[end:])
 
 
-def _sum(words: Words) -> int:
-    """XOR all the blocks. numpy is slow on many rows of two, so long runs go as wide rows first."""
-    if wide := len(words) & -_ROW:
-        folded = np.bitwise_xor.reduce(words[:wide].reshape(-1, _ROW))
-        folded[: len(words) - wide] ^= words[wide:]
-        words = folded
-    return _number(np.bitwise_xor.reduce(words.reshape(-1, 2)).tobytes())
+def _xor(blocks: bytes, offsets: Words) -> bytes:
+    return (np.frombuffer(blocks, _WORD) ^ offsets).tobytes()
 
 
-def _number(block: bytes) -> int:
+def _sum(data: Bytes) -> int:
+    """XOR all the blocks. numpy is quick only on wide rows, so an integer folds the last one."""
+    size, total = len(data), 0
+    if size >= 2 * _ROW:
+        rows = np.frombuffer(data, _WORD, size // _ROW * _ROW // 8).reshape(-1, _ROW // 8)
+        total, data, size = (
+            _number(np.bitwise_xor.reduce(rows).tobytes()),
+            data[rows.nbytes :],
+            _ROW,
+        )
+    total ^= _number(data)
+    bits = 8 << (size - 1).bit_length()
+    while (bits := bits // 2) >= 128:
+        total = total >> bits ^ total & (1 << bits) - 1
+    return total
+
+
+def _number(block: Bytes) -> int:
     return int.from_bytes(block, "big")
 
 
