@@ -5,13 +5,14 @@ BIN := .venv/bin
 PYTEST := $(BIN)/python -m pytest -n auto --dist worksteal
 PROFILE_TESTS := $(patsubst %,tests/api/test_%.py,nist_vectors hashes hash_many properties)
 
-.PHONY: help netlist demo test test-profiles fuzz soak test-pynq test-pynq-all test-arm mutate coverage monte-carlo formal lint generate
+.PHONY: help netlist demo test test-profiles test-programs fuzz soak test-pynq test-pynq-all test-arm mutate coverage monte-carlo formal lint generate
 .NOTPARALLEL:
 
 help:
 	@echo "make demo [FILE=path]   encrypt, decrypt and hash a file through the RTL"
 	@echo "make test [ARGS=...]    run the tests; ARGS go to pytest"
 	@echo "make test-profiles      run the known answers and the random tests on every profile"
+	@echo "make test-programs      run pyzipper, py7zr, kyber-py and eth-hash unedited on the device"
 	@echo "make test-pynq          follow the board guide and test its back end, on a replica with pynq 3.1.2"
 	@echo "make test-pynq-all      the same with pynq 3.0.1, 3.1.2 and 4.0.0"
 	@echo "make test-arm           run the API tests on emulated 32-bit ARM; BSP= and LSCRIPT= link the C too"
@@ -38,6 +39,9 @@ test-profiles: .venv/.has-dev
 	for profile in $(basename $(notdir $(wildcard overlays/*.ini))); do \
 	  $(PYTEST) --profile $$profile $(PROFILE_TESTS) $(ARGS) || exit; \
 	done
+
+test-programs: .venv/.has-dev .venv/programs
+	PYTHONPATH="$$PWD/.venv/programs" $(PYTEST) -m "" tests/offload $(ARGS)
 
 test-pynq: .venv/.has-dev
 	PYTHONPATH=tests $(BIN)/python tests/pynq/run.py 3.1.2
@@ -83,6 +87,11 @@ generate: .venv/.has-dev
 
 .venv/.has-%: pyproject.toml | $(BIN)/pip
 	$(BIN)/python -m pip install --quiet --editable '.[$*]'
+	@touch $@
+
+# Kept apart, since the benchmarks would take their pycryptodomex as the reference.
+.venv/programs: tests/offload/requirements.txt | $(BIN)/pip
+	$(BIN)/python -m pip install --quiet --upgrade --target $@ --requirement $<
 	@touch $@
 
 $(BIN)/pip:

@@ -11,6 +11,7 @@ from aesha3.errors import (
     ToolError,
     UnsupportedError,
 )
+from aesha3.offload import Installation, install
 from aesha3.opening import default_device, open
 
 __all__ = [
@@ -18,6 +19,7 @@ __all__ = [
     "DeviceError",
     "DeviceTimeoutError",
     "DmaError",
+    "Installation",
     "JobError",
     "MessageTooLongError",
     "ToolError",
@@ -25,5 +27,6 @@ __all__ = [
     "aead",
     "default_device",
     "hashlib",
+    "install",
     "open",
 ]

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from importlib import metadata
 
 from aesha3.bench.libraries import MismatchError
-from aesha3.cli import area, bench, demo, family, info, report, streams
+from aesha3.cli import area, bench, demo, family, info, report, run, streams
 from aesha3.cli import hash as hash_command
 from aesha3.errors import DeviceError, UnsupportedError
 
@@ -16,6 +16,7 @@ COMMANDS = {
     "demo": demo,
     "info": info,
     "hash": hash_command,
+    "run": run,
     "bench": bench,
     "area": area,
     "family": family,

@@ -8,8 +8,7 @@ import sys
 from collections.abc import Iterable, Sequence
 
 from aesha3 import Device
-
-Cell = str | float | None
+from aesha3.tables import Cell, cell_text, table
 
 
 def print_json(report: object) -> None:
@@ -17,20 +16,12 @@ def print_json(report: object) -> None:
 
 
 def print_table(heading: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:
-    """Print columns of text to the left, and columns of numbers to the right."""
-    columns = []
-    for column in zip(heading, *rows, strict=True):
-        texts = [_text(cell) for cell in column]
-        align = str.ljust if any(isinstance(cell, str) for cell in column[1:]) else str.rjust
-        width = max(map(len, texts))
-        columns.append([align(text, width) for text in texts])
-    for line in zip(*columns, strict=True):
-        print("  ".join(line).rstrip())
+    print(*table(heading, rows), sep="\n")
 
 
 def print_markdown(heading: Sequence[str], rows: Sequence[Sequence[Cell]]) -> None:
     rule = "|".join("---" if isinstance(cell, str) else "--:" for cell in rows[0])
-    first, *rest = (f"| {' | '.join(map(_text, row))} |" for row in [heading, *rows])
+    first, *rest = (f"| {' | '.join(map(cell_text, row))} |" for row in [heading, *rows])
     print(first, f"|{rule}|", *rest, sep="\n")
 
 
@@ -54,11 +45,3 @@ def identity(device: Device) -> dict[str, str | None]:
 def title(device: Device) -> str:
     design = f"profile {device.profile.name}" if device.profile else "a custom design"
     return f"{design}, {'RTL simulation' if device.backend.name == 'sim' else 'on the board'}"
-
-
-def _text(cell: Cell) -> str:
-    if cell is None:
-        return "-"
-    if isinstance(cell, str):
-        return cell
-    return f"{cell:,}" if isinstance(cell, int) else f"{cell:,.2f}"

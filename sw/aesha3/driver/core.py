@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 import secrets
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, replace
 
 from aesha3 import layout
 from aesha3.algorithms import Algorithm, of_bits
@@ -66,12 +66,14 @@ class Capabilities:
 
 @dataclass(frozen=True)
 class Counters:
-    """Totals since the last hard reset. All but `jobs` are cycles."""
+    """Totals since the last hard reset. All but `jobs` and `transfers` are cycles."""
 
     busy: int
     starved: int
     blocked: int
     jobs: int
+    transfers: int
+    """Batches sent. The driver counts these, so they are this process's since it opened."""
 
     def less(self, other: Counters) -> Counters:
         return Counters(
@@ -79,6 +81,7 @@ class Counters:
             starved=self.starved - other.starved,
             blocked=self.blocked - other.blocked,
             jobs=self.jobs - other.jobs & layout.JOBS_COUNT.largest,
+            transfers=self.transfers - other.transfers,
         )
 
 
@@ -90,6 +93,8 @@ class Core:
         self._window = backend.dma is None
         self.healthy = _DISOWNED
         """STATUS, in its `SETTLED` bits, while nothing has failed or been reset."""
+        self.transfers = 0
+        """The link adds each batch that it starts."""
         self._uncounted: Counters | None = None
 
     def check(self) -> None:
@@ -143,14 +148,18 @@ class Core:
             if deadline.passed():
                 raise DeviceTimeoutError("timed out: the device did not finish its reset")
 
+    def busy_cycles(self) -> int:
+        return self.registers[layout.BUSY_HIGH] << 32 | self.registers[layout.BUSY_LOW]
+
     def counters(self) -> Counters:
         """Read the counters. They must be at rest, as they are between calls."""
         words = self.registers
         totals = Counters(
-            busy=words[layout.BUSY_HIGH] << 32 | words[layout.BUSY_LOW],
+            busy=self.busy_cycles(),
             starved=words[layout.STARVED_HIGH] << 32 | words[layout.STARVED_LOW],
             blocked=words[layout.BLOCKED_HIGH] << 32 | words[layout.BLOCKED_LOW],
             jobs=words[layout.JOBS],
+            transfers=self.transfers,
         )
         if self._uncounted and totals.busy < self._uncounted.busy:
             self._uncounted = None  # another process has loaded the design again
@@ -158,7 +167,9 @@ class Core:
 
     def leave_out(self, work: Counters) -> None:
         """Keep the driver's own work out of `counters`."""
-        earlier = self._uncounted or Counters(0, 0, 0, 0)
+        earlier = self._uncounted or Counters(0, 0, 0, 0, 0)
+        self.transfers -= work.transfers  # which no hard reset zeroes
+        work = replace(work, transfers=0)
         self._uncounted = Counters(*map(operator.add, astuple(earlier), astuple(work)))
 
     def _identify(self) -> Capabilities:

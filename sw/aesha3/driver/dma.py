@@ -43,6 +43,7 @@ class DmaLink:
         self, memory: Memory, offset: int, size: int, results: tuple[Memory, int, int], /
     ) -> None:
         registers = self._registers
+        self._core.transfers += 1
         target, at, length = self._results = results
         registers[RECEIVE_ADDRESS] = target.address + at
         registers[RECEIVE_LENGTH] = length

@@ -13,6 +13,7 @@ from aesha3.driver.buffer import Buffer
 from aesha3.driver.core import SETTLED, Core, Counters
 from aesha3.driver.dma import DmaLink
 from aesha3.driver.link import Link
+from aesha3.driver.metered import MeteredLink
 from aesha3.driver.turns import Turns
 from aesha3.driver.user_memory import DeviceBuffer, UserMemory
 from aesha3.driver.window import WindowLink
@@ -117,6 +118,12 @@ class Transport:
         """Say how fast the present call's work can go, so that the link can sleep through it."""
         pace = cycles_a_byte / self._backend.clock_hz
         self.link.pace = max(self._dma_pace, pace)
+
+    def meter(self, report: Callable[[int], None]) -> None:
+        """Report each batch's cycles from now on, in the thread that sent it."""
+        with self.turns.take():
+            if not isinstance(self.link, MeteredLink):
+                self.link = MeteredLink(self.link, self.core, report)
 
     def allocate(self, size: int) -> DeviceBuffer:
         return self._in_turn(self.user_memory.allocate, size)

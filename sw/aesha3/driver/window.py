@@ -25,6 +25,7 @@ class WindowLink:
     def start(
         self, memory: Memory, offset: int, size: int, results: tuple[Memory, int, int], /
     ) -> None:
+        self._core.transfers += 1
         target, at, length = results
         self._unfilled = target.view[at : at + length].cast("I")
         self.send(memory, offset, size)
