@@ -12,7 +12,7 @@ import reference
 from aesha3.Cipher import AES
 from aesha3.errors import AuthenticationError, MessageTooLongError
 from aesha3.Hash import CMAC
-from aesha3.modes import chain, composed
+from aesha3.modes import chain, composed, gcm_siv
 from reference import noise
 
 KEY, NONCE = noise(32, seed=1), noise(12, seed=2)
@@ -150,7 +150,8 @@ def test_a_bad_tag_zeroes_a_separate_output(pair, name, size):
         output = bytearray(b"\xff" * size)
         with pytest.raises(AuthenticationError):
             pair(name)[0].decrypt_and_verify(secret, wrong, output=output)
-        assert output == bytes(size)
+        unread = name == "GCM_SIV" and len(wrong) != 16  # as in pycryptodome
+        assert output == (b"\xff" if unread else b"\0") * size
 
 
 def test_checking_in_place_takes_no_copy_of_the_message(pair, monkeypatch):
@@ -198,6 +199,19 @@ def test_ccm_refuses_what_its_length_field_cannot_hold(pair):
     assert ours.digest() == theirs.digest()
 
 
+def test_gcm_siv_is_unchanged_by_too_much(pair, monkeypatch):
+    monkeypatch.setattr(gcm_siv, "LONGEST", 16)
+    ours, theirs = (each.update(bytes(16)) for each in pair("GCM_SIV"))
+    for call, *arguments in [
+        (ours.update, b"a"),
+        (ours.encrypt_and_digest, bytes(17)),
+        (ours.decrypt_and_verify, bytes(17), bytes(16)),
+    ]:
+        with pytest.raises(MessageTooLongError):
+            call(*arguments)
+    assert ours.encrypt_and_digest(bytes(16)) == theirs.encrypt_and_digest(bytes(16))
+
+
 def test_siv_takes_127_strings(pair):
     ours, theirs = pair("SIV")
     for _ in range(125):
@@ -228,7 +242,7 @@ def test_siv_takes_127_strings(pair):
     ],
 )
 def test_bad_parameters(device, name, options):
-    with pytest.raises(ValueError, match=r"nonce|_len|key"):
+    with pytest.raises(ValueError, match=r"[Nn]once|_len|key"):
         AES.new(mode=getattr(AES, f"MODE_{name}"), device=device, **{"key": KEY} | options)
 
 

@@ -42,7 +42,7 @@ def wycheproof(path):
 
 def check(new, aad, plain, secret, tag, valid=True):
     if not valid:
-        with pytest.raises(ValueError, match=r"MAC check|nonce|mac_len"):
+        with pytest.raises(ValueError, match=r"MAC check|[Nn]once|mac_len"):
             new().update(aad).decrypt_and_verify(secret, tag)
         return
     assert new().update(aad).encrypt_and_digest(plain) == (secret, tag)

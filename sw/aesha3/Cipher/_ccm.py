@@ -30,9 +30,9 @@ class CcmMode(Composed):
         device.require("CCM", "cbc_mac")
         self.nonce = os.urandom(11) if nonce is None else string(nonce, "nonce")
         if mac_len not in (4, 6, 8, 10, 12, 14, 16):
-            raise ValueError("'mac_len' must be an even number from 4 to 16")
+            raise ValueError("Parameter 'mac_len' must be an even number from 4 to 16")
         if not 7 <= len(self.nonce) <= 13:
-            raise ValueError(f"a CCM nonce has 7 to 13 bytes, not {len(self.nonce)}")
+            raise ValueError(f"Length of parameter 'nonce' is {len(self.nonce)}; CCM takes 7 to 13")
         size, self._in_one_call = operator.index(mac_len), msg_len is None
         lengths = _declared(msg_len, "msg_len"), _declared(assoc_len, "assoc_len")
         self._start(device, Ccm(key, self.nonce, size, *lengths), size)

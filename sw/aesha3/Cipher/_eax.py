@@ -21,5 +21,5 @@ class EaxMode(Composed):
         self.nonce = os.urandom(16) if nonce is None else string(nonce, "nonce")
         size = checked_mac_len(mac_len, 2)
         if not self.nonce:
-            raise ValueError("an EAX nonce must not be empty")
+            raise ValueError("Nonce cannot be empty")
         self._start(device, Eax(device.transport, key, self.nonce, size), size)

@@ -13,6 +13,7 @@ from aesha3.device import Device
 from aesha3.errors import AuthenticationError
 from aesha3.modes import gcm_siv
 from aesha3.modes.siv import Siv
+from aesha3.tags import check_tag
 
 _WHOLE = {"encrypt()": "encrypt_and_digest()", "decrypt()": "decrypt_and_verify()"}
 
@@ -75,6 +76,8 @@ class GcmSivMode(_Synthetic):
         self, mode: Any, data: Bytes, output: memoryview | None, given: bytes
     ) -> bytes | None:
         try:
+            if len(given) != jobs.UNIT:  # refused unread, so that `output` is left alone
+                check_tag(bytes(jobs.UNIT), given)
             return super()._run_checked(mode, data, output, given)
         except AuthenticationError:
             self._place = "a wrong tag", 0, None  # as in pycryptodome, not even `verify` follows
