@@ -83,7 +83,7 @@ def test_bad_input_leaves_the_object_as_it_was(device):
 
 @pytest.mark.parametrize(
     ("key", "tweak", "words"),
-    [(bytes(32), TWEAK, "must differ"), (noise(48), TWEAK, "48"), (KEY, TWEAK[1:], "15")],
+    [(bytes(32), TWEAK, "different"), (noise(48), TWEAK, "48"), (KEY, TWEAK[1:], "15")],
 )
 def test_a_bad_key_or_tweak(device, key, tweak, words):
     with pytest.raises(ValueError, match=words):

@@ -15,7 +15,11 @@ class XtsMode(Cipher):
 
     __slots__ = ("_key", "tweak")
 
-    def __init__(self, device: Device, key: Readable, *, tweak: Readable) -> None:
+    def __init__(
+        self, device: Device, key: Readable, *unnamed: object, tweak: Readable | None = None
+    ) -> None:
+        if unnamed or tweak is None:
+            raise TypeError("XTS needs the keyword argument 'tweak', which names the sector")
         self._key, tweak_key = xts.key_fields(key)
         self.tweak = string(tweak, "tweak")
         if len(self.tweak) != UNIT:
@@ -48,7 +52,7 @@ class XtsMode(Cipher):
             self._device.require("XTS decryption", "inverse_cipher")
         position = self._place[1]
         if size and position % UNIT:
-            raise TypeError("the XTS sector has ended, since its last piece was not whole blocks")
+            raise TypeError("the XTS sector has ended: its last piece was not a multiple of 16")
         if 0 < size < UNIT:
             raise ValueError(f"XTS takes at least 16 bytes at a time, not {size}")
         if position + size > xts.LONGEST:

@@ -18,7 +18,7 @@ KEY_SIZES: Final = (32, 64)
 LONGEST: Final = UNIT << 20
 """The standard's limit for a sector."""
 
-EQUAL_HALVES: Final = "the halves of an XTS key must differ"
+EQUAL_HALVES: Final = "the halves of an XTS key must be different"
 
 State = tuple[int, int]
 """An encrypted tweak, and how many blocks have passed since it applied."""
