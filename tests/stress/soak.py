@@ -28,6 +28,14 @@ ROUNDS = 24
 MOST_GROWTH_MIB = 16
 SHA3 = ["SHA3_224", "SHA3_256", "SHA3_384", "SHA3_512"]
 TWELVE_ROUNDS = ["TurboSHAKE128", "TurboSHAKE256", "KangarooTwelve"]
+KEY_SIZES = {"SIV": [32, 48, 64], "GCM_SIV": [16, 32]}
+NONCE_SIZES = {
+    "CCM": range(7, 14),
+    "EAX": range(1, 40),
+    "SIV": range(1, 40),
+    "OCB": range(1, 16),
+    "GCM_SIV": [12],
+}
 
 
 def both(name):
@@ -63,6 +71,14 @@ def as_list_or_array(rng, call, items):
     return [bytes(row) for row in call(rows)]
 
 
+def in_pieces(rng, cipher, reference, way, sizes):
+    for length in sizes:
+        data = bytearray(rng.randbytes(length))
+        expected = getattr(reference, way)(data)
+        getattr(cipher, way)(data, output=data)
+        assert data == expected
+
+
 def ecb(device, rng, longest):
     ours, theirs = both("Cipher.AES")
     secret, way = key(rng), rng.choice(["encrypt", "decrypt"])
@@ -81,26 +97,20 @@ def ctr(device, rng, longest):
     )
     cipher = ours.new(secret, ours.MODE_CTR, counter=counter, device=device)
     reference = theirs.new(secret, theirs.MODE_CTR, counter=counter)
-    for _ in range(rng.randint(1, 3)):
-        data = bytearray(rng.randbytes(size(rng, longest)))
-        expected = reference.encrypt(data)
-        cipher.encrypt(data, output=data)
-        assert data == expected
+    sizes = [size(rng, longest) for _ in range(rng.randint(1, 3))]
+    in_pieces(rng, cipher, reference, "encrypt", sizes)
 
 
-def cbc_way(device, rng):
+def either_way(device, rng):
     return rng.choice(["encrypt"] + ["decrypt"] * device.has_ecb_decryption)
 
 
 def cbc(device, rng, longest):
     ours, theirs = both("Cipher.AES")
-    arguments, way = (key(rng), ours.MODE_CBC, rng.randbytes(16)), cbc_way(device, rng)
+    arguments, way = (key(rng), ours.MODE_CBC, rng.randbytes(16)), either_way(device, rng)
     cipher, reference = ours.new(*arguments, device=device), theirs.new(*arguments)
-    for _ in range(rng.randint(1, 3)):
-        data = bytearray(rng.randbytes(size(rng, longest) & -16))
-        expected = getattr(reference, way)(data)
-        getattr(cipher, way)(data, output=data)
-        assert data == expected
+    sizes = [size(rng, longest) & -16 for _ in range(rng.randint(1, 3))]
+    in_pieces(rng, cipher, reference, way, sizes)
 
 
 def cbc_many(device, rng, longest):
@@ -108,7 +118,7 @@ def cbc_many(device, rng, longest):
     given, keys = one_or_each(rng, items, lambda: key(rng))
     ivs, way, theirs = (
         [rng.randbytes(16) for _ in items],
-        cbc_way(device, rng),
+        either_way(device, rng),
         both("Cipher.AES")[1],
     )
     expected = [
@@ -117,6 +127,103 @@ def cbc_many(device, rng, longest):
     ]
     call = getattr(device, f"cbc_{way}_many")
     assert as_list_or_array(rng, lambda each: call(given, ivs, each), items) == expected
+
+
+def feedback(device, rng, longest):
+    ours, theirs = both("Cipher.AES")
+    mode, options = rng.choice([ours.MODE_CFB, ours.MODE_OFB]), {}
+    if mode == ours.MODE_CFB:
+        segment = rng.choice([1, 16, 16, rng.randint(2, 15)])
+        options = {"segment_size": 8 * segment}
+        longest = longest * segment // 16  # each segment takes a block
+    arguments = key(rng), mode, rng.randbytes(16)
+    pair = ours.new(*arguments, **options, device=device), theirs.new(*arguments, **options)
+    sizes = [size(rng, longest) for _ in range(rng.randint(1, 3))]
+    in_pieces(rng, *pair, rng.choice(["encrypt", "decrypt"]), sizes)
+
+
+def openpgp(device, rng, longest):
+    ours, theirs = both("Cipher.AES")
+    secret, iv, data = key(rng), rng.randbytes(16), rng.randbytes(size(rng, longest))
+    sent = ours.new(secret, ours.MODE_OPENPGP, iv, device=device).encrypt(data)
+    assert sent == theirs.new(secret, theirs.MODE_OPENPGP, iv).encrypt(data)
+    assert ours.new(secret, ours.MODE_OPENPGP, sent[:18], device=device).decrypt(sent[18:]) == data
+
+
+def xts(device, rng, longest):
+    ours, theirs = both("Cipher.AES")
+    new = partial(ours.new, device=device), theirs.new
+    secret, tweak = rng.randbytes(rng.choice([32, 64])), rng.randbytes(16)
+    pair = (each(secret, ours.MODE_XTS, tweak=tweak) for each in new)
+    sizes = [16 + size(rng, longest) & -16 for _ in range(rng.randint(0, 2))]
+    in_pieces(rng, *pair, either_way(device, rng), [*sizes, 16 + size(rng, longest)])
+
+
+def xts_many(device, rng, longest):
+    items, way = [bytes(16) + each for each in messages(rng, longest)], either_way(device, rng)
+    if rng.random() < 0.5:
+        items = [each[: len(each) & -16] for each in items]
+    secret, tweaks = rng.randbytes(rng.choice([32, 64])), [rng.randbytes(16) for _ in items]
+    call = partial(getattr(device, f"xts_{way}_many"), secret, tweaks)
+    expected = libraries.reference().xts_many(way, secret, tweaks, items)
+    assert as_list_or_array(rng, call, items) == expected
+
+
+def authenticated(mode, device, rng, longest):
+    ours, theirs = both("Cipher.AES")
+    secret = rng.randbytes(rng.choice(KEY_SIZES.get(mode, [16, 24, 32])))
+    nonce = rng.randbytes(rng.choice(NONCE_SIZES[mode]))
+    arguments, aad = (
+        (secret, getattr(ours, f"MODE_{mode}"), nonce),
+        rng.randbytes(size(rng, longest)),
+    )
+    plain = rng.randbytes(size(rng, min(longest, 65_536)))  # CCM's limit with the longest nonce
+
+    def started(new, **options):
+        cipher = new(*arguments, **options)
+        cipher.update(aad)
+        return cipher
+
+    text, tag = started(theirs.new).encrypt_and_digest(plain)
+    assert started(ours.new, device=device).encrypt_and_digest(plain) == (text, tag)
+    if mode != "OCB" or device.has_ecb_decryption:
+        assert started(ours.new, device=device).decrypt_and_verify(text, tag) == plain
+
+
+def key_wrap(device, rng, longest):
+    ours, theirs = both("Cipher.AES")
+    mode, length = rng.choice(
+        [(ours.MODE_KW, 8 * rng.randint(2, 4)), (ours.MODE_KWP, 1 + size(rng, 20) % 32)]
+    )
+    secret, plain = key(rng), rng.randbytes(length)
+    sealed = ours.new(secret, mode, device=device).seal(plain)
+    assert sealed == theirs.new(secret, mode).seal(plain)
+    if device.has_ecb_decryption:
+        assert ours.new(secret, mode, device=device).unseal(sealed) == plain
+
+
+def cmac(device, rng, longest):
+    (ours, theirs), (our_aes, their_aes) = both("Hash.CMAC"), both("Cipher.AES")
+    secret, head, tail = key(rng), *(rng.randbytes(size(rng, longest)) for _ in range(2))
+    mac = ours.new(secret, head, our_aes, device=device)
+    assert mac.copy().update(tail).digest() == theirs.new(secret, head + tail, their_aes).digest()
+    assert mac.digest() == theirs.new(secret, head, their_aes).digest()
+
+
+def keccak(device, rng, longest):
+    ours, theirs = both("Hash.keccak")
+    bits, items = rng.choice([224, 256, 384, 512]), messages(rng, longest)
+    expected = [theirs.new(data=each, digest_bits=bits).digest() for each in items]
+    assert as_list_or_array(rng, partial(device.hash_many, f"keccak_{bits}"), items) == expected
+    assert ours.new(data=items[0], digest_bits=bits, device=device).digest() == expected[0]
+
+
+def tuple_hash(device, rng, longest):
+    ours, theirs = both(f"Hash.TupleHash{rng.choice([128, 256])}")
+    options = {"digest_bytes": 8 + size(rng, 30), "custom": rng.randbytes(size(rng, 30))}
+    items = [rng.randbytes(size(rng, longest)) for _ in range(rng.randint(0, 3))]
+    expected = theirs.new(**options).update(*items).digest()
+    assert ours.new(device=device, **options).update(*items).digest() == expected
 
 
 def one_hash(device, rng, longest):
@@ -270,15 +377,15 @@ def other_hash(device, rng, longest):
 
 def calls(device):
     """Return the calls that a device offers."""
-    if not device.has_sha3:
-        return [other_hash, cbc, cbc_many, ctr, ctr_many] + [ecb] * device.has_ecb_decryption
-    hashes = [one_hash, shake, twelve_rounds, hmac, kmac, hash_many, hmac_many, kmac_many]
-    with_ghash = [gcm, gcm_many] * device.capabilities.ghash
-    return (
-        hashes
-        + with_ghash
-        + [ecb, cbc, cbc_many, ctr, ctr_many, ctr_hmac] * bool(device.capabilities.aes_lanes)
-    )
+    offered = [other_hash]
+    if device.has_sha3:
+        offered = [one_hash, shake, twelve_rounds, keccak, tuple_hash, hmac, kmac]
+        offered += [hash_many, hmac_many, kmac_many] + [ctr_hmac] * device.has_aes
+    if device.has_aes:
+        offered += [cbc, cbc_many, ctr, ctr_many, feedback, openpgp, xts, xts_many, key_wrap, cmac]
+        offered += [partial(authenticated, mode) for mode in ("CCM", "EAX", "SIV", "OCB")]
+    with_ghash = [gcm, gcm_many, partial(authenticated, "GCM_SIV")]
+    return offered + [ecb] * device.has_ecb_decryption + with_ghash * device.capabilities.ghash
 
 
 def one_round(profile, jobs, seed):
