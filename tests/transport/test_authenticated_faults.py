@@ -46,7 +46,8 @@ def test_each_failure_in_place(simulated, monkeypatch, name, kind, size, in_dma)
     for call, error in failures(dev, monkeypatch, lambda: kind(size, in_dma, dev, MODES[name])):
         call.check_failure(error)
         exposed |= error.consumed > 0
-    assert exposed == (size == LONG)
+    synthetic = kind is Sealing and "SIV" in name  # a part of its ciphertext would be of no use
+    assert exposed == (size == LONG and not synthetic)
 
 
 class Returning:

@@ -6,20 +6,40 @@ import os
 from typing import Any, NoReturn
 
 from aesha3 import jobs
-from aesha3.buffers import Bytes, Readable, Writable, string
+from aesha3.buffers import Bytes, Readable, Writable, shift, string
 from aesha3.Cipher._authenticated import Composed
 from aesha3.Cipher._base import check_threads
 from aesha3.device import Device
+from aesha3.driver.transport import Transport
 from aesha3.errors import AuthenticationError
-from aesha3.modes import gcm_siv
+from aesha3.jobs.stream import Cursor
+from aesha3.modes import composed, gcm_siv
 from aesha3.modes.siv import Siv
 from aesha3.tags import check_tag
 
 _WHOLE = {"encrypt()": "encrypt_and_digest()", "decrypt()": "decrypt_and_verify()"}
 
 
+def _run_whole(
+    transport: Transport,
+    step: Any,
+    cursor: Cursor,
+    call: str,
+    data: Bytes,
+    output: memoryview | None,
+    closing: bool,
+) -> bytes | None:
+    """Write over the input only once all is done: a part could not be read without the tag."""
+    if output is None or shift(output, data) is None:
+        return composed.run(transport, step, cursor, call, data, output, closing)
+    output[:] = composed.run(transport, step, cursor, call, data, None, closing) or b""
+    return None
+
+
 class _Synthetic(Composed):
     __slots__ = ()
+
+    _run = staticmethod(_run_whole)
 
     def _apply(
         self, call: str, data: Readable, output: Writable | None, closing: bool = False
