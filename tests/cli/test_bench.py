@@ -22,6 +22,9 @@ def small(monkeypatch):
     monkeypatch.setattr(workloads, "long_batches", lambda count: long_batches)
     sealing = workloads.sealing("SHA3-256", 1024, 2)
     monkeypatch.setattr(workloads, "sealing", lambda *sizes: sealing)
+    other_modes, sectors = workloads.other_modes(1024), workloads.sectors(4096)
+    monkeypatch.setattr(workloads, "other_modes", lambda size: other_modes)
+    monkeypatch.setattr(workloads, "sectors", lambda size: sectors)
     monkeypatch.setattr(compare, "SIZES", (16, 1024))
     monkeypatch.setattr(bench_board, "_HEADLINE", ("ctr_64",))
     monkeypatch.setattr(offloads, "BATCH_MESSAGES", 4)
@@ -32,7 +35,7 @@ def test_a_quick_run_measures_everything_and_judges_nothing(report, device, monk
     monkeypatch.setattr(compare, "measure", lambda device, sizes: sizes)
     result = report("bench", "--quick")
     rows = {row["work"]: row for row in result["rows"]}
-    assert len(rows) == 3 + 3 * 2 * 2 + 2 + 4 + 2 * 2 + 2 + 5 + 4 + 3
+    assert len(rows) == 3 + 3 * 2 * 2 + 2 + 4 + 2 * 2 + 2 + 5 + 4 + 3 + 7 + 2
     assert result["comparison"] == list(compare.QUICK_SIZES)
     assert sum(row["cycles"] for row in rows.values()) == device.cycles - before
     assert {row["met"] for row in rows.values()} == {None}
@@ -67,7 +70,7 @@ def test_a_missed_target_fails(command, device, monkeypatch, form):
 
 def test_every_target_names_a_workload():
     todo = workloads.bulk(16) + workloads.batches(1) + workloads.long_batches(1)
-    todo += workloads.twelve_rounds(16)
+    todo += workloads.twelve_rounds(16) + workloads.other_modes(16) + workloads.sectors(4096)
     todo += workloads.other_hashes() + workloads.gcm(16, 1) + workloads.sealing("SHA3-256", 16, 1)
     for table, each_message in (targets.BITS_PER_CYCLE, False), (targets.CYCLES_EACH, True):
         keys = {

@@ -21,8 +21,9 @@ def test_the_answers_are_the_models(sizes):
 
 
 @pytest.mark.parametrize("size", [2**16, 2**20], ids=["quick", "full"])
-def test_the_answers_of_twelve_rounds_are_pycryptodomes(size):
-    for workload in workloads.twelve_rounds(size):
+def test_the_answers_of_newer_algorithms_are_pycryptodomes(size):
+    gcm_siv = [each for each in workloads.other_modes(size // 4) if each.name == workloads.GCM_SIV]
+    for workload in workloads.twelve_rounds(size) + workloads.sectors(size // 4) + gcm_siv:
         assert workloads.fingerprint(workload.run(libraries.reference())) == workload.answer
 
 

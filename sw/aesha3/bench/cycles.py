@@ -39,6 +39,7 @@ def measure(device: Device, *, quick: bool = False, clock_mhz: float | None = No
     todo += workloads.batches(5000 // scale)
     todo += workloads.long_batches(1000 // scale) + workloads.other_hashes()
     todo += workloads.gcm(2**20 // scale, 1000 // scale)
+    todo += workloads.other_modes(2**18 // scale) + workloads.sectors(2**18 // scale)
     mac = "SHA3-256" if device.has_sha3 else libraries.GROESTL
     if device.default_hash in device.hashes:
         todo += workloads.sealing(mac, 2**20 // scale, 1000 // scale)

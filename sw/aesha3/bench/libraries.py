@@ -15,7 +15,12 @@ from aesha3.aead import CtrHmac, Gcm
 
 GROESTL = "Groestl256"
 
-_NONCES = {"CBC": {"iv": bytes(16)}, "CTR": {"nonce": b"aesha3"}, "GCM": {"nonce": bytes(12)}}
+_MODE_OPTIONS: dict[str, dict[str, object]] = {
+    "CTR": {"nonce": b"aesha3"},
+    "CFB": {"iv": bytes(16), "segment_size": 128},
+    **{mode: {"iv": bytes(16)} for mode in ("CBC", "OFB")},
+    **{mode: {"nonce": bytes(12)} for mode in ("GCM", "CCM", "OCB", "GCM_SIV")},
+}
 
 
 class MismatchError(Exception):
@@ -49,8 +54,8 @@ class Library:
     def aes_maker(self, key: bytes, mode: str) -> Callable[[], Any]:
         """Return what makes a cipher in a mode such as ``"CTR"``, with a fixed nonce."""
         aes = self.module("Cipher.AES")
-        nonce = _NONCES.get(mode, {})
-        return partial(aes.new, key, getattr(aes, f"MODE_{mode}"), **nonce, **self._options)
+        options = _MODE_OPTIONS.get(mode, {}) | self._options
+        return partial(aes.new, key, getattr(aes, f"MODE_{mode}"), **options)
 
     def aes(self, key: bytes, mode: str) -> Any:
         return self.aes_maker(key, mode)()
@@ -71,6 +76,16 @@ class Library:
     def hmac_many(self, algorithm: str, key: bytes, messages: list[bytes]) -> list[bytes]:
         hmac, digestmod = self.module("Hash.HMAC"), self._hash_module(algorithm)
         return [hmac.new(key, message, digestmod).digest() for message in messages]
+
+    def cmac(self, key: bytes, data: bytes) -> Any:
+        cmac, aes = self.module("Hash.CMAC"), self.module("Cipher.AES")
+        return cmac.new(key, data, aes, **self._options).digest()
+
+    def xts_many(
+        self, way: str, key: bytes, tweaks: list[bytes], texts: list[bytes]
+    ) -> list[bytes]:
+        aes, each = self.module("Cipher.AES"), zip(tweaks, texts, strict=True)
+        return [getattr(aes.new(key, aes.MODE_XTS, tweak=tweak), way)(text) for tweak, text in each]
 
     def cbc_many(self, way: str, key: bytes, ivs: list[bytes], texts: list[bytes]) -> list[bytes]:
         aes, each = self.module("Cipher.AES"), zip(ivs, texts, strict=True)
@@ -130,6 +145,12 @@ class OnDevice(Library):
     def cbc_many(self, way: str, key: bytes, ivs: list[bytes], texts: list[bytes]) -> list[bytes]:
         call = self._device.cbc_encrypt_many if way == "encrypt" else self._device.cbc_decrypt_many
         return call(key, ivs, texts)
+
+    def xts_many(
+        self, way: str, key: bytes, tweaks: list[bytes], texts: list[bytes]
+    ) -> list[bytes]:
+        call = self._device.xts_encrypt_many if way == "encrypt" else self._device.xts_decrypt_many
+        return call(key, tweaks, texts)
 
     def ctr_many(
         self, keys: bytes | list[bytes], counters: list[bytes], messages: list[bytes]

@@ -6,30 +6,46 @@ from aesha3.bench.workloads import (
     CBC_MIXED,
     CBC_PAGES,
     CBC_SERIAL,
+    CCM,
+    CFB_DECRYPT,
+    CFB_ENCRYPT,
+    CMAC,
     CTR_KEY_EACH,
     CTR_ONE_KEY,
     GCM_LARGE,
     GCM_LONG,
+    GCM_SIV,
     HASH_BATCH,
     HASH_MIXED,
     HASH_PAGES,
     HMAC_BATCH,
     KANGAROO,
+    OCB,
+    OFB,
     SEAL_LARGE,
     SEAL_LONG,
     SEAL_SMALL,
     SHAKE_BATCH,
     TURBO,
+    XTS_DECRYPT,
+    XTS_ENCRYPT,
 )
+
+_SERIAL: dict[str, float] = {CBC_SERIAL: 12, CFB_ENCRYPT: 12, OFB: 12, CMAC: 12, CCM: 9}
 
 _TEN_LANES: dict[str, float] = {
     "AES-128": 126,
     "AES-256": 90,
-    CBC_SERIAL: 12,
+    **_SERIAL,
     CBC_PAGES: 120,
     CBC_MIXED: 110,
     GCM_LONG: 120,
     GCM_LARGE: 115,
+    XTS_ENCRYPT: 118,
+    XTS_DECRYPT: 118,
+    CFB_DECRYPT: 120,
+    OCB: 50,
+    GCM_SIV: 50,
 }
 
 BITS_PER_CYCLE: dict[str, dict[str, float]] = {
@@ -39,11 +55,16 @@ BITS_PER_CYCLE: dict[str, dict[str, float]] = {
         "SHA3-256": 45.1,
         "SHA3-512": 23.9,
         TURBO: 60,
-        CBC_SERIAL: 12,
+        **_SERIAL,
         CBC_PAGES: 50,
         CBC_MIXED: 45,
         GCM_LONG: 50,
         GCM_LARGE: 48,
+        XTS_ENCRYPT: 49,
+        XTS_DECRYPT: 49,
+        CFB_DECRYPT: 50,
+        OCB: 20,
+        GCM_SIV: 20,
         SEAL_LONG: 22,
     },
     "zcu104": {**_TEN_LANES, "SHA3-256": 45.1, "SHA3-512": 23.9, TURBO: 108},
@@ -60,7 +81,11 @@ BITS_PER_CYCLE: dict[str, dict[str, float]] = {
     "groestl": {SEAL_LONG: 16.4, SEAL_LARGE: 13.8, SEAL_SMALL: 1.9},
     "base": {"AES-128": 12.7, "Keccak-r144c256": 7.1},
 }
-"""At least, on 1 MiB (4 MiB of KangarooTwelve) or on a batch of 1,000 messages."""
+"""At least, on 1 MiB or on a batch of 1,000 messages.
+
+KangarooTwelve takes 4 MiB. XTS, CFB decryption, OCB and GCM-SIV take 256 KiB, and CFB encryption,
+OFB, CMAC and CCM 32 KiB.
+"""
 
 CYCLES_EACH: dict[str, dict[str, float]] = {
     "pynq-z2": {

@@ -15,6 +15,7 @@ from aesha3 import Device, algorithms
 from aesha3.bench.libraries import GROESTL, Library
 
 MESSAGE_BYTES = 64
+_SECTOR_BYTES = 4096
 HASH_BATCH = f"SHA3-256 batch of {MESSAGE_BYTES} B"
 HMAC_BATCH = f"HMAC-SHA3-256 batch of {MESSAGE_BYTES} B"
 SHAKE_BATCH = "SHAKE128 batch of 34 B in and 840 B out"
@@ -29,6 +30,11 @@ HASH_MIXED = "SHA3-256 batch of 64 B to 64 KiB"
 GCM_LONG = "AES-128 GCM encrypt"
 GCM_LARGE = "AES-128 GCM packets of 1,536 B"
 GCM_SMALL = f"AES-128 GCM packets of {MESSAGE_BYTES} B"
+XTS_ENCRYPT = "AES-128 XTS encrypt sectors of 4 KiB"
+XTS_DECRYPT = "AES-128 XTS decrypt sectors of 4 KiB"
+CFB_ENCRYPT, CFB_DECRYPT = "AES-128 CFB-128 encrypt", "AES-128 CFB-128 decrypt"
+OFB, CMAC, CCM = "AES-128 OFB", "AES-128 CMAC", "AES-128 CCM encrypt"
+OCB, GCM_SIV = "AES-128 OCB encrypt", "AES-128 GCM-SIV encrypt"
 SEAL_LONG = "AES-128 CtrHmac, one message"
 SEAL_LARGE = "AES-128 CtrHmac packets of 1,536 B"
 SEAL_SMALL = "AES-128 CtrHmac packets of 40 B"
@@ -49,12 +55,18 @@ _SEALED_WITH_GROESTL = {
     (40, 1000): "6b87cfa1e5a1cf66bb7fc7426f6a8b44b064e54d751c3ca439db194a4da0042f",
 }
 
-# Fingerprints of `twelve_rounds`, by length. Ubuntu's pycryptodome is older than these hashes.
-_TWELVE_ROUNDS = {
+# Fingerprints, by length, of the algorithms that are newer than Ubuntu's pycryptodome.
+_NEWER = {
     (TURBO, 2**16): "bcc70b96d7927822fe4910e1c98664eb1e5444f49b70e6e0d8a3b70b2ab47325",
     (TURBO, 2**20): "08239ed6f0f6bbf4c52bd9e60214b2de8df467a9a39074cd23779bdc3a3d08b7",
     (KANGAROO, 2**18): "1d91aec3050095d9bec244b47d47558d113cb225a0ebbd9d0d7406828382fc94",
     (KANGAROO, 2**22): "55e36bf5ca3b9e24d99d8d24a27c9a6d82fd4953e8feed7a5d906390db493c46",
+    (XTS_ENCRYPT, 2**14): "77cef37d010a957bafa1696bf948e165ca4bc0a3d7b6faedfe28383d06b1fa57",
+    (XTS_ENCRYPT, 2**18): "70776f83e978351420c8f6437a80cf5d3a9697460394329d5803f4a898408c67",
+    (XTS_DECRYPT, 2**14): "df00b689e508de3a1ce5e08257a42da240ffc469d8287be5a7fd0c35e3ef17c1",
+    (XTS_DECRYPT, 2**18): "b45f2af8436bb0f2d9bf6ab9c60c5d8b7e82b02b76c5ff64bd45479be6e2310c",
+    (GCM_SIV, 2**14): "85fbf40b48d529c6fb21be80b56061d929d24454c101643bccda3ba8a91f9cb1",
+    (GCM_SIV, 2**18): "432fb2c8ada5bec18e303387cc7271e6f8083349d78c7599b1bb31b319e142fd",
 }
 
 
@@ -72,16 +84,15 @@ class Workload:
     """Whether a batch is measured in bits a cycle, rather than in cycles a message."""
     answer: str | None = None
     """The result's `fingerprint`, if pycryptodome cannot give it."""
+    needs: tuple[str, ...] = ()
+    """The bits of ALGORITHMS that it takes, beyond AES or the hash that it is named for."""
 
     def runs_on(self, device: Device) -> bool:
-        if "GCM" in self.name:
-            return device.capabilities.ghash
-        if self.name in (TURBO, KANGAROO):
-            return "twelve_rounds" in device.capabilities.algorithms
-        if not self.algorithm.startswith("AES"):
-            return algorithms.by_name(self.algorithm.removeprefix("HMAC-")) in device.hashes
-        inverse = "ECB decrypt" in self.name or "CBC decrypt" in self.name
-        return device.has_ecb_decryption if inverse else device.capabilities.aes_lanes > 0
+        if not set(self.needs) <= set(device.capabilities.algorithms):
+            return False
+        if self.algorithm.startswith("AES"):
+            return device.has_aes
+        return algorithms.by_name(self.algorithm.removeprefix("HMAC-")) in device.hashes
 
 
 def fingerprint(results: Any) -> str:
@@ -96,7 +107,9 @@ def bulk(size: int) -> list[Workload]:
     workloads = []
 
     def add(algorithm: str, detail: str, run: Callable[[Library], object]) -> None:
-        workloads.append(Workload(f"{algorithm} {detail}".strip(), algorithm, size, run))
+        name = f"{algorithm} {detail}".strip()
+        needs = ("inverse_cipher",) if detail in ("ECB decrypt", "CBC decrypt") else ()
+        workloads.append(Workload(name, algorithm, size, run, needs=needs))
 
     for bits, mode, way in itertools.product(
         (128, 192, 256), ("ECB", "CTR"), ("encrypt", "decrypt")
@@ -124,8 +137,9 @@ def other_hashes() -> list[Workload]:
 
 def twelve_rounds(size: int) -> list[Workload]:
     """Return one message for TurboSHAKE, and one four times as long for KangarooTwelve."""
+    needs = ("twelve_rounds",)
     return [
-        Workload(name, name, length, run, answer=_TWELVE_ROUNDS.get((name, length)))
+        Workload(name, name, length, run, answer=_NEWER.get((name, length)), needs=needs)
         for name, length in ((TURBO, size), (KANGAROO, 4 * size))
         for run in [partial(_twelve_rounds, name, random.Random(0).randbytes(length))]
     ]
@@ -184,13 +198,50 @@ def gcm(size: int, count: int) -> list[Workload]:
     def batch(name: str, length: int, by_rate: bool) -> Workload:
         packets = ([rng.randbytes(each) for _ in range(count)] for each in (12, length, 16))
         run = methodcaller("gcm_many", key, *packets)
-        return Workload(name, name, length * count, run, count, by_rate)
+        return Workload(name, name, length * count, run, count, by_rate, needs=("gcm",))
 
     long = methodcaller("gcm", key, rng.randbytes(12), rng.randbytes(size))
     return [
-        Workload(GCM_LONG, GCM_LONG, size, long),
+        Workload(GCM_LONG, GCM_LONG, size, long, needs=("gcm",)),
         batch(GCM_LARGE, 1536, by_rate=True),
         batch(GCM_SMALL, MESSAGE_BYTES, by_rate=False),
+    ]
+
+
+def other_modes(size: int) -> list[Workload]:
+    """Return one message of `size` bytes for each mode, or an eighth of that for a serial one."""
+    rng = random.Random(0)
+    key, data = rng.randbytes(16), rng.randbytes(size)
+    short = data[: size // 8]
+
+    def one(name: str, bit: str, call: Callable[..., object], *arguments: Any) -> Workload:
+        run, length = partial(call, key, *arguments), len(arguments[-1])
+        return Workload(name, name, length, run, answer=_NEWER.get((name, length)), needs=(bit,))
+
+    return [
+        one(CFB_DECRYPT, "cfb", _cipher, "CFB", "decrypt", data),
+        one(OCB, "ecb", _authenticated, "OCB", data),
+        one(GCM_SIV, "polyval", _authenticated, "GCM_SIV", data),
+        one(CFB_ENCRYPT, "cfb", _cipher, "CFB", "encrypt", short),
+        one(OFB, "ofb", _cipher, "OFB", "encrypt", short),
+        one(CMAC, "cbc_mac", _cmac, short),
+        one(CCM, "cbc_mac", _authenticated, "CCM", short),
+    ]
+
+
+def sectors(size: int) -> list[Workload]:
+    """Return XTS either way, on `size` bytes of a disk."""
+    rng, count = random.Random(0), size // _SECTOR_BYTES
+    key, texts = rng.randbytes(32), [rng.randbytes(_SECTOR_BYTES) for _ in range(count)]
+    tweaks = [number.to_bytes(16, "little") for number in range(count)]
+
+    def one(name: str, way: str, *needs: str) -> Workload:
+        run, answer = methodcaller("xts_many", way, key, tweaks, texts), _NEWER.get((name, size))
+        return Workload(name, name, size, run, count, by_rate=True, answer=answer, needs=needs)
+
+    return [
+        one(XTS_ENCRYPT, "encrypt", "xts"),
+        one(XTS_DECRYPT, "decrypt", "xts", "inverse_cipher"),
     ]
 
 
@@ -210,6 +261,14 @@ def _chained(name: str, lengths: list[int]) -> Workload:
 
 def _cipher(key: bytes, mode: str, way: str, data: bytes, library: Library) -> object:
     return getattr(library.aes(key, mode), way)(data)
+
+
+def _authenticated(key: bytes, mode: str, data: bytes, library: Library) -> object:
+    return library.aes(key, mode).encrypt_and_digest(data)
+
+
+def _cmac(key: bytes, data: bytes, library: Library) -> object:
+    return library.cmac(key, data)
 
 
 def _digest(algorithm: str, data: bytes, library: Library) -> object:
