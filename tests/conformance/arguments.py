@@ -60,8 +60,13 @@ def mostly(usual, rare):
     return st.integers(0, 7).flatmap(lambda roll: rare if roll == 7 else usual)
 
 
+def one_of(usual, rare):
+    return mostly(st.sampled_from(usual), st.sampled_from(rare))
+
+
 good_kinds = st.sampled_from(list(GOOD))
 kinds = mostly(good_kinds, st.sampled_from(list(BAD)))
+no_strides = kinds.filter(lambda kind: kind != "strided")
 
 
 def buffers(sizes, kinds=good_kinds):
@@ -82,7 +87,7 @@ sizes = mostly(short_sizes, st.integers(3600, 4200) | st.integers(65_000, 70_000
 messages = buffers(sizes, kinds)
 lengths = mostly(sizes, st.sampled_from([-1, 1.0, "1", None]))
 
-aes_keys = buffers(mostly(st.sampled_from([16, 24, 32]), st.sampled_from([0, 15, 20, 33])))
+aes_keys = buffers(one_of([16, 24, 32], [0, 15, 20, 33]))
 
 
 @st.composite

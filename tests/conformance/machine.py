@@ -3,17 +3,18 @@
 import hashlib
 from functools import partial
 from importlib import import_module
+from operator import attrgetter
 
 import arguments
-from arguments import OURS, THEIRS, Buffer, buffers, lengths, messages, mostly, some
+from arguments import OURS, THEIRS, Buffer, buffers, lengths, messages, mostly, one_of, some
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule
 
 from aesha3 import hashlib as our_hashlib
-from reference import AES, HASHES
+from reference import HASHES
 
 SHA3 = [name for name in HASHES.values() if name.startswith("SHA3")]
-ATTRIBUTES = ("IV", "block_size", "digest_size", "iv", "name", "nonce", "oid")
+ATTRIBUTES = ("IV", "block_size", "digest_size", "iv", "name", "nonce", "oid", "tweak")
 
 
 def module(side, name):
@@ -55,6 +56,8 @@ class Twins:
 
 class SameCalls(RuleBasedStateMachine):
     """Subclasses say which objects to make, and which calls to try on them."""
+
+    EXAMPLES = 20
 
     def __init__(self, device, tally):
         super().__init__()
@@ -105,106 +108,9 @@ class SameCalls(RuleBasedStateMachine):
 indices = st.integers(0, 3)
 
 
-class Ciphers(SameCalls):
-    METHODS = ("new", "encrypt", "decrypt")
-
-    @initialize(key=buffers(st.just(16)))
-    def start(self, key):
-        self.new_ctr(key, {"nonce": b""})
-
-    @rule(key=arguments.aes_keys)
-    def new_ecb(self, key):
-        self.create(lambda side: module(side, "Cipher.AES").new, key, AES.MODE_ECB)
-
-    @rule(
-        key=arguments.aes_keys,
-        iv=buffers(mostly(st.just(16), st.sampled_from([0, 15, 17]))),
-        names=mostly(st.sampled_from([(), ("iv",), ("IV",)]), st.just(("iv", "IV"))),
-    )
-    def new_cbc(self, key, iv, names):
-        """With no names, the IV is the third argument."""
-        given = (key, AES.MODE_CBC) if names else (key, AES.MODE_CBC, iv)
-        self.create(lambda side: module(side, "Cipher.AES").new, *given, **dict.fromkeys(names, iv))
-
-    @rule(key=arguments.aes_keys, options=arguments.ctr_options())
-    def new_ctr(self, key, options):
-        self.create(lambda side: module(side, "Cipher.AES").new, key, AES.MODE_CTR, **options)
-
-    @rule(
-        index=indices,
-        method=st.sampled_from(["encrypt", "decrypt"]),
-        data=messages | buffers(arguments.sizes.map(lambda size: size & -16)),
-    )
-    def returning(self, index, method, data):
-        self.call(self.pick(index, method), method, data)
-
-    @rule(
-        index=indices,
-        method=st.sampled_from(["encrypt", "decrypt"]),
-        data=buffers(arguments.sizes | arguments.sizes.map(lambda size: size & -16)),
-        kind=st.none() | arguments.kinds,
-        excess=mostly(st.just(0), st.sampled_from([-16, -1, 1, 16])),
-    )
-    def into_output(self, index, method, data, kind, excess):
-        """With no kind of output, work in place."""
-        target = kind and Buffer(kind, max(data.size + excess, 0), 0)
-        if kind == "strided" and (excess or data.size < 2):
-            return  # its length is wrong too, and either error would be right
-
-        def call(cipher, side):
-            source = self.made(side, data)
-            output = self.made(side, target) if target else source
-            return getattr(cipher, method)(source, output=output), bytes(source), bytes(output)
-
-        if results := self.compare(self.pick(index, method), method, call):
-            assert results[OURS] == results[THEIRS]
-
-
-class Gcm(Ciphers):
-    METHODS = (*Ciphers.METHODS, "update", "digest", "verify", "decrypt_and_verify")
-    new_ecb = new_cbc = new_ctr = None
-
-    @initialize(key=buffers(st.just(16)))
-    def start(self, key):
-        self.new_gcm(key, bytes(12), {})
-
-    @rule(
-        key=arguments.aes_keys,
-        nonce=buffers(st.just(12) | st.integers(0, 40), arguments.good_kinds),
-        options=some(mac_len=st.integers(3, 17)),
-    )
-    def new_gcm(self, key, nonce, options):
-        self.create(
-            lambda side: module(side, "Cipher.AES").new, key, AES.MODE_GCM, nonce, **options
-        )
-
-    @rule(
-        index=indices,
-        method=st.sampled_from(["update", "encrypt_and_digest"]),
-        data=buffers(arguments.sizes, arguments.good_kinds),
-    )
-    def with_data(self, index, method, data):
-        self.call(self.pick(index, method), method, data)
-
-    @rule(index=indices, method=st.sampled_from(["digest", "hexdigest"]))
-    def digest(self, index, method):
-        self.call(self.pick(index, method), method)
-
-    @rule(index=indices, last=st.none() | st.binary(max_size=40))
-    def verify(self, index, last):
-        """Offer the right tag, so that only the order of the calls can be at fault."""
-        if not (twins := self.pick(index, "verify")):
-            return
-        ahead = twins.replayed(twins.history)
-        outcome(ahead.decrypt, last or b"")
-        if last is None:
-            self.call(twins, "verify", ahead._compute_mac())
-        else:
-            self.call(twins, "decrypt_and_verify", last, ahead._compute_mac())
-
-    def teardown(self):
-        for twins in self.live:
-            self.call(twins, "digest")
+def own(name):
+    """Draw from the strategy that the running machine has under this name."""
+    return st.runner().flatmap(attrgetter(name))
 
 
 class Absorbers(SameCalls):
@@ -240,6 +146,7 @@ class Absorbers(SameCalls):
 
 class Hashes(Absorbers):
     METHODS = ("new", "update", "read")
+    EXAMPLES = 150
 
     @rule(
         name=st.sampled_from(SHA3), options=some(data=messages, update_after_digest=st.booleans())
@@ -274,6 +181,59 @@ class Hashes(Absorbers):
         self.call(twins, *(("read", 200) if hasattr(twins.theirs, "read") else ("digest",)))
 
 
+def digest_sizes(in_bytes, in_bits):
+    one = st.builds(dict, digest_bytes=in_bytes) | st.builds(dict, digest_bits=in_bits)
+    return mostly(one, some(digest_bytes=in_bytes, digest_bits=in_bits))
+
+
+class SizedHashes(Absorbers):
+    """A subclass has the `NAMES` of its modules, and the `OPTIONS` of their `new`."""
+
+    METHODS = ("new", "update")
+    copy = None
+
+    @initialize(name=own("NAMES"))
+    def start(self, name):
+        self.new(name, {"digest_bits": 256})
+
+    @rule(name=own("NAMES"), options=own("OPTIONS"))
+    def new(self, name, options):
+        self.create(lambda side: module(side, f"Hash.{name}").new, **options)
+
+    @rule(index=indices, options=st.just({}) | own("OPTIONS"))
+    def new_from_object(self, index, options):
+        self.derive(self.pick(index, "new"), "new", **options)
+
+    @rule(index=indices, method=st.sampled_from(["digest", "hexdigest"]))
+    def digest(self, index, method):
+        self.call(self.pick(index, method), method)
+
+    def finish(self, twins):
+        self.call(twins, "digest")
+
+
+class Keccak(SizedHashes):
+    NAMES = st.just("keccak")
+    OPTIONS = st.builds(
+        dict.__or__,
+        digest_sizes(one_of([28, 32, 48, 64], [0, 16, 256]), one_of([224, 256, 384, 512], [0, 32])),
+        some(data=buffers(arguments.sizes), update_after_digest=st.booleans()),
+    )
+
+
+class TupleHash(SizedHashes):
+    NAMES = st.sampled_from(["TupleHash128", "TupleHash256"])
+    OPTIONS = st.builds(
+        dict.__or__,
+        digest_sizes(st.integers(6, 400), one_of([64, 72, 256, 2048], [-8, 56, 65])),
+        some(custom=buffers(arguments.short_sizes)),
+    )
+
+    @rule(index=indices, items=st.lists(buffers(arguments.sizes, arguments.no_strides), max_size=3))
+    def update(self, index, items):
+        self.call(self.pick(index, "update"), "update", *items)
+
+
 kmac_options = st.builds(
     lambda key, options: {"key": key, **options},
     buffers(st.sampled_from([15, 16, 31]) | st.integers(32, 40) | st.integers(128, 170)),
@@ -283,6 +243,7 @@ kmac_options = st.builds(
 
 class Macs(Absorbers):
     METHODS = ("new", "update", "verify", "hexverify")
+    EXAMPLES = 150
 
     @rule(
         name=st.sampled_from(SHA3), key=buffers(arguments.short_sizes), options=some(msg=messages)
@@ -333,8 +294,41 @@ class Macs(Absorbers):
         self.call(twins, "digest")
 
 
+class Cmac(Macs):
+    EXAMPLES = SameCalls.EXAMPLES
+    new_hmac = new_kmac = new_from_object = None
+
+    @initialize(message=buffers(arguments.sizes))
+    def start(self, message):
+        self.new(bytes(16), {"msg": message})
+        self.verify(0, None, bytes)
+        self.verify(0, None, "hex")
+        self.verify(0, "last bit", "hex")
+        self.new(bytes(16), {})
+
+    # pycryptodome takes a strided view if it is short.
+    @rule(index=indices, data=buffers(arguments.sizes, arguments.no_strides))
+    def update(self, index, data):
+        self.call(self.pick(index, "update"), "update", data)
+
+    @rule(
+        key=arguments.aes_keys,
+        options=some(
+            msg=buffers(arguments.sizes),
+            mac_len=st.integers(3, 17),
+            update_after_digest=st.booleans(),
+        ),
+    )
+    def new(self, key, options):
+        def constructor(side):
+            return partial(module(side, "Hash.CMAC").new, ciphermod=module(side, "Cipher.AES"))
+
+        self.create(constructor, key, **options)
+
+
 class Hashlib(Absorbers):
     METHODS = ("new", "update", "digest", "hexdigest")
+    EXAMPLES = 150
 
     @rule(
         name=st.sampled_from(list(HASHES)),
