@@ -97,6 +97,8 @@ def test_the_counts_are_the_device_s_and_software_has_its_reasons(script, run):
         AES.new(bytes(32), AES.MODE_CTR).encrypt(bytes(300_000))
         AES.new(bytes(16), AES.MODE_ECB).decrypt(bytes(16))
         hashlib.sha3_256().digest(), hashlib.new("sha3_256").digest(), hashlib.new("md5")
+        from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
+        Cipher(algorithms.AES(bytes(16)), modes.CTR(bytes(16))).encryptor().update(b"abc")
         counters = aesha3.default_device().counters()
         print(counters.transfers, counters.busy)
     """))  # fmt: skip
@@ -106,6 +108,7 @@ def test_the_counts_are_the_device_s_and_software_has_its_reasons(script, run):
     kept = {each["algorithm"]: each for each in done.report["software"]}
     assert {name: each["calls"] for name, each in kept.items()} == {
         "AES-128-ECB": 1,
+        "AES-CTR": 1,
         "MD5": 1,
         "SHA3-256": 2,
     }

@@ -70,7 +70,7 @@ class Proxy:
         raise TypeError(f"cannot pickle {self.__class__.__name__!r} object")
 
     def __repr__(self) -> str:
-        return f"<{self._origin.label[0]} object on aesha3 at {id(self):#x}>"
+        return f"<{getattr(self, 'name', self._origin.label[0])} object on aesha3 at {id(self):#x}>"
 
 
 def wrap(ours: Any, origin: Origin) -> Proxy:

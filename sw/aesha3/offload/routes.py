@@ -51,7 +51,11 @@ _HASHES = {
 }
 _PARTS = ("Cipher.AES", *(f"Hash.{name}" for name in (*_HASHES, "HMAC", "CMAC")))
 
-MODULES = frozenset(["hashlib", "hmac", *(f"{a}.{b}" for a in _PACKAGES for b in _PARTS)])
+_PYCA_CIPHERS = "cryptography.hazmat.primitives.ciphers.base"
+
+MODULES = frozenset(
+    ["hashlib", "hmac", _PYCA_CIPHERS, *(f"{a}.{b}" for a in _PACKAGES for b in _PARTS)]
+)
 
 
 class Offload(NamedTuple):
@@ -96,6 +100,8 @@ def of(module: ModuleType) -> dict[str, Route]:
         planners |= {"new": _hashlib_new, "pbkdf2_hmac": _pbkdf2_hmac}
     elif name == "hmac":
         planners = {"HMAC.__init__": _hmac_init, "digest": _hmac_digest}
+    elif module.__name__ == _PYCA_CIPHERS:
+        planners = {"Cipher.__init__": _pyca_cipher}
     elif getattr(sys.modules[library], "version_info", (0,)) < (3,):
         planners = {}  # PyCrypto, which has the same name and other rules
     elif name == "AES":
@@ -208,6 +214,12 @@ def _hashlib_new(name: str, *args: Any, **kwargs: Any) -> Plan:
 def _pbkdf2_hmac(hash_name: str, *_: Any, **__: Any) -> Plan:
     algorithm, ours = _standard_name(hash_name)
     return Stay(f"PBKDF2-HMAC-{algorithm}", _ITERATED if ours else _ABSENT)
+
+
+def _pyca_cipher(self: Any, algorithm: Any, mode: Any, backend: Any = None) -> Plan:
+    """Only list it. Many programs prefer this package to pycryptodome if they find both."""
+    name = "-".join(type(each).__name__ for each in (algorithm, mode) if each)
+    return Stay(name, "the program uses the cryptography package, which is not redirected")
 
 
 class _OpenHmac:

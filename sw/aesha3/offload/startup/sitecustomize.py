@@ -1,7 +1,7 @@
 """Python runs this as it starts, since ``aesha3 run`` puts this folder on ``PYTHONPATH``.
 
 So the interpreter itself runs the program, and the Python processes that it starts do the same.
-Any version of Python may come this way, whether it has aesha3 or not.
+Any Python 3 may come this way, whether it has aesha3 or not.
 """
 
 import os
