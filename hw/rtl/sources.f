@@ -36,6 +36,7 @@ hw/rtl/core/keccak/aesha3_absorb.sv
 hw/rtl/core/keccak/aesha3_split_theta.sv
 hw/rtl/core/keccak/aesha3_split_chi.sv
 hw/rtl/core/keccak/aesha3_wired_round.sv
+hw/rtl/core/keccak/aesha3_keccak_turn.sv
 hw/rtl/core/keccak/aesha3_keccak.sv
 hw/rtl/core/keccak/aesha3_keccak_round.sv
 hw/rtl/core/dsp/aesha3_dsp_bank.sv
@@ -75,7 +76,9 @@ hw/rtl/hash/sponge/aesha3_sponge_reader.sv
 hw/rtl/hash/sponge/aesha3_sponge_engine.sv
 hw/rtl/hash/aesha3_slot_scheduler.sv
 hw/rtl/hash/aesha3_hash.sv
+hw/rtl/jobs/aesha3_modes.sv
 hw/rtl/jobs/aesha3_decode.sv
+hw/rtl/jobs/aesha3_unused_fields.sv
 hw/rtl/jobs/aesha3_header_check.sv
 hw/rtl/jobs/aesha3_field_counter.sv
 hw/rtl/jobs/aesha3_next_part.sv

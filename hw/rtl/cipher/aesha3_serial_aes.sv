@@ -5,6 +5,7 @@
 // which is in its second cycle at the earliest. The result comes `rounds + 1` cycles after that,
 // cannot be stalled, and is zero unless valid. No round key may come while it is `running_o`.
 
+(* keep_hierarchy = "yes" *)
 module aesha3_serial_aes
   import aesha3_pkg::*;
   import aesha3_aes_pkg::*;

@@ -35,7 +35,7 @@ package aesha3_pkg;
     logic key;
   } parts_t;
 
-  // What an opcode means. aesha3_decode has the table.
+  // What an opcode means. aesha3_modes has the table.
   typedef struct packed {
     logic is_cipher;
     logic is_hash;

@@ -104,11 +104,13 @@ module aesha3_slot_scheduler
 
   // Which slot, if any, gets the place that is forecast.
   command_t heads[RING_SLOTS];
+  order_t [RING_SLOTS-1:0] heads_q;
   slot_t finishing_slot;
   logic goes_on;
 
   for (genvar slot = 0; slot < RING_SLOTS; slot++) begin : g_head
     assign heads[slot] = {4'(slot), commands_q[slot][head_q[slot]]};
+    always_ff @(posedge clk_i) heads_q[slot] <= order_t'(heads[slot]);
   end
 
   assign finishing_slot = slot_t'(ring_i.forecast.slot);
@@ -116,7 +118,7 @@ module aesha3_slot_scheduler
   assign goes_on = ring_i.forecast.finishing && may_go_on_q[finishing_slot];
   assign picked = slots_t'(resumes) << turn_q |
       slots_t'(ring_i.forecast.finishing) << finishing_slot & may_go_on_q;
-  assign ring_o = '{valid: resumes || goes_on, command: heads[next_slot], default: '0};
+  assign ring_o = '{valid: resumes || goes_on, command: {4'(next_slot), heads_q[next_slot]}, default: '0};
 
   always_ff @(posedge clk_i) begin
     if (open_q) begin

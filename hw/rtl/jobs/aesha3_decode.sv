@@ -1,6 +1,5 @@
-// Turns a header into the description of its job. No other module knows an opcode.
+// Turns a header into the description of its job.
 // `take_i` registers that in `job_o`. The other outputs are those of `header_i` as it stands.
-// An opcode that the design lacks is neither a cipher's nor a hash's.
 
 module aesha3_decode
   import aesha3_pkg::*;
@@ -22,40 +21,16 @@ module aesha3_decode
     output job_t    job_o
 );
 
-  localparam bit INVERSE = HAS_AES && has_inverse_cipher(HASH_CORE);
   localparam counter_t GCM_COUNTER = '{first_byte: 4'd12, last_byte: 4'd15, little_endian: 1'b0};
 
-  // The modes, as sums of what they do.
-  localparam mode_t CIPHER = '{is_cipher: HAS_AES, default: 1'b0};
-  localparam mode_t ECB = CIPHER | mode_t'{whole_blocks: 1'b1, default: 1'b0};
-  localparam mode_t UNDO = '{is_cipher: INVERSE, whole_blocks: 1'b1, inverse: 1'b1, default: 1'b0};
-  localparam mode_t STREAM = '{has_iv: 1'b1, streams: 1'b1, default: 1'b0};
-  localparam mode_t CTR = STREAM | mode_t'{counts: 1'b1, default: 1'b0};
-  localparam mode_t FEEDBACK = '{has_iv: 1'b1, feeds_back: 1'b1, default: 1'b0};
-  localparam mode_t CFB = CIPHER | STREAM | mode_t'{feeds_text: 1'b1, default: 1'b0};
-  localparam mode_t XTS = '{has_iv: 1'b1, has_ivs: 1'b1, tweaks: 1'b1, default: 1'b0};
-  localparam mode_t HASHED = '{is_cipher: GHASH, ghash: GHASH, default: 1'b0};
-
-  always_comb begin
-    case (header_i.opcode)
-      OPCODE_ECB_ENCRYPT: mode_o = ECB;
-      OPCODE_ECB_DECRYPT: mode_o = UNDO;
-      OPCODE_CTR:         mode_o = CIPHER | CTR;
-      OPCODE_SPONGE:      mode_o = '{is_hash: 1'b1, default: 1'b0};
-      OPCODE_CBC_ENCRYPT: mode_o = ECB | FEEDBACK | mode_t'{has_ivs: 1'b1, default: 1'b0};
-      OPCODE_CBC_DECRYPT: mode_o = UNDO | mode_t'{has_iv: 1'b1, unchains: 1'b1, default: 1'b0};
-      OPCODE_GCM_ENCRYPT: mode_o = HASHED | CTR;
-      OPCODE_GCM_DECRYPT: mode_o = HASHED | CTR | mode_t'{macs_payload: GHASH, default: 1'b0};
-      OPCODE_XTS_ENCRYPT: mode_o = ECB | XTS;
-      OPCODE_XTS_DECRYPT: mode_o = UNDO | XTS;
-      OPCODE_CFB_ENCRYPT: mode_o = CFB | FEEDBACK;
-      OPCODE_CFB_DECRYPT: mode_o = CFB;
-      OPCODE_OFB:         mode_o = CIPHER | STREAM | FEEDBACK;
-      OPCODE_CBC_MAC:     mode_o = ECB | FEEDBACK | mode_t'{only_last: 1'b1, default: 1'b0};
-      OPCODE_POLYVAL:     mode_o = HASHED | mode_t'{whole_blocks: 1'b1, polyval: GHASH, default: 1'b0};
-      default:            mode_o = '0;
-    endcase
-  end
+  aesha3_modes #(
+      .HAS_AES(HAS_AES),
+      .INVERSE(HAS_AES && has_inverse_cipher(HASH_CORE)),
+      .GHASH  (GHASH)
+  ) u_modes (
+      .opcode_i(header_i.opcode),
+      .mode_o
+  );
 
   job_t job;
   logic has_key, has_payload, has_aad, taps, stores, outer, answers;

@@ -28,9 +28,9 @@ module aesha3_header_check
   logic [SLOTS-1:0][3:0] slot_kind_q;
 
   logic whole_blocks, is_ctr, chains, gcm, is_aes, is_sponge, decrypts, keeps, taps, hashes, has_rate;
-  logic has_aad, has_output, is_long, stores, squeezes, keyed, is_empty;
+  logic has_aad, has_output, is_long, stores, squeezes, answers, keyed, is_empty;
   logic [3:0] kind;  // the rounds and the rate, of which every legal one fits
-  header_t unused_bits;
+  logic reserved_low, reserved_high;
 
   aesha3_any #($bits(header_i.aad_length)) u_aad (.bits_i(header_i.aad_length), .any_o(has_aad));
   aesha3_any #($bits(header_i.output_length)) u_output (.bits_i(header_i.output_length), .any_o(has_output));
@@ -48,6 +48,7 @@ module aesha3_header_check
   assign keeps = header_i.finish == FINISH_KEEP;
   assign stores = header_i.finish == FINISH_STORE;
   assign squeezes = header_i.finish == FINISH_SQUEEZE;
+  assign answers = is_sponge && !keeps && !stores;
   assign kind = {has_sha3(HASH_CORE) && header_i.twelve_rounds, header_i.rate[2:0]};
   assign taps = header_i.tap != TAP_NONE;
   assign hashes = is_sponge || is_ctr && taps;
@@ -58,53 +59,40 @@ module aesha3_header_check
     else has_rate = header_i.rate >= RATE_BYTES_72 && header_i.rate <= RATE_BYTES_168;
   end
 
-  always_comb begin
-    unused_bits = header_i;
-    unused_bits.aad_length = 24'(has_aad);
-    unused_bits.output_length = 24'(has_output);
-    unused_bits.opcode = opcode_e'('0);
-    unused_bits.last = 1'b0;
-    unused_bits.length = '0;
-    if (keyed) unused_bits.key_size = key_size_e'('0);
-    if (is_ctr) begin
-      unused_bits.tap = tap_e'('0);
-      unused_bits.little_endian = 1'b0;
-      unused_bits.counter_first = '0;
-      unused_bits.counter_last  = '0;
-    end
-    if (mode_i.feeds_back && mode_i.feeds_text) unused_bits.counter_last = '0;
-    if (chains) unused_bits.chains = '0;
-    if (gcm) unused_bits.aad_length = '0;
-    if (hashes || mode_i.ghash) unused_bits.start = start_e'('0);
-    if (hashes || gcm) unused_bits.finish = finish_e'('0);
-    if (hashes && has_sha3(HASH_CORE)) unused_bits.twelve_rounds = 1'b0;
-    if (is_sponge && has_outer_hash(HASH_CORE) && (squeezes || stores)) unused_bits.outer = 1'b0;
-    if (hashes) begin
-      unused_bits.rate = rate_e'('0);
-      unused_bits.slot = '0;
-    end
-    if (is_sponge && !keeps && !stores) begin
-      unused_bits.domain = '0;
-      unused_bits.output_length = '0;
-    end
-  end
+  aesha3_unused_fields #(
+      .HASH_CORE(HASH_CORE)
+  ) u_unused (
+      .header_i,
+      .low_o (reserved_low),
+      .high_o(reserved_high)
+  );
 
   logic bad_value, bad_length, no_key, no_context, no_slot, not_open;
-  logic ends_groestl, saves;
+  logic ends_groestl, saves, reserved_lengths;
 
   // Grøstl either pads and gives its digest, or does not and gives only its context.
-  assign ends_groestl = HASH_CORE == CORE_GROESTL && is_sponge && !keeps && !stores;
+  assign ends_groestl = HASH_CORE == CORE_GROESTL && answers;
   assign saves = header_i.finish == FINISH_SAVE;
 
-  assign bad_value = hashes && (!has_rate || stores && !has_outer_hash(HASH_CORE)) ||
-      header_i.outer && squeezes && header_i.rate == RATE_BYTES_168 ||
-      taps && (header_i.tap > TAP_PAYLOAD || header_i.start != START_SLOT || !keeps) ||
-      ends_groestl && saves != (header_i.domain == '0) ||
-      mode_i.ghash && (header_i.start > START_CONTEXT || header_i.finish > FINISH_SAVE) ||
-      chains && (header_i.chains == '0 || header_i.chains > 6'd32) ||
-      header_i.counter_first > header_i.counter_last;
-  aesha3_any #(5) u_bad_length (
+  aesha3_any #(6) u_bad_value (
       .bits_i({
+        hashes && (!has_rate || stores && !has_outer_hash(HASH_CORE)),
+        taps && (header_i.tap > TAP_PAYLOAD || header_i.start != START_SLOT || !keeps),
+        HASH_CORE == CORE_GROESTL ? ends_groestl && saves != (header_i.domain == '0) :
+            header_i.outer && squeezes && header_i.rate == RATE_BYTES_168,
+        mode_i.ghash && (header_i.start > START_CONTEXT || header_i.finish > FINISH_SAVE),
+        chains && (header_i.chains == '0 || header_i.chains > 6'd32),
+        header_i.counter_first > header_i.counter_last
+      }),
+      .any_o (bad_value)
+  );
+
+  // These are the slowest reserved fields to test. They reach `failed_o` as bad lengths.
+  assign reserved_lengths = has_aad && !gcm || has_output && !answers;
+
+  aesha3_any #(6) u_bad_length (
+      .bits_i({
+        reserved_lengths,
         whole_blocks && header_i.length[3:0] != '0,
         mode_i.feeds_back && !is_long && header_i.length[9:4] < header_i.chains,
         (mode_i.tweaks || mode_i.only_last) && is_empty,
@@ -122,13 +110,15 @@ module aesha3_header_check
       slot_kind_q[slot_index(header_i.slot, SLOTS)] == kind);
 
   // Each reason has a register of its own, which keeps the verdict shallow.
-  typedef struct packed {logic opcode, reserved_high, reserved_low, value, length, key, saved, slot, closed;} reasons_t;
+  typedef struct packed {
+    logic opcode, reserved_lengths, reserved_high, reserved_low, value, length, key, saved, slot, closed;
+  } reasons_t;
 
   reasons_t reasons, reasons_q;
   logic lacks_q, unused_mode;
 
   assign reasons = {
-    !is_aes && !is_sponge, unused_bits[127:32] != '0, unused_bits[31:0] != '0,
+    !is_aes && !is_sponge, reserved_lengths, reserved_high, reserved_low,
     bad_value, bad_length, no_key, no_context, no_slot, not_open
   };
   assign failed_o = lacks_q || reasons_q.reserved_high || reasons_q.reserved_low || reasons_q.value ||
@@ -137,7 +127,7 @@ module aesha3_header_check
 
   always_comb begin
     if (reasons_q.opcode) fault_o = FAULT_OPCODE;
-    else if (reasons_q.reserved_high || reasons_q.reserved_low) fault_o = FAULT_RESERVED;
+    else if (reasons_q.reserved_lengths || reasons_q.reserved_high || reasons_q.reserved_low) fault_o = FAULT_RESERVED;
     else if (reasons_q.value) fault_o = FAULT_VALUE;
     else if (reasons_q.length) fault_o = FAULT_LENGTH;
     else if (reasons_q.key) fault_o = FAULT_NO_KEY;

@@ -31,10 +31,12 @@ module aesha3_aes
 
   localparam int RING_LANES = LANES % 2 == 0 ? 2 : 1;
   localparam int RINGS = LANES / RING_LANES;
+  // A single ring is lent for a whole expansion, which outlasts any block.
+  localparam bit EAGER = FAST_KEYS || RINGS > 1;
 
   round_key_t round_key;
   column_t borrowed_word;
-  logic wants_table, borrow, key_starts, busy, lending, keyed, ahead, next_decrypt;
+  logic wants_table, borrow, early, key_starts, busy, lending, keyed, ahead, next_decrypt;
   logic [3:0] next_rounds;
   logic [RINGS-1:0] free, taken_next, done;
   logic [LANES-1:0] reading;
@@ -59,7 +61,8 @@ module aesha3_aes
   logic decrypt_q, bank_q, pending_q, ahead_q, drained_q, alike_q, block_starts, adopts;
 
   aesha3_key_scheduler #(
-      .FAST(FAST_KEYS)
+      .FAST (FAST_KEYS),
+      .EAGER(EAGER)
   ) u_key_scheduler (
       .clk_i,
       .wipe_i       (wipe_i.active),
@@ -69,13 +72,13 @@ module aesha3_aes
       .key_valid_i  (aes_i.key_valid),
       .key_ready_o  (key_ready),
       .key_i        (aes_i.key),
-      .key_end_i    (aes_i.key_end),
       .size_i       (aes_i.key_size),
       .decrypt_i    (aes_i.decrypt),
       .table_free_i (free[0]),
       .wants_table_o(wants_table),
       .borrow_o     (borrow),
       .word_o       (borrowed_word),
+      .early_o      (early),
       .substituted_i(p_o[0][31:0]),
       .round_key_o  (round_key),
       .busy_o       (busy),
@@ -101,7 +104,7 @@ module aesha3_aes
     ahead_q <= ahead || ahead_q && !adopts;
     life_q <= block_starts ? {rounds_q, 1'b0} : life_q - 5'(life_q != '0);
     old_life_q <= !FAST_KEYS ? '0 : adopts ? life_q : old_life_q - 5'(old_life_q != '0);
-    drained_q <= life_q < 5'd2;
+    drained_q <= !EAGER || life_q < 5'd2;
     alike_q <= FAST_KEYS && next_rounds == rounds_q && next_decrypt == decrypt_q;
 
     // No block takes the ring that lends its tables, so nothing holds up a key that has blocks.
@@ -126,14 +129,17 @@ module aesha3_aes
     assign start = block_starts && free >> ring == RINGS'(1);
 
     aesha3_aes_entry #(
-        .LENDS(LENDS)
+        .LENDS(LENDS),
+        .EAGER(EAGER)
     ) u_entry (
         .again_i    (returning.valid),
         .state_i    (returning_state),
         .decrypt_i  (decrypt_q),
         .block_i    (aes_i.block),
         .first_key_i(first_key_q),
-        .lend_i     (lending),
+        .lend_i     (lending && !early),
+        .early_i    (early),
+        .key_end_i  (aes_i.key_end),
         .word_i     (borrowed_word),
         .shifted_o  (entering)
     );

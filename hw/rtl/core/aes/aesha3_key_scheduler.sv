@@ -13,7 +13,8 @@ module aesha3_key_scheduler
   import aesha3_job_pkg::*;
   import aesha3_aes_pkg::*;
 #(
-    parameter bit FAST = 1'b0
+    parameter bit FAST  = 1'b0,
+    parameter bit EAGER = 1'b1   // without it a key takes a cycle more, and is `ahead_o` only at its end
 ) (
     input  logic        clk_i,
     input  logic        wipe_i,
@@ -23,7 +24,6 @@ module aesha3_key_scheduler
     input  logic        key_valid_i,
     output logic        key_ready_o,
     input  logic [63:0] key_i,
-    input  column_t     key_end_i,
     input  key_size_e   size_i,
     input  logic        decrypt_i,
 
@@ -31,6 +31,7 @@ module aesha3_key_scheduler
     output logic        wants_table_o,
     output logic        borrow_o,
     output column_t     word_o,
+    output logic        early_o,        // the word to look up is the key's fourth instead
     input  column_t     substituted_i,  // two cycles after `borrow_o`
 
     output round_key_t  round_key_o,
@@ -48,7 +49,7 @@ module aesha3_key_scheduler
   logic [1:0] group_end_q, place_q;
   logic [4:0] pair_q;
   logic [7:0] round_constant_q;
-  logic loading_q, expanding_q, early_q, doubles_q, at_end_q;
+  logic loading_q, expanding_q, doubles_q, at_end_q;
   logic [1:0] borrowed_q;
 
   logic step, may_step, ends_group, substitutes;
@@ -99,13 +100,13 @@ module aesha3_key_scheduler
     more_words[63:32] ^= more_words[31:0];
   end
 
-  // AES-128's first SubWord starts with its first pair, so that the second fills the wait.
-  assign word_o = early_q ? key_end_i : words[63:32];
+  assign word_o = words[63:32];
 
   // SubWord comes before each group, and for AES-256 also in the middle of each but the first.
+  // AES-128's first starts early, with its first pair, so that the second fills the wait.
   logic next_ends_group, next_ends_half, next_at_end, will_double;
 
-  assign next_ends_group = place_q + 2'd1 == group_end_q && !early_q;
+  assign next_ends_group = place_q + 2'd1 == group_end_q && !early_o;
   assign next_ends_half = expanding_q && group_end_q == 2'd3 && place_q == 2'd0;
   assign next_at_end = (next_pair | 5'(doubles_q)) == {rounds_o, 1'b1};
   assign will_double = FAST && group_end_q[0] && !decrypt_o;
@@ -122,7 +123,7 @@ module aesha3_key_scheduler
     if (step) begin
       pair_q <= next_pair;
       place_q <= ends_group ? '0 : (place_q | 2'(doubles_q)) + 1'b1;
-      early_q <= 1'b0;
+      early_o <= 1'b0;
       at_end_q <= next_at_end;
       wants_table_o <= !FAST && (next_ends_group || next_ends_half) && !next_at_end && !at_end_q;
       if (ends_group) begin
@@ -134,13 +135,13 @@ module aesha3_key_scheduler
 
     if (starts_o) begin
       {busy_o, loading_q} <= '1;
-      {wants_table_o, early_q} <= {2{!FAST && size_i == KEY_SIZE_AES128}};
+      {wants_table_o, early_o} <= {2{EAGER && !FAST && size_i == KEY_SIZE_AES128}};
       group_end_q <= 2'(size_i);
       decrypt_o <= decrypt_i;
     end
 
     if (wipe_i) begin
-      {busy_o, loading_q, wants_table_o, early_q, decrypt_o} <= '0;
+      {busy_o, loading_q, wants_table_o, early_o, decrypt_o} <= '0;
       group_end_q <= 2'd1;
     end
   end
@@ -151,7 +152,7 @@ module aesha3_key_scheduler
   column_t even, odd;
 
   assign round = pair_q[4:1];
-  assign ahead_round = decrypt_o ? rounds_o : FAST ? 4'd1 : rounds_o - 4'd5;
+  assign ahead_round = decrypt_o || !EAGER ? rounds_o : FAST ? 4'd1 : rounds_o - 4'd5;
   assign even = invert_q ? inverse_mix_column(history_q[0][31:0]) : history_q[0][31:0];
   assign odd = invert_q ? inverse_mix_column(history_q[0][63:32]) : history_q[0][63:32];
 

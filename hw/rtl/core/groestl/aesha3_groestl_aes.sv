@@ -48,7 +48,9 @@ module aesha3_groestl_aes
 
   assign empty = gathered_q == '0 && running_q == '0 && leaving_q == '0;
 
-  aesha3_key_scheduler u_key_scheduler (
+  aesha3_key_scheduler #(
+      .EAGER(1'b0)
+  ) u_key_scheduler (
       .clk_i,
       .wipe_i       (wipe_i.active),
       .may_start_i  (empty),
@@ -56,13 +58,13 @@ module aesha3_groestl_aes
       .key_valid_i  (aes_i.key_valid),
       .key_ready_o  (key_ready),
       .key_i        (aes_i.key),
-      .key_end_i    (aes_i.key_end),
       .size_i       (aes_i.key_size),
       .decrypt_i    (1'b0),
       .table_free_i (1'b1),
       .wants_table_o(),
       .borrow_o     (),
       .word_o       (word),
+      .early_o      (),
       .substituted_i(substituted_word_q),
       .round_key_o  (scheduled),
       .busy_o       (),
@@ -161,6 +163,6 @@ module aesha3_groestl_aes
   end
 
   logic unused;
-  assign unused = aes_i.decrypt;
+  assign unused = ^{aes_i.decrypt, aes_i.key_end};
 
 endmodule

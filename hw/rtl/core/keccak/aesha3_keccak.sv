@@ -43,19 +43,31 @@ module aesha3_keccak
 
   // What happens in this cycle, and what will in the next.
   logic hold_q, step_q, take_q, change_q;
-  logic running_d, last_round_d, step_d, take_d, absorb_d, overlaps, twelve, unused_slot;
-  state_parts_t load, discard_d;
+  logic running_d, last_round_d, step_d, take_d, change_d, twelve;
+  state_parts_t replace_d, add_d;
 
-  assign unused_slot = ^request_i.command.slot;
-  assign running_d = take_q ? request_i.command.permute : running_q && !(step_q && last_round_q);
-  assign last_round_d = step_q ? next_to_last_q : last_round_q;
-  assign step_d = running_d && !hold_i && !(last_round_d && emit_q && !request_i.result_ready);
-  assign load = request_i.command.load;
   assign twelve = LANE_BITS == 64 && request_i.command.twelve;
-  assign overlaps = SIXIE || !emit_q && load[0] == load[STATE_PARTS-1];
-  assign take_d = request_i.valid && !take_q && (!running_d || last_round_d && step_d && overlaps);
-  assign absorb_d = take_d || wipe_i;
-  assign discard_d = wipe_i ? '1 : take_d ? load : '0;
+
+  aesha3_keccak_turn #(
+      .SIXIE(SIXIE)
+  ) u_turn (
+      .wipe_i,
+      .hold_i,
+      .request_i,
+      .took_i        (take_q),
+      .stepped_i     (step_q),
+      .running_i     (running_q),
+      .next_to_last_i(next_to_last_q),
+      .last_round_i  (last_round_q),
+      .emit_i        (emit_q),
+      .running_o     (running_d),
+      .last_round_o  (last_round_d),
+      .step_o        (step_d),
+      .take_o        (take_d),
+      .change_o      (change_d),
+      .replace_o     (replace_d),
+      .add_o         (add_d)
+  );
 
   assign response_o = '{
           ready: take_q,
@@ -86,10 +98,7 @@ module aesha3_keccak
   if (SIXIE) begin : g_sixie
     state_parts_t replace_q, add_q;
 
-    always_ff @(posedge clk_i) begin
-      replace_q <= absorb_d && !running_d ? '1 : discard_d;
-      add_q <= absorb_d ? ~discard_d : '0;
-    end
+    always_ff @(posedge clk_i) {replace_q, add_q} <= {replace_d, add_d};
 
     if (CHAINED == 1) begin : g_shared
       aesha3_sixie #(.LANE_BITS(LANE_BITS)) u_sixie (.state_i(state_q), .effect_i, .state_o(chi));
@@ -125,7 +134,7 @@ module aesha3_keccak
     state_parts_t keep_q;
     logic absorb_q, unused_effect;
 
-    always_ff @(posedge clk_i) {absorb_q, keep_q} <= {absorb_d, ~discard_d};
+    always_ff @(posedge clk_i) {absorb_q, keep_q} <= {take_d || wipe_i, ~replace_d | add_d};
 
     assign unused_effect = ^{effect_i[0], effect_i[1], effect_i[2], effect_i[3], effect_i[4]};
 
@@ -159,7 +168,7 @@ module aesha3_keccak
     if (change_q) state_q <= state_d;
 
     {hold_q, step_q, take_q} <= {hold_i, step_d, take_d};
-    change_q <= step_d || absorb_d;
+    change_q <= change_d;
     running_q <= running_d;
     last_round_q <= last_round_d;
 

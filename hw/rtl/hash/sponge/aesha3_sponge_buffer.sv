@@ -4,9 +4,10 @@
 // nothing is ever cleared or copied, and starting from a context takes no time. For that, words
 // that are written over the last context have it added, from a second copy that is one word wide.
 //
-// With `open_i`, no block is on offer or it is being taken; `next_i` says that one is. Every write
-// needs `open_i`. During a wipe `word_i` must come to zero.
+// With `open_i`, no block is on offer or it is being taken; `next_i` says that one is. A word is
+// written in a cycle with both `open_i` and `word_valid_i`. During a wipe `word_i` must come to zero.
 
+(* keep_hierarchy = "yes" *)
 module aesha3_sponge_buffer
   import aesha3_pkg::*;
   import aesha3_sponge_pkg::*;
@@ -21,7 +22,7 @@ module aesha3_sponge_buffer
     input  logic                 next_i,
     input  entry_e               background_i,
 
-    input  logic                 write_i,
+    input  logic                 word_valid_i,
     input  entry_e               target_i,
     input  logic [          4:0] place_i,
     input  logic                 at_last_lane_i,  // a second lane is not written
@@ -41,7 +42,7 @@ module aesha3_sponge_buffer
   ) u_last_context (
       .clk_i,
       .wipe_i,
-      .write_i        (write_i && target_i == ENTRY_CONTEXT),
+      .write_i        (open_i && target_i == ENTRY_CONTEXT),
       .write_address_i(place_i),
       .write_data_i   (word_i),
       .read_address_i (place_i),
@@ -55,23 +56,23 @@ module aesha3_sponge_buffer
   assign even = (PAIRS && place_i[0] ? upper : lower) ^ added[LANE_BITS-1:0];
   assign odd = (PAIRS && place_i[0] ? lower : upper) ^ added[8*BYTES-1-:LANE_BITS];
 
-  always_ff @(posedge clk_i) if (write_i || wipe_i.active) spilled_q <= upper;
+  always_ff @(posedge clk_i) if (open_i && word_valid_i || wipe_i.active) spilled_q <= upper;
 
   for (genvar lane = 0; lane < 25; lane++) begin : g_lane
     entry_e shown_q;
-    logic spills, written;
+    logic spills, aimed;
 
     assign spills = PAIRS && lane == 0 && spill_i;
-    assign written = spills ? open_i : write_i &&
-        (place_i == 5'(lane) || PAIRS && lane != 0 && place_i == 5'(lane - 1) && !at_last_lane_i);
+    assign aimed = spills || place_i == 5'(lane) || PAIRS && lane != 0 && place_i == 5'(lane - 1) && !at_last_lane_i;
 
+    // Until its word comes, the lane takes whatever is there, and does not show it.
     aesha3_ram #(
         .WIDTH       (LANE_BITS),
         .ADDRESS_BITS($bits(entry_e))
     ) u_ram (
         .clk_i,
         .wipe_i,
-        .write_i        (written),
+        .write_i        (aimed && open_i),
         .write_address_i(target_i),
         .write_data_i   (spills ? spilled_q : lane % 2 == 0 ? even : odd),
         .read_address_i (shown_q),
@@ -80,7 +81,7 @@ module aesha3_sponge_buffer
 
     always_ff @(posedge clk_i) begin
       if (open_i && (next_i || shown_q != ENTRY_BLOCK)) shown_q <= background_i;
-      if (written && target_i == ENTRY_BLOCK) shown_q <= ENTRY_BLOCK;
+      if (open_i && (spills || aimed && word_valid_i) && target_i == ENTRY_BLOCK) shown_q <= ENTRY_BLOCK;
       if (wipe_i.active) shown_q <= ENTRY_ZEROS;
     end
   end

@@ -1,6 +1,6 @@
 // The hash engine for Keccak: bytes in, bytes out. It owns padding, squeezing and the contexts.
 //
-//   feeder -> skid buffer -> byte packer -> stager -> (permutation) -> reader
+//   feeder -> skid buffer -> byte packer -> skid buffer -> stager -> (permutation) -> reader
 //
 // `job_i` describes the beat on offer, and jobs follow each other through with no gap. A message
 // left open stays in its slot of the permutation, which must give its results in order.
@@ -96,23 +96,19 @@ module aesha3_sponge_engine
       .out_last_o (whole.last)
   );
 
-  // A packer of two lanes is too deep to take the stager's ready as it comes.
-  if (BYTES > LANE_BITS / 8) begin : g_cut
-    aesha3_skid #(
-        .entry_t(piece_t)
-    ) u_words (
-        .clk_i,
-        .wipe_i     (wipe_i.active),
-        .in_valid_i (whole_valid),
-        .in_ready_o (whole_ready),
-        .in_i       (whole),
-        .out_valid_o(word_valid),
-        .out_ready_i(word_ready),
-        .out_o      (word)
-    );
-  end else begin : g_through
-    assign {word_valid, word, whole_ready} = {whole_valid, whole, word_ready};
-  end
+  // The stager's ready depends on the permutation's.
+  aesha3_skid #(
+      .entry_t(piece_t)
+  ) u_words (
+      .clk_i,
+      .wipe_i     (wipe_i.active),
+      .in_valid_i (whole_valid),
+      .in_ready_o (whole_ready),
+      .in_i       (whole),
+      .out_valid_o(word_valid),
+      .out_ready_i(word_ready),
+      .out_o      (word)
+  );
 
   aesha3_sponge_stager #(
       .LANE_BITS(LANE_BITS),

@@ -8,6 +8,7 @@
 // The outer hash is one more block before the output: the outer context and the padding. It replaces
 // all of the state but the digest, and is XORed into that.
 
+(* keep_hierarchy = "yes" *)
 module aesha3_sponge_stager
   import aesha3_pkg::*;
   import aesha3_keccak_pkg::*;
@@ -59,14 +60,15 @@ module aesha3_sponge_stager
   logic only_stores_q, twelve_q, closes_q, pads_q, outer_q, save_q, loops_q, spill_q;
 
   logic room, take, at_last_lane, fills, straddles, spills_over, runs_over, is_final, ends, emits;
-  logic much_left, last_output;
+  logic wants_words, much_left, last_output;
   logic [1:0] whole_lanes;
   logic [4:0] next_place, next_left;
   logic [7:0] rate_bytes;
 
   assign room = !block_valid_o || block_ready_i;
   assign job_ready_o = state_q == IDLE;
-  assign word_ready_o = (state_q == FILL || state_q == STORE) && room;
+  assign wants_words = state_q == FILL || state_q == STORE;
+  assign word_ready_o = wants_words && room;
   assign take = word_valid_i && word_ready_o;
 
   assign whole_lanes = 2'(word_count_i >> $clog2(LANE_BYTES));
@@ -183,7 +185,7 @@ module aesha3_sponge_stager
       .open_i        (room),
       .next_i        (block_valid_o),
       .background_i  (background_q),
-      .write_i       (take),
+      .word_valid_i  (word_valid_i && wants_words),
       .target_i      (target_q),
       .place_i       (place_q),
       .at_last_lane_i(at_last_lane),
@@ -194,6 +196,9 @@ module aesha3_sponge_stager
 
   // Padding is added on the way out: the block's top bit, and the outer hash's domain byte.
   state_parts_t follows_digest;
+  logic top_set_q;  // by a domain byte that ends the block
+
+  always_ff @(posedge clk_i) if (room) top_set_q <= fills && domain_q[7];
 
   assign follows_digest = background_q == ENTRY_OUTER ? load_q & ~(load_q << 1) : '0;
 
@@ -202,8 +207,7 @@ module aesha3_sponge_stager
     logic pad_bit_q;
 
     always_ff @(posedge clk_i) begin
-      // A domain byte that ends the block may have set that bit already.
-      if (room) pad_bit_q <= is_final && pads_q && rate_q == 5'(lane + 1) && !(fills && domain_q[7]);
+      if (room) pad_bit_q <= is_final && pads_q && rate_q == 5'(lane + 1);
       if (wipe_i.active) pad_bit_q <= 1'b0;
     end
 
@@ -221,7 +225,7 @@ module aesha3_sponge_stager
     end
 
     assign block_o[lane] = staged[lane] ^ LANE_BITS'(domain) ^
-        {is_rate(lane + 1, LANE_BITS) && pad_bit_q, (LANE_BITS - 1)'(0)};
+        {is_rate(lane + 1, LANE_BITS) && pad_bit_q && !top_set_q, (LANE_BITS - 1)'(0)};
 
     logic unused_domain;
     assign unused_domain = ^domain;
