@@ -253,6 +253,9 @@ class Ocb(Authenticated):
     PLACES = st.none()
     into_output = None
 
+    def is_ambiguous(self, twins, method, data):
+        return data.kind == "strided"  # pycryptodome takes one if it only fills up a block
+
     @rule(index=indices, method=ways)
     def last_piece(self, index, method):
         self.call(self.pick(index, method), method)

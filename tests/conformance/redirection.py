@@ -3,14 +3,10 @@
 import os
 from collections import Counter
 from importlib import import_module
-from unittest import mock
 
 import pytest
 
 from reference import HASHES
-
-AES_MODES = ("MODE_ECB", "MODE_CBC", "MODE_CTR", "MODE_GCM")
-"""The modes that are ours. The others stay with pycryptodome."""
 
 
 class Redirection:
@@ -25,7 +21,7 @@ class Redirection:
     def replace(self, name):
         """Redirect a module, such as ``Hash.SHA3_256``."""
         theirs, ours = import_module(f"Crypto.{name}"), import_module(f"aesha3.{name}")
-        translate = {"Cipher.AES": aes_arguments, "Hash.HMAC": hmac_arguments}.get(name, unchanged)
+        translate = {"Hash.CMAC": cmac_arguments, "Hash.HMAC": hmac_arguments}.get(name, unchanged)
         extra = {} if name.startswith("Util.") else {"device": self.device}
 
         def redirected(function):
@@ -33,9 +29,7 @@ class Redirection:
 
             def call(*args, **kwargs):
                 if (arguments := translate(*args, **kwargs)) is None:
-                    # Other modes build on `new`, and must find pycryptodome's there.
-                    with mock.patch.object(theirs, function, original):
-                        return original(*args, **kwargs)
+                    return original(*args, **kwargs)
                 self.calls += 1
                 return replacement(*arguments[0], **arguments[1], **extra)
 
@@ -69,11 +63,13 @@ def unchanged(*args, **kwargs):
     return args, kwargs
 
 
-def aes_arguments(*args, **kwargs):
-    theirs = vars(import_module("Crypto.Cipher.AES"))
-    others = [theirs[name] for name in theirs if name.startswith("MODE_") and name not in AES_MODES]
-    mode = args[1] if len(args) > 1 else kwargs.get("mode")
-    return None if mode in others else (args, kwargs)
+def cmac_arguments(key, msg=None, ciphermod=None, *args, **kwargs):
+    """Swap the AES module for ours. Other ciphers stay with pycryptodome."""
+    if ciphermod is import_module("Crypto.Cipher.AES"):
+        ciphermod = import_module("aesha3.Cipher.AES")
+    elif ciphermod is not None:
+        return None
+    return (key, msg, ciphermod, *args), kwargs
 
 
 def hmac_arguments(key, msg=b"", digestmod=None):
