@@ -149,7 +149,7 @@ class Composed(Authenticated):
 
     __slots__ = ("_scheme",)
 
-    _run = staticmethod(composed.run)
+    _run: ClassVar[Callable[..., bytes | None]] = staticmethod(composed.run)
 
     def _start(self, device: Device, scheme: composed.Scheme, mac_len: int) -> None:
         self._device, self._scheme, self._mac_len = device, scheme, mac_len
