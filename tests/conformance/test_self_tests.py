@@ -98,11 +98,7 @@ LONG = {
     "Cipher.test_OFB": ("mct", 3, 3),
     "Cipher.test_XTS": ("TestCavp or TestDataLimit", 5603, 5603),
     "Cipher.test_SIV": ("Wycheproof", 1342, 1342),
-    "Cipher.test_OCB": (
-        "test3 or test_3 or test_range_boundaries or test_long_random_chunks",
-        0,
-        0,
-    ),
+    "Cipher.test_OCB": ("test3 or test_3 or range_boundaries or long_random_chunks", 13, 13),
     "Cipher.test_KW": ("Wycheproof", 419, 362),
 }
 
