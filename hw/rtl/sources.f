@@ -78,7 +78,7 @@ hw/rtl/hash/aesha3_slot_scheduler.sv
 hw/rtl/hash/aesha3_hash.sv
 hw/rtl/jobs/aesha3_modes.sv
 hw/rtl/jobs/aesha3_decode.sv
-hw/rtl/jobs/aesha3_unused_fields.sv
+hw/rtl/jobs/aesha3_header_rules.sv
 hw/rtl/jobs/aesha3_header_check.sv
 hw/rtl/jobs/aesha3_field_counter.sv
 hw/rtl/jobs/aesha3_next_part.sv
