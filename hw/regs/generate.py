@@ -308,7 +308,7 @@ def generate() -> dict[str, str]:
         "bd/generated.tcl": tcl_script(),
         "sw/aesha3/cores.py": python_cores(),
         "sw/aesha3/layout.py": python_module(registers, job),
-        "sw/baremetal/driver/aesha3_layout.h": c_header(registers, job),
+        "sw/c/include/aesha3_layout.h": c_header(registers, job),
         "docs/reference.md": reference_page(registers, job),
     }
     return register_block(registers) | {

@@ -1,4 +1,4 @@
-/* The bare-metal driver of the aesha3 IP: AES, SHA-3 and SHAKE. See docs/baremetal.md.
+/* The C library of the aesha3 IP: AES, SHA-3 and SHAKE. See docs/baremetal.md.
  *
  * Calls block, and those on one device must not overlap. The device keeps nothing between calls,
  * so any number of contexts can take turns on it, and assignment copies one. A call that fails
@@ -12,6 +12,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "aesha3_layout.h"
+#include "aesha3_port.h"
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -22,22 +25,7 @@ extern "C" {
 #define AESHA3_ALIGNMENT 64 /* a whole cache line on both CPUs */
 #define AESHA3_MIN_BUFFER_SIZE 1536
 #define AESHA3_GCM_MAX_SIZE ((UINT64_C(1) << 36) - 32) /* of one message's text */
-
-typedef enum {
-  AESHA3_OK,
-  AESHA3_ERROR_ARGUMENT,
-  AESHA3_ERROR_STATE,
-  AESHA3_ERROR_COUNTER,
-  AESHA3_ERROR_IDENTITY,
-  AESHA3_ERROR_VERSION,
-  AESHA3_ERROR_TIMEOUT,
-  AESHA3_ERROR_DMA,
-  AESHA3_ERROR_REFUSED,
-  AESHA3_ERROR_DISTURBED,
-  AESHA3_ERROR_UNSUPPORTED,
-  AESHA3_ERROR_TAG,
-  AESHA3_ERROR_LENGTH
-} aesha3_error;
+#define AESHA3_XTS_MAX_SIZE (1u << 24) /* of one data unit */
 
 const char *aesha3_error_text(aesha3_error error);
 
@@ -53,6 +41,7 @@ typedef struct {
   unsigned dma_length_bits; /* the width of its length registers, 10 to 26 */
   void *buffer;             /* the driver's until it is closed; aligned, in the DMA's reach */
   size_t buffer_size;
+  const aesha3_port *port; /* null on bare metal, for the functions of aesha3_platform.h */
 } aesha3_config;
 
 typedef struct {
@@ -67,6 +56,7 @@ typedef struct {
     size_t completed, spoiled;
   } progress;
 
+  aesha3_port port;
   const struct aesha3_link *link;
   uintptr_t registers, dma;
   uint32_t timeout_ticks;
@@ -92,6 +82,9 @@ aesha3_error aesha3_close(aesha3_device *device);
 
 /* Returns the cycles that the IP has spent on batches since its last hard reset; 0 if closed. */
 uint64_t aesha3_busy_cycles(const aesha3_device *device);
+
+/* Tells whether the IP has all of `mask`, made of `AESHA3_ALGORITHMS_*_MASK`; false if closed. */
+bool aesha3_has(const aesha3_device *device, uint32_t mask);
 
 /* Tells whether the IP was built with AES; false if closed. */
 bool aesha3_has_aes(const aesha3_device *device);
@@ -126,6 +119,10 @@ AESHA3_CHECKED aesha3_error aesha3_ctr_init(aesha3_ctr *ctr, const void *key, si
 AESHA3_CHECKED aesha3_error aesha3_ctr_crypt(aesha3_device *device, aesha3_ctr *ctr,
                                              const void *input, void *output, size_t size);
 
+/* Gives the counter block for byte `position` of the keystream. `ctr->position` is the next. */
+void aesha3_ctr_block(const aesha3_ctr *ctr, uint64_t position, uint8_t block[AESHA3_BLOCK_SIZE]);
+
+/* The caller may read `iv`, which is the next block's. */
 typedef struct {
   uint8_t key[32], iv[AESHA3_BLOCK_SIZE];
   size_t key_size;
@@ -140,6 +137,60 @@ AESHA3_CHECKED aesha3_error aesha3_cbc_encrypt(aesha3_device *device, aesha3_cbc
                                                const void *input, void *output, size_t size);
 AESHA3_CHECKED aesha3_error aesha3_cbc_decrypt(aesha3_device *device, aesha3_cbc *cbc,
                                                const void *input, void *output, size_t size);
+
+/* CFB and OFB take pieces of any size, and a 16-byte IV. The caller may read `chain.iv`, which is
+ * the feedback register, and `used`, which counts the bytes of an unfinished block. */
+
+typedef struct {
+  aesha3_cbc chain;
+  size_t used, segment_size;
+} aesha3_cfb;
+
+/* `segment_size` is in bytes: 16 for CFB128, or 1 for CFB8. */
+AESHA3_CHECKED aesha3_error aesha3_cfb_init(aesha3_cfb *cfb, const void *key, size_t key_size,
+                                            const void *iv, size_t segment_size);
+AESHA3_CHECKED aesha3_error aesha3_cfb_encrypt(aesha3_device *device, aesha3_cfb *cfb,
+                                               const void *input, void *output, size_t size);
+AESHA3_CHECKED aesha3_error aesha3_cfb_decrypt(aesha3_device *device, aesha3_cfb *cfb,
+                                               const void *input, void *output, size_t size);
+
+typedef struct {
+  aesha3_cbc chain;
+  size_t used;
+} aesha3_ofb;
+
+AESHA3_CHECKED aesha3_error aesha3_ofb_init(aesha3_ofb *ofb, const void *key, size_t key_size,
+                                            const void *iv);
+AESHA3_CHECKED aesha3_error aesha3_ofb_crypt(aesha3_device *device, aesha3_ofb *ofb,
+                                             const void *input, void *output, size_t size);
+
+/* XTS (IEEE 1619) on one whole data unit of 16 bytes or more, with ciphertext stealing. `key` is
+ * the data key and then the tweak key, 32 or 64 bytes in all; to encrypt, they must differ. `tweak`
+ * has 16 bytes, and is usually the unit's number in little-endian order. */
+AESHA3_CHECKED aesha3_error aesha3_xts_encrypt(aesha3_device *device, const void *key,
+                                               size_t key_size, const void *tweak,
+                                               const void *input, void *output, size_t size);
+AESHA3_CHECKED aesha3_error aesha3_xts_decrypt(aesha3_device *device, const void *key,
+                                               size_t key_size, const void *tweak,
+                                               const void *input, void *output, size_t size);
+
+/* CBC-MAC from a zero IV, in pieces of any size that add up to one or more whole blocks. It is a
+ * part of CMAC and CCM. Alone, it is safe only if all of a key's messages have the same length. */
+
+typedef struct {
+  aesha3_cbc chain;
+  uint8_t block[AESHA3_BLOCK_SIZE]; /* starts with what is not yet chained */
+  size_t held;
+} aesha3_cbc_mac;
+
+AESHA3_CHECKED aesha3_error aesha3_cbc_mac_init(aesha3_cbc_mac *mac, const void *key,
+                                                size_t key_size);
+AESHA3_CHECKED aesha3_error aesha3_cbc_mac_update(aesha3_device *device, aesha3_cbc_mac *mac,
+                                                  const void *data, size_t size);
+
+/* Gives the first 1 to 16 bytes of the last block, and wipes the context. */
+AESHA3_CHECKED aesha3_error aesha3_cbc_mac_final(aesha3_device *device, aesha3_cbc_mac *mac,
+                                                 void *tag, size_t tag_size);
 
 /* AES-GCM. A nonce has at least one byte, is quickest with 12, and must never encrypt two messages
  * under one key. A tag has 4 to 16 bytes: fix that size, and never take it from the sender. */
@@ -198,7 +249,7 @@ AESHA3_CHECKED aesha3_error aesha3_gcm_final(aesha3_device *device, aesha3_gcm *
 AESHA3_CHECKED aesha3_error aesha3_gcm_verify(aesha3_device *device, aesha3_gcm *gcm,
                                               const void *tag, size_t tag_size);
 
-/* SHA-3 and SHAKE. */
+/* SHA-3 and SHAKE. What is said of SHAKE holds for TurboSHAKE (RFC 9861) too. */
 
 typedef enum {
   AESHA3_SHA3_224 = 1,
@@ -206,12 +257,15 @@ typedef enum {
   AESHA3_SHA3_384,
   AESHA3_SHA3_512,
   AESHA3_SHAKE128,
-  AESHA3_SHAKE256
+  AESHA3_SHAKE256,
+  AESHA3_TURBOSHAKE128,
+  AESHA3_TURBOSHAKE256
 } aesha3_algorithm;
 
 typedef struct {
   const struct aesha3_sponge *sponge;
   bool has_state, squeezing;
+  uint8_t domain;
   uint8_t state[200];
   uint8_t block[168]; /* starts with input not yet absorbed, or ends with output not yet read */
   size_t held;
@@ -223,6 +277,10 @@ AESHA3_CHECKED aesha3_error aesha3_digest(aesha3_device *device, aesha3_algorith
                                           size_t output_size);
 
 AESHA3_CHECKED aesha3_error aesha3_hash_init(aesha3_hash *hash, aesha3_algorithm algorithm);
+
+/* Replaces TurboSHAKE's domain byte, 0x1F, with one from 0x01 to 0x7F, before any output. */
+AESHA3_CHECKED aesha3_error aesha3_hash_set_domain(aesha3_hash *hash, unsigned domain);
+
 AESHA3_CHECKED aesha3_error aesha3_hash_update(aesha3_device *device, aesha3_hash *hash,
                                                const void *data, size_t size);
 
@@ -233,6 +291,50 @@ AESHA3_CHECKED aesha3_error aesha3_hash_final(aesha3_device *device, aesha3_hash
 /* Gives SHAKE's next `size` bytes. The first call ends the message. */
 AESHA3_CHECKED aesha3_error aesha3_shake_read(aesha3_device *device, aesha3_hash *hash,
                                               void *output, size_t size);
+
+/* HMAC of a whole message with a SHA-3 hash. `mac_size` must be the digest's size. */
+AESHA3_CHECKED aesha3_error aesha3_hmac(aesha3_device *device, aesha3_algorithm algorithm,
+                                        const void *key, size_t key_size, const void *message,
+                                        size_t size, void *mac, size_t mac_size);
+
+/* Many whole messages in few transfers. */
+
+typedef enum {
+  AESHA3_ECB_ENCRYPT = 1,
+  AESHA3_ECB_DECRYPT,
+  AESHA3_CBC_ENCRYPT,
+  AESHA3_CBC_DECRYPT,
+  AESHA3_CTR_CRYPT, /* all 16 bytes of `iv` are the counter */
+  AESHA3_GCM_SEAL,
+  AESHA3_GCM_OPEN,
+  AESHA3_DIGEST
+} aesha3_operation;
+
+/* The caller fills in what the operation's own call would take, and reads `error`. */
+typedef struct {
+  aesha3_operation operation;
+  const void *input;
+  void *output;
+  size_t size;
+
+  const void *key, *iv; /* `iv` is GCM's nonce; ECB has none */
+  size_t key_size, iv_size;
+
+  const void *aad;
+  void *tag; /* which opening only reads */
+  size_t aad_size, tag_size;
+
+  aesha3_algorithm algorithm;
+  size_t digest_size;
+
+  aesha3_error error;
+} aesha3_task;
+
+/* Runs independent tasks: none may write what another reads or writes. Sets each one's `error`, and
+ * returns the first. A bad argument or tag fails only its own task, and a fault of the device fails
+ * all that were not yet done. A failed task that fits in a third of the buffer writes nothing; a
+ * longer one is as its own call. `progress` tells nothing. */
+AESHA3_CHECKED aesha3_error aesha3_batch(aesha3_device *device, aesha3_task *tasks, size_t count);
 
 #ifdef __cplusplus
 }
