@@ -113,6 +113,7 @@ AREA: dict[str, dict[str, dict[str, float]]] = {
     "keccak-pipelined": {"core": {"lut": 4000}},
     "keccak-unrolled": {"core": {"lut": 6300}},
     "keccak-x2": {"core": {"lut": 6300}},
+    "keccak-double": {"core": {"lut": 6300}},
     "keccak-x3": {"core": {"lut": 8600}},
     "keccak-x4": {"core": {"lut": 10_900}},
     "keccak-dsp-compact": {"core": {"lut": 2600, "dsp": 58}},
@@ -130,6 +131,7 @@ BLOCK_CYCLES = {
     "keccak-folded": 96,
     "keccak-dsp-compact": 192,
     "keccak-dsp": 24,
+    "keccak-double": 12,
     "zcu104-fast": 12,
 }
 """At most, with the core kept full."""
