@@ -228,7 +228,7 @@ ASSERTS_KECCAK = Proof(
     "asserts-keccak",
     "asserts_keccak_proof",
     ("first_reset.sv", "asserts_keccak.sv"),
-    {"a result does not wait": edit("keccak", "&& !request_i.result_ready", "&& 1'b0")},
+    {"a result does not wait": edit("keccak_turn", "&& !request_i.result_ready", "&& 1'b0")},
     abstract=ARITHMETIC,
     edits=assertions_of("keccak"),
 )
@@ -264,7 +264,7 @@ STAGING = Proof(
     {
         "a lane outlives its block": edit("sponge_buffer", "(next_i || shown_q", "(shown_q"),
         "the outer context is the last": edit(
-            "sponge_buffer", "write_i && target_i == ENTRY_CONTEXT", "write_i && target_i != '0"
+            "sponge_buffer", "open_i && target_i == ENTRY_CONTEXT", "open_i && target_i != '0"
         ),
     },
 )

@@ -31,7 +31,7 @@ module aesha3_aes
 
   localparam int RING_LANES = LANES % 2 == 0 ? 2 : 1;
   localparam int RINGS = LANES / RING_LANES;
-  // A single ring is lent for a whole expansion, which outlasts any block.
+  // A single ring is lent for a whole expansion, so its blocks cannot start early.
   localparam bit EAGER = FAST_KEYS || RINGS > 1;
 
   round_key_t round_key;
@@ -104,7 +104,7 @@ module aesha3_aes
     ahead_q <= ahead || ahead_q && !adopts;
     life_q <= block_starts ? {rounds_q, 1'b0} : life_q - 5'(life_q != '0);
     old_life_q <= !FAST_KEYS ? '0 : adopts ? life_q : old_life_q - 5'(old_life_q != '0);
-    drained_q <= !EAGER || life_q < 5'd2;
+    drained_q <= life_q < 5'd2;
     alike_q <= FAST_KEYS && next_rounds == rounds_q && next_decrypt == decrypt_q;
 
     // No block takes the ring that lends its tables, so nothing holds up a key that has blocks.

@@ -168,6 +168,7 @@ module aesha3_sponge_stager
 
     if (wipe_i.active) begin
       state_q <= IDLE;
+      target_q <= ENTRY_BLOCK;
       background_q <= ENTRY_ZEROS;
       block_valid_o <= 1'b0;
       spill_q <= 1'b0;
