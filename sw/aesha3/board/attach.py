@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from aesha3 import profiles
-from aesha3.board import coherence, fabric, handoff
+from aesha3.board import coherence, fabric, handoff, record
 from aesha3.board.backend import PynqBackend
 from aesha3.board.lock import board_lock
 from aesha3.board.memory import Pool
@@ -69,6 +69,7 @@ def _attach(design: fabric.Design, instance: handoff.Instance, asked: Profile | 
         if backend.design.fingerprint != design.fingerprint:
             close_all(backend)
     if shared := _backends.get(instance.address):
+        _record(shared, instance)
         return Device(shared)
 
     def forget() -> None:
@@ -80,9 +81,20 @@ def _attach(design: fabric.Design, instance: handoff.Instance, asked: Profile | 
     profile = _profile_of(design, instance, asked)
     backend = _backends[instance.address] = PynqBackend(design, instance, profile, forget)
     device = Device(backend)
-    if instance.on_coherent_port and backend.pool:
-        _test_coherence(device, backend.pool)
-    return tested(device)
+    try:
+        if instance.on_coherent_port and backend.pool:
+            _test_coherence(device, backend.pool)
+        tested(device)
+    except DeviceError:
+        record.remove()  # C has no self-test of its own
+        raise
+    _record(backend, instance)
+    return device
+
+
+def _record(backend: PynqBackend, instance: handoff.Instance) -> None:
+    fingerprint = backend.design.fingerprint
+    record.write(instance, fingerprint, fabric.pynq_record(), coherent=backend.coherent)
 
 
 def _test_coherence(device: Device, pool: Pool) -> None:

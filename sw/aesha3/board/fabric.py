@@ -51,7 +51,7 @@ class Watch:
 
     def __init__(self, design: Design) -> None:
         self._fingerprint = design.fingerprint
-        self._changes = Changes(_record().parent)
+        self._changes = Changes(pynq_record().parent)
         self._poll = self._changes.poll
         self._in_doubt = True
         self._usurper: Path | None = None
@@ -94,12 +94,12 @@ def loaded() -> Design | None:
     """Return the design that pynq last loaded, in any process, or None if it has loaded none."""
     # Read by hand, because pynq 3.0.1's reader replaces the fingerprint with the present file's.
     try:
-        record = json.loads(_record().read_text())
+        record = json.loads(pynq_record().read_text())
         design = Design(Path(record["bitfile_name"]), record["bitfile_hash"])
     except FileNotFoundError:
         return None
     except (ValueError, KeyError):
-        raise DeviceError(f"{_record()} is damaged; pynq.PL.reset() removes it") from None
+        raise DeviceError(f"{pynq_record()} is damaged; pynq.PL.reset() removes it") from None
     # The record outlives a reboot. These are the signs by which pynq knows that.
     state, flags = ((board.FPGA_MANAGER / name).read_text() for name in ("state", "flags"))
     return None if state.startswith("unknown") or flags.startswith("100") else design
@@ -117,7 +117,8 @@ def load(bitfile: Path) -> None:
         raise DeviceError(f"pynq could not load {bitfile}: {error!r}") from error
 
 
-def _record() -> Path:
+def pynq_record() -> Path:
+    """Return the file in which pynq records its last load."""
     if hasattr(global_state, "_get_state_path"):
         return Path(global_state._get_state_path())
     return Path(global_state.STATE_DIR, "global_pl_state.json")  # pynq 3.0

@@ -28,6 +28,7 @@ _SESSIONS = layout.RESET_SESSION.largest
 _SHORTEST_NAP, _LONGEST_NAP = 100e-6, 2e-3
 
 _FLOCK = struct.Struct("hhqqi0q")  # Python is built with 64-bit file offsets on every board
+_HOLDER = struct.Struct("4xi")  # the file's start
 _ANY_THREAD = 0
 _TAKEN = (BlockingIOError, PermissionError)
 
@@ -150,7 +151,13 @@ class BoardLock:
         """Return another process that has a lock in a range. A length of 0 has no end."""
         asked = _FLOCK.pack(fcntl.F_WRLCK, 0, start, length, 0)
         kind, *_, pid = _FLOCK.unpack(fcntl.fcntl(self._file, fcntl.F_GETLK, asked))
-        return None if kind == fcntl.F_UNLCK else _Process(pid)
+        if kind == fcntl.F_UNLCK:
+            return None
+        if pid < 0 and start == _BOARD:  # the kernel does not tell whose C's locks are
+            (pid,) = _HOLDER.unpack(
+                os.pread(self._file, _HOLDER.size, 0).ljust(_HOLDER.size, b"\0")
+            )
+        return _Process(pid)
 
 
 class _Process:
@@ -158,6 +165,8 @@ class _Process:
         self._pid = pid
 
     def __str__(self) -> str:
+        if self._pid <= 0:
+            return "another process"
         # Not its arguments, which may hold a key.
         with suppress(OSError):
             name = Path(f"/proc/{self._pid}/comm").read_text(errors="replace").strip()
