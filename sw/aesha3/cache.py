@@ -1,30 +1,29 @@
-"""The user's cache of things that are slow to make: tools, simulators and synthesis results."""
+"""The user's cache of things that are slow to make: tools, simulators and the provider.
+
+A board uses it too, so it needs only the standard library.
+"""
 
 from __future__ import annotations
 
+import fcntl
 import hashlib
 import json
 import os
 import shutil
 import sys
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from aesha3.errors import ToolError
-
-try:
-    import filelock
-    import platformdirs
-except ImportError as error:
-    raise ToolError(f"{error.name} is missing; install aesha3 with its sim extra") from None
 
 _MARK = ".complete"  # holds the size of each file
 
 
 def folder(name: str) -> Path:
     """Return a folder of the cache, creating it. ``AESHA3_CACHE`` moves the cache."""
-    root = os.environ.get("AESHA3_CACHE") or platformdirs.user_cache_dir("aesha3")
+    usual = Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache", "aesha3")
+    root = os.environ.get("AESHA3_CACHE") or usual
     path = Path(root).expanduser().absolute() / name
     try:
         path.mkdir(parents=True, exist_ok=True)
@@ -50,7 +49,7 @@ def entry(kind: str, name: str, fill: Callable[[Path], None]) -> Path:
     if _is_whole(path):
         return path
     try:
-        with filelock.FileLock(path.with_name(f"{name}.lock")):
+        with _locked(path.with_name(f"{name}.lock")):
             if not _is_whole(path):
                 shutil.rmtree(path, ignore_errors=True)
                 path.mkdir()
@@ -66,6 +65,16 @@ def announce(work: str) -> None:
     if sys.stderr:  # or print would write among the program's results
         with suppress(OSError, ValueError):
             print(f"aesha3: {work}", file=sys.stderr)
+
+
+@contextmanager
+def _locked(path: Path) -> Iterator[None]:
+    with path.open("a") as file:
+        fcntl.flock(file, fcntl.LOCK_EX)
+        try:
+            yield
+        finally:
+            fcntl.flock(file, fcntl.LOCK_UN)  # a forked child may have the file open still
 
 
 def _sizes(path: Path) -> dict[str, int]:

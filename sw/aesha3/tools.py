@@ -11,11 +11,15 @@ import tempfile
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Literal
 
 from aesha3 import cache
 from aesha3.errors import ToolError
+
+if not find_spec("rattler"):
+    raise ToolError("rattler is missing; install aesha3 with its sim extra")
 
 Name = Literal["verilator", "yosys", "clang-21", "clang-format-21", "tclsh"]
 

@@ -20,7 +20,7 @@ HOST_PACKAGES = {
     "arm-linux-gnueabihf-g++": "g++-arm-linux-gnueabihf",
 }
 RELEASE = "bookworm"
-LIBRARIES = ("numpy", "pycryptodome", "pytest", "filelock", "platformdirs")
+LIBRARIES = ("numpy", "pycryptodome", "pytest")
 
 # As its own argv[0] it becomes sys.executable, so that a test can start another Python.
 # Nothing is configured in an extracted tree, so the loader has to be told where BLAS is.

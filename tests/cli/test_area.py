@@ -7,11 +7,10 @@ import pytest
 
 from aesha3.errors import ToolError
 
-for needed in ("filelock", "platformdirs"):
-    pytest.importorskip(needed, reason="synthesis needs the sim extra")
+pytest.importorskip("rattler", reason="synthesis needs the sim extra")
 
-from aesha3 import tools  # noqa: E402
-from aesha3.synthesis import area, depth  # noqa: E402
+from aesha3 import tools
+from aesha3.synthesis import area, depth
 
 TINY = [Path(__file__).with_name("tiny.sv")]
 STATE = "u_top.u_core.g_single.u_keccak.state_q"

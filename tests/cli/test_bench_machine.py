@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-pytest.importorskip("filelock", reason="a projection needs the sim extra")
+pytest.importorskip("rattler", reason="a projection needs the sim extra")
 
 from aesha3 import algorithms, layout, profiles
 from aesha3.bench.board import model, stand_in

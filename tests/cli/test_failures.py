@@ -47,7 +47,7 @@ def test_an_unknown_profile_lists_the_known(command, name):
 
 @pytest.mark.parametrize(
     ("name", "module", "extra"),
-    [("bench", "Crypto", "bench"), ("area", "filelock", "sim")],
+    [("bench", "Crypto", "bench"), ("area", "rattler", "sim")],
 )
 def test_a_missing_extra_is_named(name, module, extra):
     done = run_after(f"sys.modules[{module!r}] = None", name)

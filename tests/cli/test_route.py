@@ -6,12 +6,11 @@ import pytest
 
 from aesha3.errors import ToolError
 
-for needed in ("filelock", "platformdirs"):
-    pytest.importorskip(needed, reason="synthesis needs the sim extra")
+pytest.importorskip("rattler", reason="synthesis needs the sim extra")
 
-from aesha3 import cache  # noqa: E402
-from aesha3.bench import family  # noqa: E402
-from aesha3.synthesis import nextpnr, route, yosys  # noqa: E402
+from aesha3 import cache
+from aesha3.bench import family
+from aesha3.synthesis import nextpnr, route, yosys
 
 HERE = Path(__file__).parent
 STATE, STEP = "u_keccak.state_q", "u_keccak.step_q"

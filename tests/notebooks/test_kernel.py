@@ -12,7 +12,7 @@ from aesha3 import notebooks
 
 FOLDER = Path(*notebooks.__path__)
 REPORT_TESTS = Path(__file__).parents[1] / "reports"
-NO_SIM_EXTRA = "import sys; sys.modules['filelock'] = None"
+NO_SIM_EXTRA = "import sys; sys.modules['rattler'] = None"
 
 
 @pytest.fixture
@@ -78,5 +78,5 @@ def test_with_no_yosys_there_are_a_builds_reports(execute, monkeypatch, tmp_path
     write_build(tmp_path, **missing)
     text, pictures = execute("area_timing_power", NO_SIM_EXTRA)
     assert ("The timing report is missing" if missing else "Achieved clock: 125 MHz") in text
-    assert "There is no area from Yosys here: filelock is missing" in text
+    assert "There is no area from Yosys here: rattler is missing" in text
     assert pictures == drawn

@@ -282,7 +282,7 @@ def test_json_for_several_paths_needs_no_device_and_no_extra(folder):
     paths = [str(samples.write_build(folder)), str(folder / "power.rpt")]
     script = (
         "import sys; sys.modules.update(dict.fromkeys("
-        "['pynq', 'rattler', 'filelock', 'platformdirs', 'Crypto', 'Cryptodome']));"
+        "['pynq', 'rattler', 'Crypto', 'Cryptodome']));"
         "from aesha3.cli import main; sys.exit(main())"
     )
     printed = subprocess.check_output([sys.executable, "-c", script, "report", "--json", *paths])

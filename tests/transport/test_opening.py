@@ -29,7 +29,7 @@ print(*sys.modules)
 """
     modules = set(run_python(code, AESHA3_PROFILE="none"))
     assert {"aesha3.Cipher.AES", "aesha3.Hash.SHAKE256", "aesha3.Util.Counter"} <= modules
-    assert not modules & {"aesha3.sim", "pynq", "Crypto", "rattler", "filelock"}
+    assert not modules & {"aesha3.sim", "pynq", "Crypto", "rattler"}
 
 
 def test_the_default_device_follows_the_environment():

@@ -1,0 +1,1 @@
+"""Stands in for the package that installs tools. The emulated Python uses those of the host."""
