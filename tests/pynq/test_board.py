@@ -22,7 +22,7 @@ from pynq import PL, Interrupt, Overlay
 import aesha3
 import reference
 from aesha3 import DeviceError, profiles, self_test
-from aesha3.board import backend, changes, fabric
+from aesha3.board import backend, changes, fabric, record
 from aesha3.Cipher import AES
 from aesha3.cli import main
 from aesha3.driver import dma
@@ -420,6 +420,7 @@ def test_syncs_stop_only_if_both_channels_are_coherent(board, channels):
     AES.new(KEY, AES.MODE_CTR, nonce=b"").encrypt(buffer, output=buffer)
     assert buffer.tobytes() == reference.ctr(KEY, b"\xa5" * len(buffer))
     assert dev.backend.coherent == (board.synced == before) == (len(channels) == 2)
+    assert f"coherent={dev.backend.coherent:d}\n" in record.path().read_text()
 
 
 def test_a_dma_on_another_port_is_synced_untested(board, design):

@@ -36,7 +36,6 @@ def write(instance: Instance, fingerprint: str, pynq_record: Path, *, coherent: 
         "dma": hex(dma.address),
         "dma_length_bits": dma.length_bits,
         "dma_address_bits": dma.address_bits,
-        "dma_bytes_a_microsecond": round(instance.dma_rate / 1e6),
         "coherent": int(coherent),
     }
     text = "".join(f"{name}={value}\n" for name, value in fields.items())

@@ -12,7 +12,9 @@
 enum { BUFFER_SIZE = 3 * 68 * 1024 };
 
 /* Microseconds. */
-enum { WAKING = 100, SPINNING = 500, LONGEST_NAP = 1000 };
+enum { SPINNING = 500, LONGEST_NAP = 1000 };
+
+enum { ACCESSES_A_CHECK = 64 }; /* more than a short call makes */
 
 typedef struct {
   linux_lock lock;
@@ -20,11 +22,21 @@ typedef struct {
   linux_buffer buffer;
   uintptr_t registers, dma;
   void *window_buffer; /* in place of `buffer`, with no DMA */
-  unsigned generation;
+  unsigned generation, unchecked_accesses;
   uint32_t library_session;
-  bool has_session, has_lost_sync;
+  bool has_session, has_lost_sync, has_lost_design;
   linux_reason why;
 } board;
+
+/* pynq's own loads take no turn, so a long call keeps looking. Once the design has gone, writes are
+ * dropped and reads give all ones, which the library takes for a fault. */
+static bool may_use_bus(board *b) {
+  if (++b->unchecked_accesses > ACCESSES_A_CHECK && !b->has_lost_design) {
+    b->unchecked_accesses = 0;
+    b->has_lost_design = !aesha3_linux_design_confirm(&b->design, &b->why);
+  }
+  return !b->has_lost_design;
+}
 
 /* Sessions. The library chooses any, as if it were alone. On a shared board only the lock's is safe
  * from reuse, so the IP is given that one, and the library is shown its own. */
@@ -36,7 +48,7 @@ typedef struct {
 
 static uint32_t read_word(void *self, uintptr_t address) {
   board *b = self;
-  const uint32_t word = aesha3_linux_read(address);
+  const uint32_t word = may_use_bus(b) ? aesha3_linux_read(address) : UINT32_MAX;
   if (address != b->registers + AESHA3_REG_STATUS) return word;
   b->has_session = SESSION_IN(STATUS, word) == b->lock.session;
   return WITH_SESSION(STATUS, word, b->has_session && !b->has_lost_sync ? b->library_session : 0);
@@ -46,7 +58,7 @@ static uint32_t read_word(void *self, uintptr_t address) {
  * would otherwise find its session intact, and the DMA halted. */
 static void take_over(board *b) {
   read_word(b, b->registers + AESHA3_REG_STATUS);
-  if (b->has_session) return;
+  if (b->has_session || !may_use_bus(b)) return;
   aesha3_linux_write(b->registers + AESHA3_REG_RESET,
                      WITH_SESSION(RESET, AESHA3_RESET_WINDOW_MASK, b->lock.session));
   b->library_session = 0;
@@ -60,7 +72,7 @@ static void write_word(void *self, uintptr_t address, uint32_t word) {
     b->library_session = SESSION_IN(RESET, word);
     word = WITH_SESSION(RESET, word, b->lock.session);
   }
-  aesha3_linux_write(address, word);
+  if (may_use_bus(b)) aesha3_linux_write(address, word);
 }
 
 /* Memory. */
@@ -107,15 +119,12 @@ static uint32_t ticks(void *self) {
   return (uint32_t)aesha3_linux_now();
 }
 
-/* Sleeps for as long as the transfer must take at the least, then spins, and then naps. */
+/* Most transfers through this buffer end sooner than a sleep would. */
 static void rest(void *self, size_t size, uint32_t waited) {
-  const board *b = self;
-  const int64_t left = (int64_t)(size / (size_t)b->design.dma_bytes_a_microsecond) - waited;
-  if (left > 2 * WAKING) {
-    aesha3_linux_sleep(left - WAKING);
-  } else if (left < -SPINNING) {
-    aesha3_linux_sleep(waited / 8 < LONGEST_NAP ? waited / 8 : LONGEST_NAP);
-  }
+  (void)size;
+  if (waited < SPINNING) return;
+  aesha3_linux_sleep(waited / 8 < LONGEST_NAP ? waited / 8 : LONGEST_NAP);
+  ((board *)self)->unchecked_accesses = ACCESSES_A_CHECK;
 }
 
 /* Turns. */
@@ -129,7 +138,8 @@ static aesha3_error acquire(void *self) {
       !aesha3_linux_lock_take(&b->lock, &b->why)) {
     return AESHA3_ERROR_UNAVAILABLE;
   }
-  b->has_session = false;
+  b->has_session = b->has_lost_design = false;
+  b->unchecked_accesses = 0;
   if (aesha3_linux_design_confirm(&b->design, &b->why)) return AESHA3_OK;
   aesha3_linux_lock_give(&b->lock);
   return AESHA3_ERROR_UNAVAILABLE;

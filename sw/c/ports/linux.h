@@ -67,7 +67,7 @@ void aesha3_linux_lock_close(linux_lock *lock);
 
 typedef struct {
   uint64_t registers, dma; /* physical addresses; `dma` is 0 if there is none */
-  uint64_t dma_length_bits, dma_address_bits, dma_bytes_a_microsecond, coherent;
+  uint64_t dma_length_bits, dma_address_bits, coherent;
   char fingerprint[129];
   char pynq_record[PATH_MAX];
   int changes; /* inotify's, or -1 */

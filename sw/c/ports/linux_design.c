@@ -67,11 +67,10 @@ static bool parse(linux_design *design, const char *text, linux_reason *why) {
       take_number(&text, "dma", INT64_MAX, &design->dma) &&
       take_number(&text, "dma_length_bits", 26, &design->dma_length_bits) &&
       take_number(&text, "dma_address_bits", 64, &design->dma_address_bits) &&
-      take_number(&text, "dma_bytes_a_microsecond", UINT32_MAX, &design->dma_bytes_a_microsecond) &&
       take_number(&text, "coherent", 1, &design->coherent) && !*text;
   if (format != FORMAT) return aesha3_linux_refuse(why, RECORD " is another release's" ADVICE);
-  if (is_whole && design->pynq_record[0] == '/' && design->dma_bytes_a_microsecond &&
-      design->registers && (design->registers | design->dma) % 4 == 0) {
+  if (is_whole && design->pynq_record[0] == '/' && design->registers &&
+      (design->registers | design->dma) % 4 == 0) {
     return true;
   }
   return aesha3_linux_refuse(why, RECORD " is damaged" ADVICE);
