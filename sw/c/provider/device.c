@@ -1,0 +1,103 @@
+/* The process's one device. The library wipes its buffers after each call, and the IP wipes itself
+ * after each batch, so nothing here needs to run at exit. */
+
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "aesha3_host.h"
+#include "provider.h"
+
+static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+static aesha3_device device;
+static bool is_open;
+static char why_closed[256];
+static uint32_t algorithms; /* what it had at first, and so what is offered */
+static uint64_t cycles_before;
+
+static void lock(void) { pthread_mutex_lock(&mutex); }
+static void unlock(void) { pthread_mutex_unlock(&mutex); }
+
+/* A context holds all of its message's state, so it carries on with the child's own device. */
+static void drop_parents(void) {
+  aesha3_forget(&device);
+  ledger_forget();
+  is_open = false;
+  unlock();
+}
+
+static bool open_device(void) {
+  const char *simulator = secure_getenv("AESHA3_SIMULATOR");
+  const aesha3_error error =
+      simulator && *simulator
+          ? aesha3_open_simulator(&device, simulator, why_closed, sizeof why_closed)
+          : aesha3_open_linux(&device, why_closed, sizeof why_closed);
+  is_open = error == AESHA3_OK;
+  ledger_open();
+  if (!is_open) ledger_explain(why_closed);
+  return is_open;
+}
+
+static void open_first(void) {
+  if (!open_device()) return;
+  for (uint32_t bit = 1; bit; bit <<= 1) algorithms |= aesha3_has(&device, bit) ? bit : 0;
+  /* After the port's handlers, so that a fork takes our lock before the port's, as a call does. */
+  pthread_atfork(lock, unlock, drop_parents);
+}
+
+bool device_has(uint32_t needs) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, open_first);
+  return (algorithms & needs) == needs;
+}
+
+aesha3_device *device_take(context *user) {
+  if (!context_is_whole(user)) return NULL;
+  lock();
+  if (!is_open && !open_device()) {
+    char why[sizeof why_closed];
+    memcpy(why, why_closed, sizeof why);
+    unlock();
+    user->is_lost = true;
+    fail(user->owner, "%s", why);
+    return NULL;
+  }
+  if (ledger_is_open()) cycles_before = aesha3_busy_cycles(&device);
+  return &device;
+}
+
+static void count(context *user, size_t size) {
+  const uint64_t now = aesha3_busy_cycles(&device);
+  const uint64_t cycles = now > cycles_before ? now - cycles_before : 0;
+  ledger_add(user->algorithm, &(totals){1, size, cycles > 0, cycles, user->is_new});
+  user->is_new = false;
+}
+
+void device_count(const context *user, size_t size) {
+  lock();
+  if (ledger_is_open()) ledger_add(user->algorithm, &(totals){.bytes = size});
+  unlock();
+}
+
+static bool is_transfer_fault(aesha3_error error) {
+  return error == AESHA3_ERROR_TIMEOUT || error == AESHA3_ERROR_DMA ||
+         error == AESHA3_ERROR_REFUSED || error == AESHA3_ERROR_DISTURBED;
+}
+
+bool device_give(context *user, aesha3_error error, size_t size) {
+  if (error == AESHA3_OK || error == AESHA3_ERROR_TAG) {
+    if (ledger_is_open()) count(user, size);
+    unlock();
+    return error == AESHA3_OK;
+  }
+  char registers[64] = "";
+  if (is_transfer_fault(error)) {
+    snprintf(registers, sizeof registers, " (status %#x, DMA send %#x, receive %#x)",
+             device.failure.status, device.failure.send_status, device.failure.receive_status);
+  }
+  unlock(); /* first, since OpenSSL takes locks of its own to raise an error */
+  if (error == AESHA3_ERROR_STATE) return refuse(user->owner, PROV_R_INVALID_STATE);
+  if (error == AESHA3_ERROR_ARGUMENT) return refuse(user->owner, PROV_R_INVALID_DATA);
+  user->is_lost = true;
+  return fail(user->owner, "%s%s", aesha3_error_text(error), registers);
+}
