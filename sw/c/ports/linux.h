@@ -36,7 +36,7 @@ void aesha3_linux_sleep(int64_t microseconds);
 
 /* linux_fork.c: descriptors that a forked child must not share. */
 
-/* Changes in the child of each fork, from the first `aesha3_linux_keep_private` on. */
+/* Changes in the child of each fork. */
 unsigned aesha3_linux_generation(void);
 
 /* From now on a child finds an inert descriptor at this number, and `exec` closes it. */

@@ -34,7 +34,10 @@ static void cut_off_child(void) {
   unlock_files();
 }
 
-static void watch_forks(void) { pthread_atfork(lock_files, unlock_files, cut_off_child); }
+/* Before the program's own handlers, so that a fork takes the program's locks before ours. */
+__attribute__((constructor)) static void watch_forks(void) {
+  pthread_atfork(lock_files, unlock_files, cut_off_child);
+}
 
 /* Changes the state of one entry, which is `file`'s if it is in use. Returns its file, or -1. */
 static int change(unsigned from, unsigned to, int file) {
@@ -53,8 +56,6 @@ static int change(unsigned from, unsigned to, int file) {
 unsigned aesha3_linux_generation(void) { return generation; }
 
 bool aesha3_linux_keep_private(int file, linux_reason *why) {
-  static pthread_once_t once = PTHREAD_ONCE_INIT;
-  pthread_once(&once, watch_forks);
   fcntl(file, F_SETFD, FD_CLOEXEC);
   return change(FREE, IN_USE, file) >= 0 ||
          aesha3_linux_refuse(why, "this process has the board open too many times");

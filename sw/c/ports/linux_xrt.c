@@ -13,6 +13,8 @@
 
 #include "linux_xrt.h"
 
+#define OWN_FILES "/proc/self/fd/"
+
 enum { MOST_CONNECTIONS = 256 };
 
 struct linux_xrt {
@@ -28,28 +30,29 @@ static void note_end(void) { has_ended = true; }
 
 bool aesha3_linux_xrt_has_ended(void) { return has_ended; }
 
-static bool find(void *library, const char *name, void *pointer, linux_reason *why) {
+static bool find(void *library, const char *name, void *pointer) {
   void *function = dlsym(library, name);
   memcpy(pointer, &function, sizeof function);
-  return function || aesha3_linux_refuse(why, LINUX_XRT_LIBRARY " lacks %s", name);
+  return function != NULL;
 }
 
 static bool load(struct linux_xrt *xrt, linux_reason *why) {
   void *library = dlopen(LINUX_XRT_LIBRARY, RTLD_NOW); /* never closed: XRT has threads */
-  if (!library) return aesha3_linux_refuse(why, "cannot load XRT: %s", dlerror());
-#define FIND(result, name, parameters) &&find(library, #name, &xrt->name, why)
-  return true LINUX_XRT_FUNCTIONS(FIND);
+#define FIND(result, name, parameters) &&find(library, #name, &xrt->name)
+  if (library LINUX_XRT_FUNCTIONS(FIND)) return true;
+  aesha3_linux_refuse(why, "cannot load XRT: %s", dlerror());
+  return false;
 }
 
 /* Lists this process's descriptors of /dev/dri, where XRT's kernel driver is. */
 static size_t list_connections(int files[MOST_CONNECTIONS]) {
   size_t count = 0;
-  DIR *folder = opendir("/proc/self/fd");
+  DIR *folder = opendir(OWN_FILES);
   if (!folder) return 0;
   for (const struct dirent *entry; count < MOST_CONNECTIONS && (entry = readdir(folder));) {
-    char path[PATH_MAX] = "";
-    if (readlinkat(dirfd(folder), entry->d_name, path, sizeof path - 1) > 0 &&
-        strstr(path, "/dev/dri/")) {
+    char link[sizeof OWN_FILES + sizeof entry->d_name], path[PATH_MAX] = "";
+    strcat(strcpy(link, OWN_FILES), entry->d_name);
+    if (readlink(link, path, sizeof path - 1) > 0 && strstr(path, "/dev/dri/")) {
       files[count++] = atoi(entry->d_name);
     }
   }
@@ -69,7 +72,7 @@ static bool connect_privately(struct linux_xrt *xrt, linux_reason *why) {
     while (same < old && before[same] != after[i]) ++same;
     if (same == old) return aesha3_linux_keep_private(xrt->connection = after[i], why);
   }
-  return aesha3_linux_refuse(why, "cannot find XRT's descriptor in /proc/self/fd");
+  return aesha3_linux_refuse(why, "cannot find XRT's descriptor in " OWN_FILES);
 }
 
 static bool allocate(linux_buffer *buffer, linux_reason *why) {
