@@ -16,6 +16,7 @@ import vitis  # type: ignore[import-not-found]
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
 PROCESSORS = {"pynq-z2": "ps7_cortexa9_0", "zcu104": "psu_cortexa53_0"}
+PARTS = ("baremetal/app", "c/include", "c/jobs", "c/driver", "c/ports/baremetal")
 PLATFORM, DOMAIN, APP = "aesha3_platform", "standalone_domain", "aesha3_app"
 
 
@@ -56,7 +57,7 @@ def build(profile: str, folder: str = "") -> None:
         # Vitis sees only copies, so the checkout's own path may have spaces.
         inputs = workspace / "inputs"
         inputs.mkdir()
-        sources = sorted([*HERE.glob("app/*.[ch]"), *HERE.glob("driver/*.[ch]")])
+        sources = sorted(file for part in PARTS for file in (ROOT / "sw" / part).glob("*.[ch]"))
         for file in (xsa, *sources):
             shutil.copy(file, inputs)
 

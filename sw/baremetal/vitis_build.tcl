@@ -37,7 +37,9 @@ proc build {here profile {workspace ""}} {
     set inputs $workspace/inputs
     file mkdir $inputs/src
     file copy $xsa $inputs
-    file copy {*}[glob -directory $here {{app,driver}/*.[ch]}] $inputs/src
+    foreach part {baremetal/app c/include c/jobs c/driver c/ports/baremetal} {
+        file copy {*}[glob -directory $root/sw/$part {*.[ch]}] $inputs/src
+    }
 
     setws $workspace
     platform create -name aesha3_platform -hw $inputs/aesha3.xsa \

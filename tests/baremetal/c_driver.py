@@ -15,7 +15,7 @@ TIMEOUT_TICKS = 20_000
 Error = IntEnum(
     "Error",
     "OK ARGUMENT STATE COUNTER IDENTITY VERSION TIMEOUT DMA REFUSED DISTURBED UNSUPPORTED "
-    "TAG LENGTH",
+    "TAG LENGTH UNAVAILABLE",
     start=0,
 )
 
@@ -37,6 +37,7 @@ class Config(ctypes.Structure):
         ("dma_length_bits", c_uint),
         ("buffer", c_size_t),
         ("buffer_size", c_size_t),
+        ("port", c_void_p),
     )
 
 

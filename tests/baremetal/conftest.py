@@ -10,7 +10,7 @@ def library(tmp_path_factory):
     import toolchain
 
     path = tmp_path_factory.mktemp("driver") / "driver.so"
-    sources = [s for s in toolchain.SOURCES if s.parent.name == "driver" and "zynq" not in s.name]
+    sources = [*toolchain.PORTABLE, toolchain.LIBRARY / "ports/baremetal/aesha3_platform.c"]
     checks = ["-fsanitize=undefined", "-fsanitize-undefined-trap-on-error"]
     options = [*toolchain.OPTIONS, *checks, "-shared", "-fPIC", "-o", path]
     toolchain.beside_verilator("cc").run([*options, *sources, toolchain.HERE / "hooks.c"])

@@ -5,7 +5,8 @@
 
 const size_t device_size = sizeof(aesha3_device), ctr_size = sizeof(aesha3_ctr),
              cbc_size = sizeof(aesha3_cbc), gcm_size = sizeof(aesha3_gcm),
-             hash_size = sizeof(aesha3_hash);
+             hash_size = sizeof(aesha3_hash), cfb_size = sizeof(aesha3_cfb),
+             ofb_size = sizeof(aesha3_ofb), cbc_mac_size = sizeof(aesha3_cbc_mac);
 
 const size_t progress_offset = offsetof(aesha3_device, progress);
 

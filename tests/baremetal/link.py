@@ -25,7 +25,7 @@ def link(bsp: Path, script: Path) -> None:
     if not script.is_file():
         sys.exit("LSCRIPT must be an application's linker script")
     flow = ["-DSDT"] if (bsp / "lib/libxilstandalone.a").exists() else []
-    includes = ["-I", toolchain.BAREMETAL / "driver", "-isystem", bsp / "include"]
+    includes = ["-I", toolchain.LIBRARY / "include", "-isystem", bsp / "include"]
     options = [*CPU, *flow, "-O2", *toolchain.WARNINGS, *includes]
     libraries = ["-Wl,--start-group", *sorted(bsp.glob("lib/*.a")), "-lgcc", "-lc"]
     # The BSP's own start-up code takes the place of crt0.

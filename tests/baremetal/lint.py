@@ -1,4 +1,4 @@
-"""Check the format of all C and C++, analyse sw/baremetal, and compile hw/sim with warnings on."""
+"""Check the format of all C and C++, analyse the C library, and compile hw/sim with warnings on."""
 
 import sys
 import tempfile
@@ -14,16 +14,17 @@ SIMULATOR = toolchain.ROOT / "hw/sim"
 
 
 def check_format():
-    folders = (toolchain.BAREMETAL, SIMULATOR, toolchain.HERE)
+    folders = (toolchain.BAREMETAL, toolchain.LIBRARY, SIMULATOR, toolchain.HERE)
     files = [f for top in folders for f in top.rglob("*") if f.suffix in {".c", ".cpp", ".h"}]
     action = ["-i"] if "--fix" in sys.argv else ["--dry-run", "--Werror"]
     tools.find("clang-format-21").run([*action, *files])
 
 
-def analyse_baremetal(scratch):
+def analyse_library(scratch):
     analyser = ["--analyze", "-Xclang", "-analyzer-werror"]
     options = [*toolchain.OPTIONS, *toolchain.CPUS["cortex-a9"]]
     tools.find("clang-21").run([*analyser, *options, *toolchain.SOURCES], cwd=scratch)
+    toolchain.beside_verilator("cc").run([*toolchain.OPTIONS, "-fsyntax-only", *toolchain.HOSTED])
 
 
 def compile_simulator(scratch):
@@ -40,7 +41,7 @@ if __name__ == "__main__":
     try:
         with tempfile.TemporaryDirectory() as folder:
             check_format()
-            analyse_baremetal(folder)
+            analyse_library(folder)
             compile_simulator(folder)
     except ToolError as error:
         sys.exit(str(error))

@@ -138,7 +138,7 @@ def test_bad_calls_never_reach_the_hardware(plain):
             ("ctr_crypt", device, None, text, text, 1),
             ("ctr_crypt", device, ctr, text, None, 1),
             ("hash_init", plain.new("hash"), 0),
-            ("hash_init", plain.new("hash"), 7),
+            ("hash_init", plain.new("hash"), 9),
             ("hash_update", device, sha3, None, 1),
             ("hash_final", device, sha3, text, 31),
             ("shake_read", device, sha3, text, 32),

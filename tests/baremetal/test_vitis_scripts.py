@@ -19,6 +19,7 @@ class Checkout:
         self.root = folder
         self.script = folder / f"sw/baremetal/vitis_build.{flow}"
         shutil.copytree(toolchain.BAREMETAL, self.script.parent)
+        shutil.copytree(toolchain.LIBRARY, folder / "sw/c")
         for name in profiles.names():
             (folder / "overlays" / name).mkdir(parents=True)
             (folder / "overlays" / name / "aesha3.xsa").touch()
@@ -60,7 +61,8 @@ def test_every_profile_builds_every_source(checkout, profile):
     assert (done.returncode, done.stderr) == (0, "")
     assert done.stdout == f"Built {next(workspace.rglob('*.elf'))}\n"
     cpu = {"pynq-z2": "ps7_cortexa9_0", "zcu104": "psu_cortexa53_0"}[profiles.load(profile).board]
-    sources = [f"source {path.name}" for path in toolchain.BAREMETAL.rglob("*.[ch]")]
+    folders = {toolchain.LIBRARY / "include", *(path.parent for path in toolchain.SOURCES)}
+    sources = [f"source {path.name}" for folder in folders for path in folder.glob("*.[ch]")]
     expected = [f"processor {cpu}", "optimisation -O2", *sources]
     assert sorted((workspace / "record").read_text().splitlines()) == sorted(expected)
 

@@ -8,13 +8,17 @@ from aesha3 import tools
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
 BAREMETAL = ROOT / "sw/baremetal"
-SOURCES = sorted(BAREMETAL.glob("*/*.c"))
+LIBRARY = ROOT / "sw/c"
+PORTABLE = sorted([*LIBRARY.glob("jobs/*.c"), *LIBRARY.glob("driver/*.c")])
+HOSTED = [LIBRARY / "ports/host.c", LIBRARY / "ports/simulator.c"]
+SOURCES = [*PORTABLE, *sorted([*LIBRARY.glob("ports/baremetal/*.c"), *BAREMETAL.glob("app/*.c")])]
+"""Those of the bare-metal application."""
 
 WARNINGS = ["-Wall", "-Wextra", "-Werror"]
 OPTIONS = [
     *("-std=c11", "-O2", *WARNINGS, "-Wpedantic", "-Wconversion", "-Wshadow", "-Wcast-qual"),
     *("-Wvla", "-Wundef", "-Wstrict-prototypes", "-Wmissing-prototypes"),
-    *("-I", BAREMETAL / "driver", "-I", HERE / "bsp"),
+    *("-I", LIBRARY / "include", "-I", HERE / "bsp"),
 ]
 _FREESTANDING = ["-ffreestanding", "-nostdlibinc", "-isystem", HERE / "libc"]
 CPUS = {

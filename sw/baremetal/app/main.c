@@ -31,7 +31,11 @@ bool app_succeeded(const aesha3_device *device, const char *what, aesha3_error e
 }
 
 static bool run(const char *title, uintptr_t dma, bool (*work)(aesha3_device *)) {
-  const aesha3_config config = {APP_REGISTERS, dma, APP_DMA_LENGTH_BITS, buffer, sizeof buffer};
+  const aesha3_config config = {.registers = APP_REGISTERS,
+                                .dma = dma,
+                                .dma_length_bits = APP_DMA_LENGTH_BITS,
+                                .buffer = buffer,
+                                .buffer_size = sizeof buffer};
   aesha3_device device;
   xil_printf("%s, through the %s\r\n", title, dma ? "DMA" : "register window");
   const aesha3_error error = aesha3_open(&device, &config);

@@ -1,4 +1,4 @@
-/* The IP's own registers: identity, reset, status and counters. */
+/* The IP's own registers: identity, reset and status. Also the deadline of every wait. */
 
 #include "aesha3_internal.h"
 
@@ -17,11 +17,11 @@ aesha3_error aesha3_core_reset(aesha3_device *device) {
   const bool window = !device->dma;
   device->healthy_status = PUT(STATUS_SESSION, session) | PUT(STATUS_WINDOW, window);
   write_register(device, AESHA3_REG_RESET, PUT(RESET_SESSION, session) | PUT(RESET_WINDOW, window));
-  for (const uint32_t since = aesha3_platform_ticks();;) {
-    const bool overdue = is_overdue(device, since);
-    if (!GET(STATUS_WIPING, read_register(device, AESHA3_REG_STATUS))) return AESHA3_OK;
-    if (overdue) return AESHA3_ERROR_TIMEOUT;
+  aesha3_wait wait = {0};
+  while (GET(STATUS_WIPING, read_register(device, AESHA3_REG_STATUS))) {
+    TRY(aesha3_keep_waiting(device, &wait, 0));
   }
+  return AESHA3_OK;
 }
 
 aesha3_error aesha3_core_check(const aesha3_device *device) {
@@ -31,8 +31,12 @@ aesha3_error aesha3_core_check(const aesha3_device *device) {
   return changes & ~MASK(STATUS_FAULT) ? AESHA3_ERROR_DISTURBED : AESHA3_ERROR_REFUSED;
 }
 
-uint64_t aesha3_busy_cycles(const aesha3_device *device) {
-  if (check_open(device) != AESHA3_OK) return 0;
-  const uint64_t high = read_register(device, AESHA3_REG_BUSY_HIGH);
-  return high << 32 | read_register(device, AESHA3_REG_BUSY_LOW);
+aesha3_error aesha3_keep_waiting(const aesha3_device *device, aesha3_wait *wait, size_t size) {
+  if (wait->overdue) return AESHA3_ERROR_TIMEOUT;
+  const aesha3_port *port = &device->port;
+  const uint32_t now = port->ticks(port->self);
+  if (!wait->started) *wait = (aesha3_wait){.started = true, .since = now};
+  wait->overdue = now - wait->since > device->timeout_ticks;
+  if (port->pause) port->pause(port->self, size, now - wait->since);
+  return AESHA3_OK;
 }

@@ -8,40 +8,40 @@ enum { RUN = 0x1, RESET = 0x4 };
 enum { HALTED = 0x1, IDLE = 0x2, ERRORS = 0x70 };
 
 static uint32_t read_dma(const aesha3_device *device, uint32_t channel, uint32_t offset) {
-  return aesha3_platform_read(device->dma + channel + offset);
+  return device->port.read(device->port.self, device->dma + channel + offset);
 }
 
 static void write_dma(const aesha3_device *device, uint32_t channel, uint32_t offset,
                       uint32_t value) {
-  aesha3_platform_write(device->dma + channel + offset, value);
+  device->port.write(device->port.self, device->dma + channel + offset, value);
 }
 
 static aesha3_error await_clear(const aesha3_device *device, uint32_t channel, uint32_t offset,
                                 uint32_t bit) {
-  for (const uint32_t since = aesha3_platform_ticks();;) {
-    const bool overdue = is_overdue(device, since);
-    if (!(read_dma(device, channel, offset) & bit)) return AESHA3_OK;
-    if (overdue) return AESHA3_ERROR_TIMEOUT;
-  }
+  aesha3_wait wait = {0};
+  while (read_dma(device, channel, offset) & bit) TRY(aesha3_keep_waiting(device, &wait, 0));
+  return AESHA3_OK;
 }
 
 static aesha3_error await_idle(const aesha3_device *device, uint32_t channel) {
   const uint32_t other = channel == SEND ? RECEIVE : SEND;
-  for (const uint32_t since = aesha3_platform_ticks();;) {
-    const bool overdue = is_overdue(device, since);
+  const bool by_results = channel == RECEIVE && device->results_size > device->sending;
+  const size_t size = by_results ? device->results_size : device->sending;
+  for (aesha3_wait wait = {0};;) {
     const uint32_t status = read_dma(device, channel, STATUS);
     if ((status & (HALTED | IDLE | ERRORS)) == IDLE) return AESHA3_OK;
     const bool failed = (status | read_dma(device, other, STATUS)) & (HALTED | ERRORS);
-    if (failed || overdue) {
+    const aesha3_error error = failed ? AESHA3_ERROR_DMA : aesha3_keep_waiting(device, &wait, size);
+    if (error != AESHA3_OK) {
       TRY(aesha3_core_check(device)); /* the IP may be the cause */
-      return failed ? AESHA3_ERROR_DMA : AESHA3_ERROR_TIMEOUT;
+      return error;
     }
   }
 }
 
 static void start(const aesha3_device *device, uint32_t channel, const void *memory, size_t size) {
   uint32_t address;
-  aesha3_platform_dma_address(memory, size, &address); /* the batch has checked its reach */
+  device->port.dma_address(device->port.self, memory, size, &address); /* known to be in reach */
   write_dma(device, channel, ADDRESS, address);
   write_dma(device, channel, LENGTH, (uint32_t)size);
 }
@@ -66,15 +66,16 @@ static aesha3_error dma_reset(aesha3_device *device) {
   return await_clear(device, RECEIVE, STATUS, HALTED);
 }
 
-static void dma_receive(aesha3_device *device) {
-  device->sending = false;
-  start(device, RECEIVE, device->results, device->results_size);
+static void dma_receive(aesha3_device *device, uint8_t *results, size_t size) {
+  device->results = results;
+  device->results_size = size;
+  device->sending = 0;
+  start(device, RECEIVE, results, size);
 }
 
 static aesha3_error dma_send(aesha3_device *device, const uint8_t *jobs, size_t size) {
-  aesha3_platform_flush(jobs, size);
   if (device->sending) TRY(await_idle(device, SEND));
-  device->sending = true;
+  device->sending = size;
   start(device, SEND, jobs, size);
   return AESHA3_OK;
 }
@@ -85,7 +86,7 @@ static aesha3_error dma_finish(aesha3_device *device) {
   TRY(await_idle(device, SEND));
   TRY(aesha3_core_check(device));
   if (read_dma(device, RECEIVE, LENGTH) != device->results_size) return AESHA3_ERROR_DMA;
-  aesha3_platform_invalidate(device->results, round_up(device->results_size, AESHA3_ALIGNMENT));
+  device->port.invalidate(device->port.self, device->results, round_up(device->results_size, LINE));
   return AESHA3_OK;
 }
 

@@ -1,19 +1,11 @@
-/* What the driver's files share. Algorithms write jobs into a batch, and a link carries it. */
+/* What the driver's files share. A public call checks its arguments and gives its jobs to the
+ * stream or to an exchange. Those move them through the buffer, and a link carries them to the IP.
+ */
 
 #ifndef AESHA3_INTERNAL_H
 #define AESHA3_INTERNAL_H
 
-#include "aesha3.h"
-#include "aesha3_layout.h"
-#include "aesha3_platform.h"
-
-_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "job headers are built as native words");
-
-#define MASK(field) AESHA3_##field##_MASK
-#define GET(field, word) (((word) & MASK(field)) >> AESHA3_##field##_SHIFT)
-#define PUT(field, value) ((uint32_t)(value) << AESHA3_##field##_SHIFT & MASK(field))
-#define SET(header, field, value) \
-  ((header).words[AESHA3_HEADER_##field##_WORD] |= PUT(HEADER_##field, value))
+#include "aesha3_jobs.h"
 
 #define TRY(call)                                 \
   do {                                            \
@@ -21,33 +13,26 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "job headers are built
     if (try_error != AESHA3_OK) return try_error; \
   } while (0)
 
-#define UNIT 16u /* every field of a job or result is padded to this */
+#define LINE ((size_t)AESHA3_ALIGNMENT)
 
-typedef struct {
-  uint32_t words[UNIT / 4];
-} aesha3_header;
+/* The port. */
 
-static inline size_t smaller(size_t a, size_t b) { return a < b ? a : b; }
-static inline size_t round_up(size_t size, size_t step) { return (size + step - 1) / step * step; }
+/* What a configuration without one gets: the platform on bare metal, and otherwise null. */
+extern const aesha3_port *const aesha3_default_port;
 
 static inline uint32_t read_register(const aesha3_device *device, uint32_t offset) {
-  return aesha3_platform_read(device->registers + offset);
+  return device->port.read(device->port.self, device->registers + offset);
 }
 
 static inline void write_register(const aesha3_device *device, uint32_t offset, uint32_t value) {
-  aesha3_platform_write(device->registers + offset, value);
+  device->port.write(device->port.self, device->registers + offset, value);
 }
 
-/* Ask before the poll that it judges, so that a long interrupt is not taken for a time-out. */
-static inline bool is_overdue(const aesha3_device *device, uint32_t since) {
-  return aesha3_platform_ticks() - since > device->timeout_ticks;
+static inline void flush(const aesha3_device *device, const void *memory, size_t size) {
+  if (device->dma) device->port.flush(device->port.self, memory, size);
 }
 
-static inline void clear_progress(aesha3_device *device) {
-  if (device) device->progress.completed = device->progress.spoiled = 0;
-}
-
-/* aesha3_core.c: the IP's own registers. */
+/* aesha3_core.c: the IP's own registers, and waiting. */
 
 aesha3_error aesha3_core_identify(const aesha3_device *device);
 aesha3_error aesha3_core_reset(aesha3_device *device);
@@ -55,13 +40,23 @@ aesha3_error aesha3_core_reset(aesha3_device *device);
 /* Tells, in one read, whether anything has failed, reset or replaced the IP since its reset. */
 aesha3_error aesha3_core_check(const aesha3_device *device);
 
-/* aesha3_dma.c and aesha3_window.c. Sizes are whole units, and at most `area_size`. */
+/* Starts as zeros. */
+typedef struct {
+  bool started, overdue;
+  uint32_t since;
+} aesha3_wait;
+
+/* Call it after each poll that fails. It gives up only if the time had run out before that poll, so
+ * that a long interrupt is not taken for a time-out. `size` is for the port's `pause`. */
+aesha3_error aesha3_keep_waiting(const aesha3_device *device, aesha3_wait *wait, size_t size);
+
+/* aesha3_dma.c and aesha3_window.c. Sizes are whole units, and at most 1.5 times `area_size`. */
 
 struct aesha3_link {
   aesha3_error (*reset)(aesha3_device *device);
-  /* Prepares to fill `device->results`. */
-  void (*receive)(aesha3_device *device);
-  /* On return, every earlier send has finished with its memory. */
+  /* Starts a batch, whose results must have no dirty cache line. */
+  void (*receive)(aesha3_device *device, uint8_t *results, size_t size);
+  /* Takes flushed jobs. On return, every earlier send has finished with its memory. */
   aesha3_error (*send)(aesha3_device *device, const uint8_t *jobs, size_t size);
   aesha3_error (*finish)(aesha3_device *device);
 };
@@ -70,39 +65,74 @@ extern const struct aesha3_link aesha3_dma_link, aesha3_window_link;
 
 void aesha3_dma_record_failure(aesha3_device *device);
 
-/* aesha3_batch.c. After an error the steps do nothing, and `aesha3_batch_end` returns it. */
+/* aesha3_device.c. Between batches the buffer is zero, with no dirty cache line. */
+
+/* Takes the device and makes sure that it is healthy, unless this public call already has. */
+aesha3_error aesha3_enter(aesha3_device *device);
+
+/* Ends a public call, on a device that may be null or closed, and returns `error`. */
+aesha3_error aesha3_leave(aesha3_device *device, aesha3_error error);
+
+/* Records a failed batch's registers, and resets the hardware. */
+void aesha3_abandon(aesha3_device *device);
+
+/* Zeroes a part of the buffer, in memory as well as in the cache. */
+void aesha3_wipe_buffer(const aesha3_device *device, uint8_t *start, size_t size);
+
+/* Tells whether the caller's memory should go to the DMA with no copy. */
+bool aesha3_goes_direct(const aesha3_device *device, const void *memory, size_t size);
+
+/* Gives how much of `size` bytes to copy at a time: whole cache lines, and at most `area_size`. */
+size_t aesha3_copy_step(const aesha3_device *device, size_t size);
+
+/* aesha3_exchange.c: one batch of any jobs, whose results fit in `area_size`. */
 
 typedef struct {
-  void *data;
-  size_t size;
-} aesha3_result;
+  aesha3_device *device;
+  aesha3_error error;
+  uint8_t *results;
+  uint8_t *staging, *spare; /* each of `step` bytes */
+  size_t step, staged;
+  size_t used; /* of the buffer, from its start */
+} aesha3_exchange;
 
-/* `results` are where the fields of the batch's output go. Padded, they fit in `area_size`.
- * The batch may borrow `spare` bytes after the first field, which must be no input of its own. */
-void aesha3_batch_begin(aesha3_device *device, const aesha3_result *results, size_t count,
-                        size_t spare);
+/* Unless this fails, `aesha3_exchange_end` must follow. `size` is about that of the jobs. Results
+ * go straight to `output` if it is not null and suits the DMA; `results` tells where they are. */
+aesha3_error aesha3_exchange_begin(aesha3_exchange *exchange, aesha3_device *device, size_t size,
+                                   void *output, size_t results_size);
 
-/* Adds a header or a field, of any size, and pads it. */
-void aesha3_batch_put(aesha3_device *device, const void *field, size_t size);
+/* Gives room for the next `size` bytes of the jobs: whole units, and at most `step`. */
+uint8_t *aesha3_exchange_reserve(aesha3_exchange *exchange, size_t size);
 
-/* Takes the same `results`. Wipes the buffer, and on an error resets the hardware. */
-aesha3_error aesha3_batch_end(aesha3_device *device, const aesha3_result *results, size_t count);
+/* Adds a field of any size, and pads it. */
+void aesha3_exchange_put(aesha3_exchange *exchange, const void *field, size_t size);
 
-/* aesha3_aes.c: what GCM shares with the other modes. */
+/* Adds an AES job, which is its message's last. */
+void aesha3_exchange_put_cipher(aesha3_exchange *exchange, const aesha3_cipher *cipher,
+                                const void *payload, size_t size, bool last);
 
-/* Starts a batch's only job. `header` has the mode's own fields, and `size` is the payload's. */
-void aesha3_put_keyed_header(aesha3_device *device, aesha3_header header, const void *key,
-                             size_t key_size, size_t size);
+/* Waits for the results, and returns the first error of any step. */
+aesha3_error aesha3_exchange_finish(aesha3_exchange *exchange);
 
-/* Gives the counter block for byte `position` of the keystream. */
-void aesha3_ctr_block(const aesha3_ctr *ctr, uint64_t position, uint8_t block[AESHA3_BLOCK_SIZE]);
+/* Wipes the buffer, and returns that error again. */
+aesha3_error aesha3_exchange_end(aesha3_exchange *exchange);
 
-/* Is `aesha3_ctr_crypt` as a step of another call: it checks nothing, and adds to the progress. */
+/* Runs a whole exchange of one AES job whose result is one block. */
+aesha3_error aesha3_exchange_block(aesha3_device *device, const aesha3_cipher *cipher,
+                                   const void *payload, size_t size, uint8_t result[UNIT]);
+
+/* aesha3_stream.c: AES on text of any length. */
+
+/* Adds to the progress, and moves `cipher` on. Text that ends within a block ends the message. */
+aesha3_error aesha3_stream(aesha3_device *device, aesha3_cipher *cipher, const uint8_t *input,
+                           uint8_t *output, size_t size);
+
+/* Gives the most associated data that the stream takes. */
+size_t aesha3_stream_aad_room(const aesha3_device *device);
+
+/* aesha3_aes.c. This is `aesha3_ctr_crypt` as a step of another call: it checks nothing. */
 aesha3_error aesha3_ctr_step(aesha3_device *device, aesha3_ctr *ctr, const uint8_t *input,
                              uint8_t *output, size_t size);
-
-/* Starts every AES call: clears the progress, and checks that the device has AES. */
-aesha3_error aesha3_begin_aes(aesha3_device *device);
 
 /* Checks on a call's arguments. */
 
@@ -115,9 +145,23 @@ static inline bool are_buffers(const void *input, const void *output, size_t siz
   return !size || (input && output && (input == output || !overlap(input, size, output, size)));
 }
 
-static inline aesha3_error check_open(const aesha3_device *device) {
+/* `needs` is the bits of ALGORITHMS that the call depends on. */
+static inline aesha3_error check_device(const aesha3_device *device, uint32_t needs) {
   if (!device) return AESHA3_ERROR_ARGUMENT;
-  return device->link ? AESHA3_OK : AESHA3_ERROR_STATE;
+  if (!device->link) return AESHA3_ERROR_STATE;
+  return needs & ~device->algorithms ? AESHA3_ERROR_UNSUPPORTED : AESHA3_OK;
+}
+
+static inline void clear_progress(aesha3_device *device) {
+  if (device) device->progress.completed = device->progress.spoiled = 0;
+}
+
+/* Starts every AES call. */
+static inline aesha3_error begin_aes(aesha3_device *device, aesha3_opcode opcode, const void *input,
+                                     const void *output, size_t size) {
+  clear_progress(device);
+  TRY(check_device(device, aesha3_cipher_needs(opcode)));
+  return are_buffers(input, output, size) ? AESHA3_OK : AESHA3_ERROR_ARGUMENT;
 }
 
 #endif

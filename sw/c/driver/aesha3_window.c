@@ -6,9 +6,9 @@
 
 /* Writes and reads by turns, since a full output queue stops the input. */
 static aesha3_error move(aesha3_device *device, const uint8_t *jobs, size_t size, bool to_the_end) {
-  uint32_t since = aesha3_platform_ticks(), word;
+  aesha3_wait wait = {0};
+  uint32_t word;
   for (size_t sent = 0; sent < size || (to_the_end && device->received < device->results_size);) {
-    const bool overdue = is_overdue(device, since);
     const uint32_t level = read_register(device, AESHA3_REG_WINDOW_LEVEL);
     const size_t room = smaller(UNIT * GET(WINDOW_LEVEL_ROOM, level), size - sent);
     const size_t ready =
@@ -23,16 +23,20 @@ static aesha3_error move(aesha3_device *device, const uint8_t *jobs, size_t size
     }
     device->received += ready;
     if (room || ready) {
-      since = aesha3_platform_ticks();
+      wait = (aesha3_wait){0};
     } else {
       TRY(aesha3_core_check(device));
-      if (overdue) return AESHA3_ERROR_TIMEOUT;
+      TRY(aesha3_keep_waiting(device, &wait, 0));
     }
   }
   return AESHA3_OK;
 }
 
-static void window_receive(aesha3_device *device) { device->received = 0; }
+static void window_receive(aesha3_device *device, uint8_t *results, size_t size) {
+  device->results = results;
+  device->results_size = size;
+  device->received = 0;
+}
 
 static aesha3_error window_send(aesha3_device *device, const uint8_t *jobs, size_t size) {
   return move(device, jobs, size, false);

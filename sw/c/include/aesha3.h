@@ -25,7 +25,7 @@ extern "C" {
 #define AESHA3_ALIGNMENT 64 /* a whole cache line on both CPUs */
 #define AESHA3_MIN_BUFFER_SIZE 1536
 #define AESHA3_GCM_MAX_SIZE ((UINT64_C(1) << 36) - 32) /* of one message's text */
-#define AESHA3_XTS_MAX_SIZE (1u << 24) /* of one data unit */
+#define AESHA3_XTS_MAX_SIZE (1u << 24)                 /* of one data unit */
 
 const char *aesha3_error_text(aesha3_error error);
 
@@ -61,17 +61,15 @@ typedef struct {
   uintptr_t registers, dma;
   uint32_t timeout_ticks;
   uint32_t healthy_status;
-  bool needs_reset, has_aes, has_inverse, has_ghash, has_sha3;
+  uint32_t algorithms, slots;
+  bool needs_reset;
   uint8_t *buffer;
-  size_t area_size;
+  size_t area_size; /* a third of the buffer */
 
-  /* The batch under way. */
-  aesha3_error error;
-  size_t used[3], staged;
-  unsigned staging;
+  /* The call under way, and its batch. */
+  bool entered, in_batch, copies_results;
   uint8_t *results;
-  size_t results_size, received, borrowed;
-  bool sending, copies_results;
+  size_t results_size, received, sending;
 } aesha3_device;
 
 /* Checks the IP's identity, and resets it and the DMA from whatever state they are in. */
@@ -181,6 +179,7 @@ typedef struct {
   aesha3_cbc chain;
   uint8_t block[AESHA3_BLOCK_SIZE]; /* starts with what is not yet chained */
   size_t held;
+  bool has_value;
 } aesha3_cbc_mac;
 
 AESHA3_CHECKED aesha3_error aesha3_cbc_mac_init(aesha3_cbc_mac *mac, const void *key,
@@ -332,8 +331,9 @@ typedef struct {
 
 /* Runs independent tasks: none may write what another reads or writes. Sets each one's `error`, and
  * returns the first. A bad argument or tag fails only its own task, and a fault of the device fails
- * all that were not yet done. A failed task that fits in a third of the buffer writes nothing; a
- * longer one is as its own call. `progress` tells nothing. */
+ * all that were not yet done. A task that fails writes nothing, unless it ran as its own call
+ * would: its output does not fit in a third of the buffer, an input passes 1 MiB, or its GCM nonce
+ * does not have 12 bytes. `progress` is left zero. */
 AESHA3_CHECKED aesha3_error aesha3_batch(aesha3_device *device, aesha3_task *tasks, size_t count);
 
 #ifdef __cplusplus

@@ -1,4 +1,5 @@
-/* All that the driver needs from a system. aesha3_zynq.c provides it for Vitis's standalone BSP. */
+/* The default port of a bare-metal program, as seven global functions. aesha3_zynq.c provides them
+ * for Vitis's standalone BSP. */
 
 #ifndef AESHA3_PLATFORM_H
 #define AESHA3_PLATFORM_H

@@ -1,4 +1,4 @@
-/* All of the C library that sw/baremetal may use. A cross-compilation has no other header. */
+/* All of the C library that a bare-metal build may use. It has no other header. */
 
 #pragma once
 

@@ -1,8 +1,8 @@
-/* The calls that need no device. */
+/* Error texts, wiping and comparing. */
 
 #include <string.h>
 
-#include "aesha3.h"
+#include "aesha3_jobs.h"
 
 const char *aesha3_error_text(aesha3_error error) {
   switch (error) {
@@ -20,7 +20,8 @@ const char *aesha3_error_text(aesha3_error error) {
     case AESHA3_ERROR_DISTURBED: return "something else reset or used the IP during the call";
     case AESHA3_ERROR_UNSUPPORTED: return "the IP was built without that algorithm";
     case AESHA3_ERROR_TAG: return "the tag is wrong: the message is not authentic";
-    case AESHA3_ERROR_LENGTH: return "the message is longer than GCM allows";
+    case AESHA3_ERROR_LENGTH: return "the mode does not allow a message of that length";
+    case AESHA3_ERROR_UNAVAILABLE: return "the device is not available, or its overlay has gone";
   }
   return "not an aesha3 error";
 }
@@ -28,4 +29,10 @@ const char *aesha3_error_text(aesha3_error error) {
 void aesha3_wipe(void *memory, size_t size) {
   memset(memory, 0, size);
   __asm__ volatile("" : : "r"(memory) : "memory"); /* as if the zeros were then read */
+}
+
+bool aesha3_are_equal(const uint8_t *left, const uint8_t *right, size_t size) {
+  volatile uint8_t difference = 0;
+  for (size_t i = 0; i < size; ++i) difference |= left[i] ^ right[i];
+  return !difference;
 }
