@@ -12,7 +12,7 @@ BATCHES = {
     "one block": lambda batch: batch.ecb(16),
     "a new key of each size": lambda batch: batch.ctr(160, 24).ctr(160, 32).ecb(160, 24).ecb(16),
 }
-CYCLES = {"pynq-z2": (46, 71, 271), "zcu104": (44, 68, 215)}
+CYCLES = {"pynq-z2": (49, 56, 241), "zcu104": (45, 53, 173), "zcu104-multi": (51, 40, 150)}
 
 
 @pytest.mark.parametrize("profile", CYCLES)

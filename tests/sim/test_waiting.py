@@ -44,16 +44,16 @@ def run(device, batch):
 @pytest.mark.parametrize(
     ("profile", "add", "shape", "cycles"),
     [
-        ("pynq-z2", packets, (8, 100), 635),
+        ("pynq-z2", packets, (8, 100), 637),
         # These fill the tap's queue, which makes shared lanes work in bursts.
-        ("pynq-z2", packets, (3, 3000), 3298),
-        ("pynq-z2", packets, (1, 6000), 2152),
-        ("pynq-z2", gcm_packets, (6,), 114),
-        ("zcu104-multi", packets, (8, 100), 434),
-        ("zcu104-multi", packets, (1, 6000), 1176),
-        ("zcu104-multi", slots_by_turns, (32,), 261),
-        ("base", restarts, (3,), 207),
-        ("keccak-dsp-compact", saves, (3,), 637),
+        ("pynq-z2", packets, (3, 3000), 3292),
+        ("pynq-z2", packets, (1, 6000), 2142),
+        ("pynq-z2", gcm_packets, (6,), 99),
+        ("zcu104-multi", packets, (8, 100), 323),
+        ("zcu104-multi", packets, (1, 6000), 1149),
+        ("zcu104-multi", slots_by_turns, (32,), 256),
+        ("base", restarts, (3,), 210),
+        ("keccak-dsp-compact", saves, (3,), 615),
     ],
 )
 def test_exact_cycles(profile, add, shape, cycles):
