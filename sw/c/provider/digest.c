@@ -137,7 +137,7 @@ static int squeeze(void *opaque, unsigned char *output, size_t *written, size_t 
 #define SHA3(bits, arc) \
   DIGEST(sha3_##bits, "SHA3-" #bits OID #arc, AESHA3_SHA3_##bits, bits, bits / 8, )
 #define SHAKE(id, bits, arc, length) \
-  DIGEST(id, "SHAKE" #bits ":SHAKE-" #bits OID #arc, AESHA3_SHAKE##bits, bits, length, SHAKE_CALLS)
+  DIGEST(id, "SHAKE-" #bits ":SHAKE" #bits OID #arc, AESHA3_SHAKE##bits, bits, length, SHAKE_CALLS)
 
 SHA3(224, 7);
 SHA3(256, 8);

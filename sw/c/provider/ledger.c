@@ -50,6 +50,7 @@ static totals *find(const algorithm *what, const char *reason) {
   while (at < used && subjects[at] != what) ++at;
   if (at == used) {
     const char *names = what ? what->names : "everything";
+    if (strstr(names, "SHAKE-") == names) names = strchr(names, ':') + 1; /* FIPS 202's spelling */
     subjects[used++] = what;
     snprintf(entries[at].text, sizeof entries[at].text, "%.*s\tOpenSSL\t%s",
              (int)strcspn(names, ":"), names, reason);
