@@ -12,7 +12,7 @@ help:
 	@echo "make demo [FILE=path]   encrypt, decrypt and hash a file through the RTL"
 	@echo "make test [ARGS=...]    run the tests; ARGS go to pytest"
 	@echo "make test-profiles      run the known answers and the random tests on every profile"
-	@echo "make test-programs      run pyzipper, py7zr, kyber-py and eth-hash unedited on the device"
+	@echo "make test-programs      run six programs, such as py7zr and jwcrypto, unedited on the device"
 	@echo "make test-pynq          follow the board guide and test its back end, on a replica with pynq 3.1.2"
 	@echo "make test-pynq-all      the same with pynq 3.0.1, 3.1.2 and 4.0.0"
 	@echo "make test-arm           run the API tests on emulated 32-bit ARM; BSP= and LSCRIPT= link the C too"

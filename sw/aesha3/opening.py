@@ -28,6 +28,11 @@ def open(
     return _open(profile, backend, bitfile, may_replace=True)
 
 
+def open_beside_others(profile: str | None) -> Device:
+    """Like `open`, but on a board it replaces no design but the one loaded at boot."""
+    return _open(profile, None, None, may_replace=False)
+
+
 def default_device() -> Device:
     """Return the device of objects made without ``device=``. It is opened at the first call.
 
@@ -37,7 +42,7 @@ def default_device() -> Device:
     if _default is None or _default.closed:
         with opening_lock():
             if _default is None or _default.closed:
-                _default = _open(None, None, None, may_replace=False)
+                _default = open_beside_others(None)
     return _default
 
 

@@ -26,9 +26,10 @@ _FLAGS = (
 _PACKAGES = {"stdio.h": "libc6-dev", "openssl/core_dispatch.h": "libssl-dev"}
 
 
-def build(extra_flags: Sequence[str] = ()) -> Path:
+def build(extra_flags: Sequence[str] = (), extra_files: Sequence[Path] = ()) -> Path:
     """Return the provider's module, compiling it if need be. ``CC`` names the compiler."""
     files = [file for name in _FOLDERS for file in sorted((_SOURCES / name).glob("*.[ch]"))]
+    files += extra_files
     compiler = shlex.split(os.environ.get("CC") or "cc")
     flags = [*_FLAGS, f'-DAESHA3_PROVIDER_VERSION="{metadata.version("aesha3")}"', *extra_flags]
 

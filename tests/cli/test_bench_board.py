@@ -7,10 +7,10 @@ import pytest
 
 from aesha3 import profiles
 from aesha3.bench import libraries
-from aesha3.bench.board import calls, model, real, recorded
+from aesha3.bench.board import calls, evp, model, real, recorded
 from aesha3.bench.board.model import MIB
 
-pytest.importorskip("filelock", reason="a projection needs the sim extra")
+pytest.importorskip("rattler", reason="a projection needs the sim extra")
 
 from aesha3.bench.board import counting, probe, projection, targets
 
@@ -72,9 +72,28 @@ def test_callgrind_counts_a_known_loop_and_the_same_bytes():
     assert 1 / 3 < found["yardstick"].instructions / real.yardstick.INSTRUCTIONS < 3
 
 
+@needs_valgrind
+def test_the_provider_copies_a_call_in_and_out_and_syncs_only_off_the_coherent_port():
+    names, valgrind = ("evp_ctr_64", "evp_ctr_64k"), probe.find_valgrind()
+    short, long = map(counts(*names, coherent=False, valgrind=valgrind).calls.get, names)
+    assert 300 < short.instructions < 10_000  # compilers differ
+    assert short.system_calls >= 3  # the port's lock and its watch on the overlay are real
+    assert 2 * 2**16 <= long.copied <= 4.1 * 2**16
+    assert 2 * 2**16 <= long.synced <= 4.1 * 2**16
+    assert long.cycles >= 2**16 / 8
+
+
+def test_the_size_at_which_the_cpu_stops_winning():
+    def below(cpu_mb_s):  # against 20 us a call and 100 MB/s
+        rates = {f"evp_ecb_{name}": size / (20 + size / 100) for name, size in evp.SIZES.items()}
+        return evp.break_even(rates | {"evp_ctr_16": 1}, {"cpu_aes_mb_s": cpu_mb_s})
+
+    assert [below(mb_s) for mb_s in (0.1, 20, 900)] == [{"AES-128-ECB": n} for n in (0, 500, None)]
+
+
 @pytest.mark.usefixtures("no_valgrind")
 def test_a_wrong_result_is_not_projected(monkeypatch):
-    monkeypatch.setattr(calls, "_KEY", bytes(16))  # but not in the measured process
+    monkeypatch.setattr(calls, "KEY", bytes(16))  # but not in the measured process
     with pytest.raises(libraries.MismatchError, match="CTR, 64 B"):
         projection.project(Z2, ["ctr_64"], ACP)
 
@@ -146,4 +165,6 @@ def test_a_board_shows_what_it_measures_beside_the_projection(report, command, d
 
 @pytest.mark.parametrize("profile", targets.MB_S)
 def test_every_row_is_recorded_for_a_board(profile):
-    assert list(recorded.mb_s(profile)) == calls.possible(profiles.load(profile).algorithms)
+    assert list(recorded.mb_s(profile)) == calls.possible(
+        profiles.load(profile).algorithms, projection.ROWS
+    )

@@ -36,11 +36,25 @@ def python(tmp_path):
 def run(python, tmp_path):
     """Runs `aesha3 run`. The result also has the JSON `report`."""
 
-    def start(*args, **options):
+    def start(*args, command="run", **options):
         path = tmp_path / "report.json"
-        done = python(COMMAND, "run", "--report", path, *args, **options)
+        done = python(COMMAND, command, "--report", path, *args, **options)
         assert path.exists(), done.stderr
         done.report = json.loads(path.read_text())
+        return done
+
+    return start
+
+
+@pytest.fixture
+def execute(run):
+    """Runs `aesha3 exec`. The result also has the `bytes` of each algorithm that spent cycles."""
+
+    def start(*words, profile=None, **options):
+        chosen = ["--profile", profile] if profile else []
+        done = run(*chosen, "--", *words, command="exec", **options)
+        algorithms = done.report["algorithms"]
+        done.bytes = {name: each["bytes"] for name, each in algorithms.items() if each["cycles"]}
         return done
 
     return start

@@ -1,5 +1,6 @@
-"""Other people's programs, unedited, give under `aesha3 run` what they give by themselves."""
+"""Other people's programs, unedited, give under `aesha3 run` and `exec` what they give alone."""
 
+import sys
 from pathlib import Path
 
 import pytest
@@ -42,3 +43,23 @@ def test_archives_pass_between_the_device_and_software(python, run, name, algori
 def test_results_are_the_same(python, run, name, algorithms):
     program = PROGRAMS / f"use_{name}.py"
     assert output(run(program), *algorithms) == output(python(program)) != ""
+
+
+@pytest.mark.more_programs
+@pytest.mark.parametrize(
+    ("name", "least"),
+    [
+        ("pyaescrypt", {"AES-256-CBC": 300_000}),
+        ("jwcrypto", {"AES-256-GCM": 30_000, "AES-128-CBC": 30_000}),
+    ],
+)
+def test_files_pass_between_the_provider_and_software(python, execute, name, least):
+    program = PROGRAMS / f"use_{name}.py"
+    output(python(program, "write", "theirs"))
+    expected = output(python(program, "read", "theirs"))
+    assert int(expected.split()[0]) in least.values()
+    read = execute(sys.executable, program, "read", "theirs")
+    written = execute(sys.executable, program, "write", "ours")
+    assert output(read) == expected == output(python(program, "read", "ours"))
+    for algorithm, size in least.items():
+        assert min(read.bytes[algorithm], written.bytes[algorithm]) >= size

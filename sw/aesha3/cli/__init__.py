@@ -9,6 +9,7 @@ from importlib import metadata
 
 from aesha3.bench.libraries import MismatchError
 from aesha3.cli import area, bench, demo, family, info, report, run, streams
+from aesha3.cli import exec as exec_command
 from aesha3.cli import hash as hash_command
 from aesha3.errors import DeviceError, UnsupportedError
 
@@ -17,6 +18,7 @@ COMMANDS = {
     "info": info,
     "hash": hash_command,
     "run": run,
+    "exec": exec_command,
     "bench": bench,
     "area": area,
     "family": family,

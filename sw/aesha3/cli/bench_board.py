@@ -88,11 +88,21 @@ def _project(args: Namespace) -> int:
                 "instructions_by": "callgrind" if projected.by_callgrind else "time",
                 "board": projected.board,
                 **projected.rows,
+                "cpu_wins_below": projected.cpu_wins_below,
                 "targets": checks,
             }
         )
         return output.status(missed)
     print_rates(projected)
+    if sizes := projected.cpu_wins_below:
+        print()
+        output.print_table(
+            ["Through OpenSSL", "The board's CPU wins, projected"],
+            [
+                (name, "at every size" if size is None else f"below about {round(size, -1):,} B")
+                for name, size in sizes.items()
+            ],
+        )
     print("\nFor one call. Copies and fills are in KiB, and are not among the instructions.")
     output.print_table(
         ["Row", "Instructions", "Copied", "Synced", "Faults", "Accesses", "Transfers", "Sleeps"],

@@ -16,11 +16,25 @@ _FROM_KEYBOARD = (signal.SIGINT, signal.SIGQUIT)
 _PASSED_ON = (*_FROM_KEYBOARD, signal.SIGTERM, signal.SIGHUP, signal.SIGUSR1, signal.SIGUSR2)
 
 
-def run(command: Sequence[str], variables: Mapping[str, str]) -> tuple[int, list[ledger.Record]]:
-    """Return the exit status as a shell gives it, and the records of all the processes."""
+class StartError(OSError):
+    """The command could not be started."""
+
+
+def run(
+    command: Sequence[str], variables: Mapping[str, str | None]
+) -> tuple[int, list[ledger.Record]]:
+    """Return the exit status as a shell gives it, and the records of all the processes.
+
+    A variable that is None is taken out of the environment.
+    """
     with tempfile.TemporaryDirectory(prefix="aesha3-", ignore_cleanup_errors=True) as folder:
-        environment = {**os.environ, **variables, "AESHA3_LEDGER": folder}
-        status = _wait(subprocess.Popen(command, env=environment, close_fds=False))
+        changed = {**os.environ, **variables, "AESHA3_LEDGER": folder}
+        environment = {name: value for name, value in changed.items() if value is not None}
+        try:
+            child = subprocess.Popen(command, env=environment, close_fds=False)
+        except OSError as error:
+            raise StartError(error.errno, error.strerror) from error
+        status = _wait(child)
         return 128 - status if status < 0 else status, list(ledger.read(Path(folder)))
 
 

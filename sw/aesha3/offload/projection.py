@@ -13,7 +13,10 @@ from aesha3.profiles import Profile
 _PYCRYPTODOME_CIPHER, _PYCRYPTODOME_HASH = (61_000, 25_000), (25_000, 7_000)
 _HASHLIB, _STAND_IN = (2_200, 400), (52_000, 17_000)
 
-_SHORT_CALL = 64  # the bytes of the recorded row ``ctr_64``
+# The recorded rows of a short call, and of long ones in AES and in SHA-3.
+_PYTHON_ROWS = ("ctr_64", "ctr_1m_bytes", "sha3_1m")
+_EVP_ROWS = ("evp_ctr_64", "evp_ctr_64k", "evp_sha3_64k")
+_SHORT_CALL = 64
 _TWO_PASSES = ("CCM", "EAX", "SIV", "GCM")  # the last is a guess at GHASH in software
 _SHA3_256_RATE = 136
 
@@ -27,8 +30,9 @@ class Projector:
 
     def device_seconds(self, record: Record) -> float:
         """Each transfer costs a short call. The host's copies overlap the device's cycles."""
-        transfers = record.transfers * _SHORT_CALL / self._rates["ctr_64"]
-        copies = record.bytes / self._rates["ctr_1m_bytes" if _is_aes(record) else "sha3_1m"]
+        short, aes, sha3 = _EVP_ROWS if record.library == "OpenSSL" else _PYTHON_ROWS
+        transfers = record.transfers * _SHORT_CALL / self._rates[short]
+        copies = record.bytes / self._rates[aes if _is_aes(record) else sha3]
         calls = self._call_seconds(record, _STAND_IN)
         return calls + transfers + max(copies, record.cycles / self._clock_hz)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -17,7 +17,7 @@ Work = Callable[[], object]
 
 PACKET = 4096
 
-_KEY, _MAC_KEY, _NONCE = bytes(range(16)), bytes(range(32, 64)), bytes(12)
+KEY, _MAC_KEY, _NONCE = bytes(range(16)), bytes(range(32, 64)), bytes(12)
 _HASH = "SHA3-256"
 _CBC, _GCM, _SHA3 = {"cbc", "inverse_cipher"}, {"gcm"}, {"sha3"}
 
@@ -37,58 +37,58 @@ class Call:
         return 5 if self.size < MIB else 1
 
 
-def _data(size: int) -> bytes:
+def data_of(size: int) -> bytes:
     return random.Random(size).randbytes(min(size, MIB)) * max(1, size // MIB)
 
 
 def _packets(size: int, nonce_size: int) -> tuple[list[bytes], list[bytes]]:
     """Return nonces and messages."""
-    data, starts = _data(size), range(0, size, PACKET)
+    data, starts = data_of(size), range(0, size, PACKET)
     nonces = [start.to_bytes(nonce_size, "big") for start in starts]
     return nonces, [data[start : start + PACKET] for start in starts]
 
 
 def _ctr_bytes(library: Library, size: int) -> Work:
-    new, data = library.aes_maker(_KEY, "CTR"), _data(size)
+    new, data = library.aes_maker(KEY, "CTR"), data_of(size)
     return lambda: new().encrypt(data)
 
 
 def _to_output(mode: str, method: str, library: Library, size: int) -> Work:
-    new, data, output = library.aes_maker(_KEY, mode), _data(size), bytearray(size)
+    new, data, output = library.aes_maker(KEY, mode), data_of(size), bytearray(size)
     return lambda: (getattr(new(), method)(data, output=output), output)
 
 
 def _ctr_in_place(library: Library, size: int, within: int = 0) -> Work:
-    new, start = library.aes_maker(_KEY, "CTR"), within // 2
+    new, start = library.aes_maker(KEY, "CTR"), within // 2
     buffer = library.allocate(within or size)[start : start + size]
-    memoryview(buffer)[:] = _data(size)
+    memoryview(buffer)[:] = data_of(size)
     return lambda: (new().encrypt(buffer, output=buffer), buffer)
 
 
 def _sha3(library: Library, size: int) -> Work:
-    new, data = library.hash_maker(_HASH), _data(size)
+    new, data = library.hash_maker(_HASH), data_of(size)
     return lambda: new(data).digest()
 
 
 def _ctr_hmac(library: Library, size: int) -> Work:
-    return partial(library.encrypt_many, _HASH, (_KEY, _MAC_KEY), [_NONCE], [_data(size)], [b""])
+    return partial(library.encrypt_many, _HASH, (KEY, _MAC_KEY), [_NONCE], [data_of(size)], [b""])
 
 
 def _ctr_batch(library: Library, size: int) -> Work:
-    return partial(library.ctr_many, _KEY, *_packets(size, 16))
+    return partial(library.ctr_many, KEY, *_packets(size, 16))
 
 
 def _cbc_batch(library: Library, size: int) -> Work:
-    return partial(library.cbc_many, "encrypt", _KEY, *_packets(size, 16))
+    return partial(library.cbc_many, "encrypt", KEY, *_packets(size, 16))
 
 
 def _gcm_batch(library: Library, size: int) -> Work:
-    return partial(library.gcm_many, _KEY, *_packets(size, 12))
+    return partial(library.gcm_many, KEY, *_packets(size, 12))
 
 
 def _ctr_hmac_batch(library: Library, size: int) -> Work:
     aads = [b""] * (size // PACKET)
-    return partial(library.encrypt_many, _HASH, (_KEY, _MAC_KEY), *_packets(size, 12), aads)
+    return partial(library.encrypt_many, _HASH, (KEY, _MAC_KEY), *_packets(size, 12), aads)
 
 
 def _sha3_batch(library: Library, size: int) -> Work:
@@ -122,12 +122,12 @@ _TABLE: list[tuple[str, str, int, Callable[[Library, int], Work], set[str]]] = [
 CALLS = {row[0]: Call(*row[:4], frozenset(row[4])) for row in _TABLE}
 
 
-def possible(bits: tuple[str, ...]) -> list[str]:
+def possible(bits: tuple[str, ...], table: Mapping[str, Call] = CALLS) -> list[str]:
     """Return the calls that hardware with these bits of ALGORITHMS can make."""
     has = set(bits) - _SHA3
     if algorithms.SHA3_256 in algorithms.of_bits(bits):
         has |= _SHA3
-    return [name for name, call in CALLS.items() if call.needs <= has]
+    return [name for name, call in table.items() if call.needs <= has]
 
 
 def fingerprint(result: Any) -> bytes:
@@ -142,9 +142,11 @@ def expected(call: Call, reference: Library, times: int) -> bytes:
     return fingerprint([work() for _ in range(times)][-1])
 
 
-def chosen(bits: tuple[str, ...], names: Sequence[str]) -> list[str]:
+def chosen(
+    bits: tuple[str, ...], names: Sequence[str], table: Mapping[str, Call] = CALLS
+) -> list[str]:
     """Return the named calls in the table's order, or with no names all that are possible."""
-    rows = possible(bits)
+    rows = possible(bits, table)
     if unknown := [name for name in names if name not in rows]:
         raise ValueError(
             f"this design has no row {unknown[0]!r}; it has {', '.join(rows) or 'none'}"

@@ -10,12 +10,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from aesha3.bench import libraries
-from aesha3.bench.board import calls, design, probe
+from aesha3.bench.board import calls, design, evp, probe
 from aesha3.bench.board.machine import Counts, Machine
 from aesha3.bench.board.model import Board
 from aesha3.profiles import Profile
 
-_WORKER = "aesha3.bench.board.worker"
+_WORKER, _EVP_WORKER = "aesha3.bench.board.worker", "aesha3.bench.board.evp_worker"
 _EVENTS = ("read", "write", "now", "sleep", "sync")
 _FIRST_PACE = 5000.0
 
@@ -31,15 +31,20 @@ class Run:
 def count(
     profile: Profile, board: Board, release: str, names: Sequence[str], valgrind: Path | None
 ) -> Run:
-    """Make the calls as one release of pynq would, and check their results."""
+    """Make the calls as one release of pynq would, and check their results.
+
+    They are all Python's, or all OpenSSL's. Those need valgrind.
+    """
+    in_c = bool(evp.CALLS.keys() & names)
+    worker, setting = (_EVP_WORKER, evp.build()) if in_c else (_WORKER, not valgrind)
     with tempfile.TemporaryDirectory(prefix="aesha3-") as scratch:
         folder = Path(scratch)
         bitfile = design.write(folder, profile, board)
         with (
             closing(Machine(profile, board.constants, folder)) as machine,
-            probe.start(_WORKER, folder, valgrind) as process,
+            probe.start(worker, folder, valgrind) as process,
         ):
-            process.connection.send((not valgrind, release, profile.name, bitfile, list(names)))
+            process.connection.send((setting, release, profile.name, bitfile, list(names)))
             return _Server(machine, process, timed=not valgrind).serve()
 
 
@@ -114,10 +119,10 @@ class _Server:
 
 
 def _typical(repeats: list[Counts]) -> Counts:
-    return sorted(repeats, key=lambda counts: counts.instructions)[len(repeats) // 2]
+    return sorted(repeats, key=lambda each: (each.instructions, each.faults))[len(repeats) // 2]
 
 
 def _check(name: str, fingerprint: bytes) -> None:
-    call = calls.CALLS[name]
+    call = (calls.CALLS | evp.CALLS)[name]
     expected = calls.expected(call, libraries.reference(), call.repeats)
     libraries.check(call.work, fingerprint, expected)

@@ -5,9 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from aesha3.bench.board import calls, counting, model, probe
+from aesha3.bench.board import calls, counting, evp, model, probe
 from aesha3.bench.board.machine import Counts
+from aesha3.errors import ToolError
 from aesha3.profiles import Profile
+
+ROWS = calls.CALLS | evp.CALLS
 
 
 @dataclass(frozen=True)
@@ -43,24 +46,37 @@ class Projection:
     buffers: int
     rows: dict[str, Row]
 
+    @property
+    def cpu_wins_below(self) -> dict[str, int | None]:
+        """The size in bytes for each of OpenSSL's algorithms, or None if the CPU always wins."""
+        rates = {name: row.mb_s for name, row in self.rows.items()}
+        return evp.break_even(rates, self.board.constants)
+
 
 def project(
     profile: Profile, names: Sequence[str] = (), board: model.Board | None = None
 ) -> Projection:
     """Project the named rows, or all. `board` replaces the profile's."""
     board = board or model.board(profile.board)
-    names, valgrind = calls.chosen(profile.algorithms, names), probe.find_valgrind()
-    runs = {each: counting.count(profile, board, each, names, valgrind) for each in board.releases}
-    rows = {
-        name: _row(name, {each: run.calls[name] for each, run in runs.items()}, profile, board)
-        for name in names
-    }
-    buffers = max(run.buffers for run in runs.values())
+    valgrind = probe.find_valgrind()
+    if not valgrind and evp.CALLS.keys() & names:
+        raise ToolError("OpenSSL's rows need valgrind")
+    names = calls.chosen(profile.algorithms, names, ROWS if valgrind else calls.CALLS)
+    rows, buffers = {}, 0
+    # C calls XRT itself, so pynq's release makes no difference to it.
+    for table, releases in ((calls.CALLS, board.releases), (evp.CALLS, board.releases[-1:])):
+        if not (some := [name for name in names if name in table]):
+            continue
+        runs = {each: counting.count(profile, board, each, some, valgrind) for each in releases}
+        for name in some:
+            counts = {each: run.calls[name] for each, run in runs.items()}
+            rows[name] = _row(name, counts, profile, board)
+        buffers = max(buffers, *(run.buffers for run in runs.values()))
     return Projection(profile, board, bool(valgrind), buffers, rows)
 
 
 def _row(name: str, counts: dict[str, Counts], profile: Profile, board: model.Board) -> Row:
-    call = calls.CALLS[name]
+    call = ROWS[name]
     rates = {release: call.size / each.seconds / 1e6 for release, each in counts.items()}
     most = {
         field: round(max(getattr(each, field) for each in counts.values()))
@@ -80,6 +96,8 @@ def _row(name: str, counts: dict[str, Counts], profile: Profile, board: model.Bo
 
 
 def _cpu_mb_s(call: calls.Call, board: model.Board) -> float | None:
-    """The constants are for long messages, in CTR or SHA3-256 alone."""
+    """The constants are for long messages, in CTR or SHA3-256 alone. OpenSSL adds little."""
+    if call.name in evp.CALLS:
+        return board.constants.get(evp.kind_of(call.name).cpu_constant or "")
     constant = {"ctr": "cpu_aes_mb_s", "sha3": "cpu_sha3_mb_s"}.get("+".join(call.needs))
     return board.constants[constant] if constant and call.size >= calls.PACKET else None

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from aesha3 import profiles
+from aesha3.bench.board import evp
 from aesha3.errors import ToolError
 
 if TYPE_CHECKING:
@@ -32,7 +33,9 @@ def renew() -> None:
         for profile, each in rows.items()
     }
     PATH.write_text(json.dumps(rates, indent=2) + "\n")
-    print(markdown(rows["pynq-z2"], rows["zcu104"]))
+    print(markdown(rows["pynq-z2"], rows["zcu104"]), end="\n\n")
+    for name, each in rows.items():
+        print(evp_markdown(name, each), end="\n\n")
 
 
 def markdown(z2: dict[str, Row], zcu104: dict[str, Row]) -> str:
@@ -45,12 +48,24 @@ def markdown(z2: dict[str, Row], zcu104: dict[str, Row]) -> str:
         "|---|---|" + "--:|" * 8,
     ]
     for (name, a), b in zip(z2.items(), zcu104.values(), strict=True):
+        if name in evp.CALLS:
+            continue
         a_rate, b_rate = (f"{row.mb_s:,.{2 if row.mb_s < 10 else 0}f}" for row in (a, b))
         lines.append(
             f"| `{name}` | {a.work} | {a_rate} | {a.cpu_load:.0%} | {round(a.instructions, -3):,} "
             f"| {a.copied / 1024:,.0f} | {a.faults} "
             f"| {b_rate} | {b.cpu_load:.0%} | {b.synced / 1024:,.1f} |"
         )
+    return "\n".join(lines)
+
+
+def evp_markdown(profile: str, rows: dict[str, Row]) -> str:
+    """Return a table of ``docs/openssl.md``."""
+    sizes = [evp.CALLS[f"evp_ecb_{size}"].work.partition(", ")[2] for size in evp.SIZES]
+    lines = [f"| `{profile}` | {' | '.join(sizes)} | Instructions, 64 B |", "|---|" + "--:|" * 6]
+    for name, kind in evp.KINDS.items():
+        rates = " | ".join(f"{rows[f'evp_{name}_{size}'].mb_s:.3g}" for size in evp.SIZES)
+        lines.append(f"| {kind.algorithm} | {rates} | {rows[f'evp_{name}_64'].instructions:,} |")
     return "\n".join(lines)
 
 

@@ -94,9 +94,10 @@ class Device:
 
 
 def install(event: Event, release: str, bitfile: Path) -> None:
-    """Make this process a board that runs `bitfile`, with its files beside that."""
-    folder, clock = bitfile.with_name("state"), Clock(event)
-    folder.mkdir()  # the driver watches it, so nothing else may be written there
+    """Make this process a board that runs `bitfile`, and whose root folder holds that."""
+    folder, clock = bitfile.parent / "sys/class/fpga_manager/fpga0", Clock(event)
+    folder.mkdir(parents=True)  # the driver watches it, so nothing else may be written there
+    bitfile.with_name("run").mkdir()
     record = folder / "global_pl_state.json"
     record.write_text(json.dumps({"bitfile_name": str(bitfile), "bitfile_hash": "loaded"}))
     (folder / "state").write_text("operating\n")
@@ -122,4 +123,4 @@ def install(event: Event, release: str, bitfile: Path) -> None:
     from aesha3 import board
     from aesha3.board import lock
 
-    board.FPGA_MANAGER, lock.PATH = folder, bitfile.with_name("aesha3.lock")
+    board.FPGA_MANAGER, lock.PATH = folder, bitfile.parent / "run/aesha3.lock"
