@@ -62,6 +62,8 @@ def project(
     if not valgrind and evp.CALLS.keys() & names:
         raise ToolError("OpenSSL's rows need valgrind")
     names = calls.chosen(profile.algorithms, names, ROWS if valgrind else calls.CALLS)
+    if evp.CALLS.keys() & names:
+        evp.build()  # a missing header shows before the long runs
     rows, buffers = {}, 0
     # C calls XRT itself, so pynq's release makes no difference to it.
     for table, releases in ((calls.CALLS, board.releases), (evp.CALLS, board.releases[-1:])):
