@@ -7,6 +7,7 @@ from enum import IntEnum
 
 from aesha3 import profiles
 from aesha3.sim import SimBackend
+from reference import AES
 
 CORE, DMA = 0x4000_0000, 0x4001_0000
 ALGORITHMS = ["sha3_224", "sha3_256", "sha3_384", "sha3_512", "shake_128", "shake_256"]
@@ -228,3 +229,27 @@ class Board:
     def ticks(self):
         # It wraps early in every test.
         return (self.sim.clock_cycles + self.sim.register_accesses - 3000) % 2**32
+
+
+def xts(way, key, tweak, data):
+    """IEEE 1619 from pycryptodome's ECB."""
+    first, second = (AES.new(k, AES.MODE_ECB) for k in (key[: len(key) // 2], key[len(key) // 2 :]))
+    masks = [int.from_bytes(second.encrypt(tweak), "little")]
+    whole, tail = divmod(len(data), 16)
+    for _ in range(whole):
+        masks.append(masks[-1] << 1 ^ (masks[-1] >> 127) * (2**128 | 0x87))
+    if tail and way == "decrypt":
+        masks[-2:] = masks[-1], masks[-2]
+
+    def block(text, mask):
+        mask = mask.to_bytes(16, "little")
+        return strxor(getattr(first, way)(strxor(text, mask)), mask)
+
+    blocks = [block(data[16 * i : 16 * i + 16], masks[i]) for i in range(whole)]
+    if tail:
+        blocks[-1:] = block(data[-tail:] + blocks[-1][tail:], masks[-1]), blocks[-1][:tail]
+    return b"".join(blocks)
+
+
+def strxor(left, right):
+    return bytes(a ^ b for a, b in zip(left, right, strict=True))

@@ -72,7 +72,7 @@ def test_a_refused_job_leaves_its_fault_to_read(library):
 
     def corrupt_once(pointer, size):
         del board.flush
-        ctypes.memset(pointer, 0xFF, 1)
+        ctypes.memset(pointer, 0x10, 1)  # opcode 0
         board.flush(pointer, size)
 
     board.flush = corrupt_once
