@@ -13,7 +13,6 @@ static aesha3_device device;
 static bool is_open;
 static char why_closed[256];
 static uint32_t algorithms; /* what it had at first, and so what is offered */
-static uint64_t cycles_before;
 
 static void lock(void) { pthread_mutex_lock(&mutex); }
 static void unlock(void) { pthread_mutex_unlock(&mutex); }
@@ -35,6 +34,7 @@ static bool open_device(void) {
   is_open = error == AESHA3_OK;
   ledger_open();
   if (!is_open) ledger_explain(why_closed);
+  if (is_open && ledger_is_open()) meter_attach(&device);
   return is_open;
 }
 
@@ -62,14 +62,15 @@ aesha3_device *device_take(context *user) {
     fail(user->owner, "%s", why);
     return NULL;
   }
-  if (ledger_is_open()) cycles_before = aesha3_busy_cycles(&device);
   return &device;
 }
 
 static void count(context *user, size_t size) {
-  const uint64_t now = aesha3_busy_cycles(&device);
-  const uint64_t cycles = now > cycles_before ? now - cycles_before : 0;
-  ledger_add(user->algorithm, &(totals){1, size, cycles > 0, cycles, user->is_new});
+  totals amounts = meter_read();
+  amounts.calls = 1;
+  amounts.bytes = size;
+  amounts.objects = user->is_new;
+  ledger_add(user->algorithm, &amounts);
   user->is_new = false;
 }
 
@@ -85,8 +86,8 @@ static bool is_transfer_fault(aesha3_error error) {
 }
 
 bool device_give(context *user, aesha3_error error, size_t size) {
+  if (ledger_is_open()) count(user, error == AESHA3_OK ? size : 0);
   if (error == AESHA3_OK || error == AESHA3_ERROR_TAG) {
-    if (ledger_is_open()) count(user, size);
     unlock();
     return error == AESHA3_OK;
   }

@@ -92,6 +92,13 @@ void ledger_add(const algorithm *what, const totals *amounts);
 /* Records why the provider offers nothing. */
 void ledger_explain(const char *reason);
 
+/* meter.c: likewise under the device's lock. */
+
+void meter_attach(aesha3_device *opened);
+
+/* Returns the transfers and cycles since the last reading. */
+totals meter_read(void);
+
 /* params.c: OSSL_PARAM, without libcrypto. A wrong type or too little room raises an error. */
 
 #define EACH_PARAM(param, params) for (param = params; param && param->key; ++param)

@@ -7,8 +7,9 @@
 
 #include "cipher.h"
 
-#define MAX_COPIED_SIZE 1024 /* up to here, a copy costs less than a transfer for the last block \
-                              */
+#define MAX_COPIED_SIZE                                                    \
+  1024 /* up to here, a copy costs less than a transfer for the last block \
+        */
 
 static aesha3_error run_ctr(aesha3_device *device, cipher *self, const uint8_t *input,
                             uint8_t *output, size_t size) {
