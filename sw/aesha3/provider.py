@@ -39,7 +39,7 @@ def build(extra_flags: Sequence[str] = (), extra_files: Sequence[Path] = ()) -> 
                 raise ToolError(f"the OpenSSL provider needs {header}; install {package}")
         cache.announce("compiling the OpenSSL provider, once")
         units = [file for file in files if file.suffix == ".c"]
-        command = [*compiler, *flags, "-I", _SOURCES / "include", *units]
+        command: list[str | Path] = [*compiler, *flags, "-I", _SOURCES / "include", *units]
         done = _run([*command, "-ldl", "-o", folder / _MODULE])
         if done.returncode:
             raise ToolError(f"cannot compile the OpenSSL provider:\n{done.stderr.strip()}")
