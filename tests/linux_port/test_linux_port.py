@@ -118,18 +118,12 @@ def test_the_stand_in_shows_a_missing_sync(board, sync):
     assert program("encrypt 64") != ciphertext(64)
 
 
-def test_a_failed_flush_fails_the_call(board):
+@pytest.mark.parametrize("sync", SYNCS)
+def test_a_failed_sync_fails_the_call(board, sync):
     program = board.opened()
-    board.answers["flush"] = -1
+    board.answers[sync] = -1
     assert program("encrypt 64").startswith("error")
     assert fails_off_the_bus(board, program)
-
-
-def test_a_failed_invalidation_gives_no_result(board):
-    program = board.opened()
-    board.answers["invalidate"] = -1
-    program.expected_status = -signal.SIGABRT
-    assert program("encrypt 64") == ""
 
 
 @pytest.mark.parametrize(

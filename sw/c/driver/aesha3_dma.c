@@ -84,9 +84,10 @@ static aesha3_error dma_finish(aesha3_device *device) {
   TRY(await_idle(device, RECEIVE));
   /* A failed read still sends beats, so complete results do not prove a good send. */
   TRY(await_idle(device, SEND));
+  /* Before the check, so that a port whose sync has failed can fail that. */
+  device->port.invalidate(device->port.self, device->results, round_up(device->results_size, LINE));
   TRY(aesha3_core_check(device));
   if (read_dma(device, RECEIVE, LENGTH) != device->results_size) return AESHA3_ERROR_DMA;
-  device->port.invalidate(device->port.self, device->results, round_up(device->results_size, LINE));
   return AESHA3_OK;
 }
 

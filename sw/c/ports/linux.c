@@ -99,11 +99,9 @@ static void flush(void *self, const void *memory, size_t size) {
 }
 
 static void invalidate(void *self, void *memory, size_t size) {
-  const board *b = self;
+  board *b = self;
   if (needs_syncs(b) && !aesha3_linux_buffer_invalidate(&b->buffer, offset_of(b, memory), size)) {
-    /* Nothing is checked after this, and stale bytes must not pass for results. */
-    fputs("aesha3: XRT cannot sync a buffer that it has just synced\n", stderr);
-    abort();
+    b->has_lost_sync = true;
   }
 }
 
