@@ -98,7 +98,7 @@ bool device_give(context *user, aesha3_error error, size_t size) {
   }
   unlock(); /* first, since OpenSSL takes locks of its own to raise an error */
   if (error == AESHA3_ERROR_STATE) return refuse(user->owner, PROV_R_INVALID_STATE);
-  if (error == AESHA3_ERROR_ARGUMENT) return refuse(user->owner, PROV_R_INVALID_DATA);
   user->is_lost = true;
+  if (error == AESHA3_ERROR_ARGUMENT) return refuse(user->owner, PROV_R_INVALID_DATA);
   return fail(user->owner, "%s%s", aesha3_error_text(error), registers);
 }
