@@ -55,12 +55,12 @@ proc aesha3::check_netlist {request prefix} {
             set count [expr {$count + $weight * [llength [primitives $type $prefix*]]}]
         }
         if {$count != $expected} {
-            warn [format "synthesis used %g %s, but overlays/%s.ini expects %s" \
-                $count $resource [dict get $request profile] $expected]
+            warn [format "synthesis used %g %s, but %s expects %s" \
+                $count $resource [dict get $request path] $expected]
         }
     }
-    # A core with AES of its own has no I-Table, and its profile no block RAM.
-    if {[dict get $request parameters AES_LANES] && [dict get $request resources bram36]} {
+    # A core with AES of its own has no I-Table.
+    if {[dict get $request parameters AES_LANES] && ![dict get $request core aes_lanes]} {
         check_tables [dict get $request i_table] $prefix
     }
 }

@@ -32,8 +32,8 @@ proc aesha3::write_text {path text} {
 proc aesha3::read_ini {path} {
     set sections {}
     foreach line [split [read_text $path] \n] {
-        set line [string trim $line]
-        if {[regexp {^([#;]|$)} $line] || [regexp {^\[(.+)\]$} $line -> section]} {
+        set line [string trim [regsub {(^|\s)[#;].*} $line ""]]
+        if {$line eq "" || [regexp {^\[\s*(.*\S)\s*\]$} $line -> section]} {
             continue
         }
         if {![info exists section] || ![regexp {^(\w+)\s*[=:]\s*(.*)$} $line -> key value]} {
@@ -43,7 +43,7 @@ proc aesha3::read_ini {path} {
         if {[dict exists $sections {*}$where]} {
             fail "$path: $key is given twice in \[$section\]"
         }
-        dict set sections {*}$where $value
+        dict set sections {*}$where [string trim $value {"'}]
     }
     return $sections
 }

@@ -8,9 +8,29 @@ proc aesha3::profile_names {root} {
     return [lsort $names]
 }
 
+# Returns a profile's file: from the root for one of ours, and in full for a user's own.
+proc aesha3::profile_path {root name} {
+    if {[regexp -nocase {[^./\\]\.ini$} $name]} {
+        if {![file isfile $name]} {
+            fail "there is no file [file normalize $name]"
+        }
+        return [file normalize $name]
+    }
+    set names [profile_names $root]
+    if {$name ni $names} {
+        set cause [expr {$name eq "" ? "--profile is missing" : "unknown profile '$name'"}]
+        fail "$cause; the profiles are [join $names {, }], or give the path of an .ini file"
+    }
+    return overlays/$name.ini
+}
+
+proc aesha3::board_names {boards} {
+    return [join [lsort [dict keys $boards]] {, }]
+}
+
 proc aesha3::usage {root} {
     return "vivado -mode batch -source vivado_build.tcl -tclargs --profile NAME \[OPTION...\]
-  --profile NAME   [join [profile_names $root] {, }]
+  --profile NAME   an .ini file, or one of [join [profile_names $root] {, }]
   --clock MHZ      in place of the profile's clock, and no other
   --clock max      search for the highest clock
   --jobs N         runs at once (4)
@@ -58,30 +78,29 @@ proc aesha3::read_options {arguments} {
 # Returns the options with `board`, `parameters`, `resources`, `work`, `outputs` and the clocks.
 proc aesha3::read_request {root boards hash_cores arguments} {
     set options [read_options $arguments]
-    set name [dict get $options profile]
-    set names [profile_names $root]
-    if {$name ni $names} {
-        set cause [expr {$name eq "" ? "--profile is missing" : "unknown profile '$name'"}]
-        fail "$cause; the profiles are [join $names {, }]"
-    }
-    set path overlays/$name.ini
-    set profile [read_profile $root $path]
+    set path [profile_path $root [dict get $options profile]]
+    set file [file join $root $path]
+    set profile [read_profile $file $path]
     set board [string tolower [dict get $profile profile board]]
     if {![dict exists $boards $board]} {
-        fail "$path: board '$board' has no file in bd/boards"
+        fail "$path: board '$board' has no file in bd/boards; there are [board_names $boards]"
     }
 
     set request $options
+    dict set request path $path
     dict set request board [dict get $boards $board]
     dict set request resources [dict get $profile resources]
-    dict set request parameters [choose_parameters $root $path [dict get $profile parameters]]
+    dict set request parameters \
+        [choose_parameters $root $path $hash_cores [dict get $profile parameters]]
+    dict set request core [dict get $hash_cores [dict get $request parameters HASH_CORE]]
 
-    check_hash_core $path $hash_cores [dict get $request parameters] \
-        $board [dict get $request board]
+    check_hash_core $request $board
     set clocks [choose_clocks $request $path [dict get $profile profile clock_mhz]]
     set request [dict merge $request $clocks]
 
-    set outputs $root/overlays/$name
+    set outputs [file rootname $file]
+    # The work folder is emptied, so its name must be no more than a name.
+    set name [regsub -all {[^A-Za-z0-9_-]} [file tail $outputs] _]
     set mode [dict get $options mode]
     if {$mode eq "ooc"} {
         set folder [dict get {core ooc ip ooc-ip} [dict get $options unit]]
@@ -96,14 +115,15 @@ proc aesha3::read_request {root boards hash_cores arguments} {
 }
 
 # The catalogue checks each parameter alone, so these would fail only in synthesis.
-proc aesha3::check_hash_core {path hash_cores parameters board_name board} {
+proc aesha3::check_hash_core {request board_name} {
+    dict with request {}
     set number [dict get $parameters HASH_CORE]
     set lanes [dict get $parameters AES_LANES]
-    set only_lanes [dict get $hash_cores $number aes_lanes]
+    set only_lanes [dict get $core aes_lanes]
     if {$only_lanes && $lanes != $only_lanes} {
         fail "$path: AES_LANES must be $only_lanes with HASH_CORE $number, not '$lanes'"
     }
-    set needs [dict get $hash_cores $number dsp]
+    set needs [dict get $core dsp]
     set has [dict get $board dsp_slice]
     if {$needs ni [list "" $has]} {
         fail "$path: HASH_CORE $number needs $needs slices, and the $board_name has $has"
@@ -136,17 +156,17 @@ proc aesha3::choose_clocks {request path profile_mhz} {
 }
 
 # Returns a profile's sections. A setting in the wrong place would leave the default in force.
-proc aesha3::read_profile {root path} {
-    set profile [dict merge {profile {} parameters {} resources {}} [read_ini $root/$path]]
+proc aesha3::read_profile {file path} {
+    set profile [dict merge {profile {} parameters {} resources {}} [read_ini $file]]
     foreach section [dict keys [dict remove $profile profile parameters resources]] {
         fail "$path: unknown section \[$section\]; there are profile, parameters and resources"
     }
     foreach key [dict keys [dict remove [dict get $profile profile] description board clock_mhz]] {
-        fail "$path: $key does not belong in \[profile\]"
+        fail "$path: $key does not belong in \[profile\]; there are description, board and clock_mhz"
     }
-    foreach {section key} {profile board profile clock_mhz resources bram36} {
-        if {![dict exists $profile $section $key]} {
-            fail "$path has no $key in \[$section\]"
+    foreach key {board clock_mhz} {
+        if {![dict exists $profile profile $key]} {
+            fail "$path has no $key in \[profile\]"
         }
     }
     dict for {key count} [dict get $profile resources] {
@@ -158,7 +178,7 @@ proc aesha3::read_profile {root path} {
 }
 
 # Returns every parameter of the top level: the profile's value, or else the default.
-proc aesha3::choose_parameters {root path wanted} {
+proc aesha3::choose_parameters {root path hash_cores wanted} {
     set declared [declared_parameters $root/ip_repo/aesha3_ip.v]
     dict for {name about} $declared {
         dict set chosen $name [dict get $about default]
@@ -166,7 +186,15 @@ proc aesha3::choose_parameters {root path wanted} {
     dict for {name value} $wanted {
         set name [string toupper $name]
         if {![dict exists $declared $name]} {
-            fail "$path: the IP has no parameter $name"
+            fail "$path: the IP has no parameter $name; there are [join [dict keys $declared] {, }]"
+        }
+        if {[regexp {^\+?0*([0-9]+)$} $value -> digits]} {
+            set value $digits
+        } elseif {$name eq "HASH_CORE"} {
+            set value [core_number $path $hash_cores $value]
+        } elseif {[dict get $declared $name values] eq {0 1}
+                && [regexp -nocase {^(yes|no|on|off|true|false)$} $value]} {
+            set value [string is true $value]
         }
         if {$value ni [dict get $declared $name values]} {
             fail "$path: $name must be [dict get $declared $name rule], not '$value'"
@@ -174,4 +202,19 @@ proc aesha3::choose_parameters {root path wanted} {
         dict set chosen $name $value
     }
     return $chosen
+}
+
+# Returns the HASH_CORE that `text` names in words.
+proc aesha3::core_number {path hash_cores text} {
+    dict for {number core} $hash_cores {
+        if {[letters $text] in [list [letters [dict get $core name]] [letters [dict get $core words]]]} {
+            return $number
+        }
+        lappend names [string tolower [dict get $core name]]
+    }
+    fail "$path: HASH_CORE must be 0 to $number, or one of [join $names {, }], not '$text'"
+}
+
+proc aesha3::letters {text} {
+    return [regsub -all {[\s_-]} [string tolower $text] ""]
 }

@@ -14,13 +14,14 @@ _default: Device | None = None
 
 
 def open(
-    profile: str | None = None,
+    profile: profiles.NameOrPath | None = None,
     *,
     backend: str | None = None,
     bitfile: str | os.PathLike[str] | None = None,
 ) -> Device:
     """Open a device: the fabric on a PYNQ board, and the simulator elsewhere.
 
+    `profile` is a profile's name, or the path of an ``.ini`` file of your own.
     ``AESHA3_PROFILE``, ``AESHA3_BACKEND`` and ``AESHA3_BITFILE`` give the defaults. On a board this
     loads the design unless it is running, whatever it replaces. With no profile or bitfile, any
     running design that holds our IP will do, and the one to load is the board's.
@@ -28,7 +29,7 @@ def open(
     return _open(profile, backend, bitfile, may_replace=True)
 
 
-def open_beside_others(profile: str | None) -> Device:
+def open_beside_others(profile: profiles.NameOrPath | None) -> Device:
     """Like `open`, but on a board it replaces no design but the one loaded at boot."""
     return _open(profile, None, None, may_replace=False)
 
@@ -47,7 +48,7 @@ def default_device() -> Device:
 
 
 def _open(
-    profile: str | None,
+    profile: profiles.NameOrPath | None,
     backend: str | None,
     bitfile: str | os.PathLike[str] | None,
     *,

@@ -1,13 +1,15 @@
-"""Profiles: named sets of RTL parameters with a board and a clock, read from ``overlays/*.ini``."""
+"""Profiles: sets of RTL parameters with a board and a clock, read from ``.ini`` files."""
 
 from __future__ import annotations
 
 import configparser
 import math
 import os
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from aesha3 import cores, layout
 from aesha3.algorithms import Algorithm, of_bits
@@ -16,7 +18,12 @@ from aesha3.sources import ROOT
 DEFAULT = "pynq-z2"
 FOLDER = ROOT / "overlays"
 
+NameOrPath = str | os.PathLike[str]
+
 _DEFAULTS = {name: cores.DEFAULTS[name] for name in ("STREAM_BITS", "AES_LANES")}
+_BOARDS = ("pynq-z2", "zcu104")  # a wheel has no bd/
+_SECTIONS = ("profile", "parameters", "resources")
+_KEYS = ("description", "board", "clock_mhz")
 _RESOURCES = ("bram36", "dsp")
 
 
@@ -30,16 +37,29 @@ class Profile:
     parameters: dict[str, int]
     """Parameters of the packaged top level."""
     resources: dict[str, float] = field(default_factory=dict)
-    """What a Vivado build expects the IP to take: ``bram36``, and ``dsp`` if given."""
+    """What a Vivado build expects the IP to take: ``bram36`` and ``dsp``, where given."""
+    path: Path | None = field(default=None, compare=False)
+    """The file that it was read from."""
 
     def __post_init__(self) -> None:
         for name, value in self.parameters.items():
-            _check_parameter(name, value)
+            if value not in cores.LEGAL.get(name, ()):
+                raise ValueError(f"{name} must be {_legal(name)}, not {value!r}")
         lanes, needed = self._parameter("AES_LANES"), self.core.aes_lanes
         if needed and lanes != needed:
             raise ValueError(
                 f"AES_LANES must be {needed} with HASH_CORE {self.hash_core}, not {lanes}"
             )
+
+    @property
+    def source(self) -> str:
+        """What `load` takes to read it again, from any folder or process."""
+        return str(self.path) if self.path and self.path.parent != FOLDER else self.name
+
+    @property
+    def outputs(self) -> Path:
+        """The folder that its Vivado build writes."""
+        return self.path.with_suffix("") if self.path else FOLDER / self.name
 
     @property
     def hash_core(self) -> int:
@@ -55,7 +75,9 @@ class Profile:
         bits = {self.core.hash: True, "twelve_rounds": self.core.hash == "sha3"}
         bits["outer_hash"] = self.core.hash != "keccak_400"
         if self._parameter("AES_LANES"):
-            bits |= dict.fromkeys(("ecb", "ctr", "cbc", "tap", "xts", "cfb", "ofb", "cbc_mac"), True)
+            bits |= dict.fromkeys(
+                ("ecb", "ctr", "cbc", "tap", "xts", "cfb", "ofb", "cbc_mac"), True
+            )
             bits["inverse_cipher"] = self.core.inverse_cipher
             bits["gcm"] = bits["polyval"] = bool(self._parameter("GHASH"))
         return tuple(name for name in layout.ALGORITHM_BITS if bits.get(name))
@@ -72,17 +94,30 @@ def names() -> list[str]:
     return sorted(path.stem for path in FOLDER.glob("*.ini"))
 
 
-def chosen(name: str | None, default: str = DEFAULT) -> Profile:
+def boards() -> list[str]:
+    """Return our boards, and any that a user has added to ``bd/boards``."""
+    return sorted({*_BOARDS, *(path.stem for path in (ROOT / "bd/boards").glob("*.tcl"))})
+
+
+def chosen(name: NameOrPath | None, default: str = DEFAULT) -> Profile:
     """Load the profile named, or else the one in ``AESHA3_PROFILE``, or else `default`."""
     return load(name or os.environ.get("AESHA3_PROFILE") or default)
 
 
-def load(name: str) -> Profile:
-    if name not in names():
-        raise ValueError(f"unknown profile {name!r}; the profiles are {', '.join(names())}")
-    path = FOLDER / f"{name}.ini"
+def load(name: NameOrPath) -> Profile:
+    """Load one of `names()`, or the ``.ini`` file at a path."""
+    name = os.fspath(name)
+    if Path(name).suffix.lower() == ".ini":
+        path = Path(name).expanduser().absolute()
+    elif name in names():
+        path = FOLDER / f"{name}.ini"
+    else:
+        raise ValueError(
+            f"unknown profile {name!r}; the profiles are {', '.join(names())}, "
+            "or give the path of an .ini file"
+        )
     try:
-        return _parse(name, path.read_text("utf-8-sig"))
+        return _parse(path)
     except UnicodeError:
         cause = "it is not UTF-8; save it as that"
     except OSError as error:
@@ -90,6 +125,17 @@ def load(name: str) -> Profile:
     except (configparser.Error, ValueError) as error:
         cause = " ".join(str(error).split())
     raise ValueError(f"{path}: {cause}")
+
+
+def built_into(folder: Path) -> str | None:
+    """Return the `source` of the profile whose Vivado build writes `folder`, if there is one."""
+    for each in [folder.parent, folder] if folder.name in boards() else [folder]:
+        file = each.parent / f"{each.name}.ini"
+        if each.parent != FOLDER and file.is_file():
+            return str(file)
+        if each.name in names():
+            return each.name
+    return None
 
 
 def usable(on_mistake: Callable[[ValueError], object] = lambda _: None) -> Iterator[Profile]:
@@ -101,25 +147,63 @@ def usable(on_mistake: Callable[[ValueError], object] = lambda _: None) -> Itera
             on_mistake(error)
 
 
-def _parse(name: str, text: str) -> Profile:
-    # configparser would join an indented line to the one before, and heed a section's case.
-    lines = [line.strip() for line in text.splitlines()]
-    file = configparser.ConfigParser(interpolation=None)
-    file.read_file((line.lower() if line[:1] == "[" else line for line in lines), f"{name}.ini")
-    description, board, clock = (
-        file.get("profile", key) for key in ("description", "board", "clock_mhz")
-    )
-    if not (clock_mhz := _number("clock_mhz", clock)):
+def _parse(path: Path) -> Profile:
+    about, given, counts = _sections(path)
+    _check_known("key", about, _KEYS, " in [profile]")
+    _check_known("resource", counts, _RESOURCES)
+    if (board := about.get("board", "")).lower() not in boards():
+        raise ValueError(f"board in [profile] must be {_either(boards())}, not {board!r}")
+    if not (clock_mhz := _number("clock_mhz", about.get("clock_mhz", ""))):
         raise ValueError("clock_mhz must be above 0")
-    parameters = dict(_DEFAULTS)
-    for key, value in file.items("parameters"):
-        if not value.removeprefix("+").isdecimal():
-            _check_parameter(key.upper(), value)
-        parameters[key.upper()] = int(value)
-    resources = {key: _number(key, value) for key, value in file.items("resources")}
-    if unknown := resources.keys() - _RESOURCES:
-        raise ValueError(f"unknown resource {min(unknown)}; there are {', '.join(_RESOURCES)}")
-    return Profile(name, description, board.lower(), clock_mhz, parameters, resources)
+    parameters = {key.upper(): _parameter(key.upper(), text) for key, text in given.items()}
+    return Profile(
+        # With its suffix, a user's file never takes the targets of a profile of the same name.
+        path.stem if path.parent == FOLDER else path.name,
+        about.get("description", ""),
+        board.lower(),
+        clock_mhz,
+        _DEFAULTS | parameters,
+        {key: _number(key, text) for key, text in counts.items()},
+        path,
+    )
+
+
+def _sections(path: Path) -> list[dict[str, str]]:
+    """Return each of `_SECTIONS`, which is empty if the file leaves it out."""
+    # configparser would join an indented line to the one before, and heed a section's case.
+    lines = (line.strip() for line in path.read_text("utf-8-sig").splitlines())
+    file = configparser.ConfigParser(
+        interpolation=None, inline_comment_prefixes=("#", ";"), default_section=""
+    )
+    file.read_file((re.sub(r"^\[(.*?)\]", _plain_header, line) for line in lines), path.name)
+    _check_known("section", file.sections(), _SECTIONS)
+    return [
+        {key: text.strip("\"'") for key, text in file.items(name)} if name in file else {}
+        for name in _SECTIONS
+    ]
+
+
+def _plain_header(header: re.Match[str]) -> str:
+    return f"[{header[1].strip().lower()}]"
+
+
+def _parameter(name: str, text: str) -> int:
+    if text.removeprefix("+").isdecimal():
+        return int(text)
+    if name == "HASH_CORE":
+        for number, core in enumerate(cores.CORES):
+            if _letters(text) in (_letters(core.name), _letters(core.words)):
+                return number
+        words = _either([core.name.lower() for core in cores.CORES])
+        raise ValueError(f"{name} must be {_legal(name)}, or {words}, not {text!r}")
+    switches = configparser.ConfigParser.BOOLEAN_STATES
+    if cores.LEGAL.get(name) == (0, 1) and text.lower() in switches:
+        return int(switches[text.lower()])
+    raise ValueError(f"{name} must be {_legal(name)}, not {text!r}")
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"[\s_-]", "", text.lower())
 
 
 def _number(key: str, text: str) -> float:
@@ -129,10 +213,18 @@ def _number(key: str, text: str) -> float:
     raise ValueError(f"{key} must be a number such as 16 or 62.5, not {text!r}")
 
 
-def _check_parameter(name: str, value: object) -> None:
-    if name not in cores.LEGAL:
-        raise ValueError(f"unknown parameter {name}; there are {', '.join(cores.LEGAL)}")
-    if value not in cores.LEGAL[name]:
-        *most, last = legal = cores.LEGAL[name]
-        words = f"{most[0]} to" if isinstance(legal, range) else f"{', '.join(map(str, most))} or"
-        raise ValueError(f"{name} must be {words} {last}, not {value!r}")
+def _legal(parameter: str) -> str:
+    _check_known("parameter", [parameter], cores.LEGAL)
+    legal = cores.LEGAL[parameter]
+    return f"{legal[0]} to {legal[-1]}" if isinstance(legal, range) else _either(legal)
+
+
+def _either(values: Iterable[object]) -> str:
+    *most, last = map(str, values)
+    return f"{', '.join(most)} or {last}"
+
+
+def _check_known(kind: str, found: Iterable[str], known: Collection[str], where: str = "") -> None:
+    for name in found:
+        if name not in known:
+            raise ValueError(f"unknown {kind} {name}{where}; there are {', '.join(known)}")

@@ -3,6 +3,7 @@
 import dataclasses
 import re
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -32,8 +33,10 @@ def mine(tmp_path, monkeypatch):
         CLEAN.replace("\n", " \n\n\t\n; note\n"),
         CLEAN.replace("AES_LANES", "    AES_LANES"),
         CLEAN.replace("AES_LANES = 4", ""),
+        CLEAN.replace("= 4", "= 4  # lanes").replace("[parameters]", "[ Parameters ] ; RTL"),
+        CLEAN.replace("= pynq-z2", ': "PYNQ-Z2"'),
     ],
-    ids=["CRLF", "CR", "BOM", "upper", "lower", "blanks", "indented", "default"],
+    ids=["CRLF", "CR", "BOM", "upper", "lower", "blanks", "indented", "default", "notes", "quotes"],
 )
 def test_a_file_reads_as_the_clean_one(mine, text):
     mine.write_bytes(text.encode())
@@ -58,8 +61,13 @@ def test_a_file_reads_as_the_clean_one(mine, text):
         ("LANES = 4", "LANES = 4\naes_lanes = 2", "'aes_lanes' .* already exists"),
         ("LANES = 4", "LANES 4", "line 8"),
         ("[profile]", "", "no section headers"),
-        ("[parameters]", "[parameter]", "No section: 'parameters'"),
-        ("board = pynq-z2", "", "No option 'board'"),
+        ("[parameters]", "[parameter]", "unknown section parameter; there are profile, param"),
+        ("[parameters]", "[DEFAULT]", "unknown section default"),
+        ("[parameters]", "", r"unknown key stream_bits in \[profile\]; there are description"),
+        ("AES_LANES = 4", "HASH_CORE = fast", "HASH_CORE must be 0 to 11, or basic, pipelined, "),
+        ("LANES = 4", "LANES = yes", "AES_LANES must be 0 to 10, not 'yes'"),
+        ("= pynq-z2", "= zybo", "board in .* must be .*pynq-z2.* or zcu104, not 'zybo'"),
+        ("board = pynq-z2", "", "board in .* must be .* or zcu104, not ''"),
         ("= 125", "= 125 MHz", "clock_mhz must be a number"),
         ("= 125", "= nan", "clock_mhz must be a number"),
         ("= 125", "= 0", "clock_mhz must be above 0"),
@@ -101,3 +109,43 @@ def test_family_measures_the_others_and_fails(command, mine, monkeypatch):
     monkeypatch.setattr(family, "measure", lambda p: family.Member(p.name, 4, 24, 1, 1, 1, 0, 1))
     status, out, err = command("family")
     assert (status, "pynq-z2" in out, str(mine) in err) == (1, True, True)
+
+
+@pytest.fixture
+def own(tmp_path, monkeypatch):
+    """A file outside the package, with no [resources], in the current folder."""
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "my core.ini").write_text(CLEAN.partition("[resources]")[0])
+    return tmp_path / "my core.ini"
+
+
+def test_a_path_opens_a_device(own, monkeypatch):
+    monkeypatch.setenv("AESHA3_PROFILE", own.name)
+    for given in (own, own.name, None):
+        with aesha3.open(given, backend="sim") as device:
+            assert (device.profile.name, device.profile.source) == (own.name, str(own))
+            assert device.profile.outputs == own.parent / "my core"
+
+
+def test_the_commands_take_a_path(command, own):
+    status, out, _ = command("info", "--profile", own.name)
+    assert (status, "my core.ini" in out) == (0, True)
+    missing = f"aesha3: {own.parent / 'lost.ini'}: No such file or directory\n"
+    assert command("info", "--profile", "lost.ini") == (1, "", missing)
+
+
+@pytest.mark.parametrize("number", range(len(cores.CORES)))
+def test_a_core_may_be_named_in_words(own, number):
+    text, core = own.read_text(), cores.CORES[number]
+    for words in (core.name, core.name.lower().replace("_", "-"), core.words):
+        own.write_text(f"{text}hash_core = {words}\nghash = no\nfast_keys = On")
+        found = profiles.load(own).parameters
+        assert (found["HASH_CORE"], found["GHASH"], found["FAST_KEYS"]) == (number, 0, 1)
+
+
+def test_a_builds_folder_leads_back_to_its_profile(own):
+    assert profiles.built_into(own.with_suffix("")) == str(own)
+    assert profiles.built_into(own.with_suffix("") / "zcu104") == str(own)
+    assert profiles.built_into(profiles.FOLDER / "groestl/zcu104") == "groestl"
+    assert profiles.built_into(Path("copies/zcu104")) == "zcu104"
+    assert profiles.built_into(Path("copies/other")) is None

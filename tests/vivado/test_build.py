@@ -127,9 +127,9 @@ def test_the_zcu104_needs_its_board_files(checkout):
 
 
 def test_a_profile_may_count_dsp_slices(checkout):
-    checkout.edit("overlays/pynq-z2.ini", "bram36 = 16", "bram36 = 0\ndsp = 58")
-    assert warnings(checkout.build(resources={"dsp": 58})) == []
-    assert "used 57 dsp" in warnings(checkout.build(resources={"dsp": 57}))[0]
+    checkout.edit("overlays/pynq-z2.ini", "bram36 = 16", "dsp = 58")
+    assert warnings(checkout.build(resources={"bram36": 16, "dsp": 58})) == []
+    assert "used 57 dsp" in warnings(checkout.build(resources={"bram36": 16, "dsp": 57}))[0]
 
 
 @pytest.mark.parametrize(
@@ -137,6 +137,8 @@ def test_a_profile_may_count_dsp_slices(checkout):
     [
         ("", "--profile is missing; the profiles are "),
         ("--profile ../x", "unknown profile '../x'"),
+        ("--profile lost.ini", "there is no file "),
+        ("--profile ...ini", "unknown profile '...ini'"),
         ("--profile", "--profile needs a value"),
         ("--profile --ooc", "--profile needs a value"),
         ("--profile pynq-z2 --fast", "unknown option '--fast'"),
@@ -180,7 +182,9 @@ def test_a_bad_option_stops_before_any_work(checkout, arguments, message):
         ("bram36 = 16", "bram36 = -16", "'bram36 = -16' is no count"),
         ("AES_LANES", "LANES", "no parameter LANES"),
         ("board = pynq-z2", "board = zybo", "'zybo' has no file"),
-        ("bram36 = 16", "", "has no bram36"),
+        ("clock_mhz = 125", "", "has no clock_mhz"),
+        ("AES_LANES = 4", "HASH_CORE = fast", "0 to 11, or one of basic, pipelined, "),
+        ("AES_LANES = 4", "AES_LANES = yes", "AES_LANES must be 0 to 10, not 'yes'"),
         ("bram36 = 16", "bram36 = 16\nuram = 1", "'uram = 1' is no count"),
         ("board = ", "board ", "not 'board pynq-z2'"),
     ],
@@ -207,6 +211,23 @@ def test_a_bad_profile_spoils_no_other(checkout, content):
     assert "overlays/mine.ini" in failure(checkout.run("--profile", "mine"))
     assert checkout.run("--help").status == 0
     assert checkout.build().status == 0
+
+
+def test_a_file_of_ones_own_builds_beside_itself_as_python_reads_it(checkout, tmp_path):
+    file = tmp_path / "My [new] core.INI"
+    file.write_text(
+        '\ufeff[ Profile ]\nboard: "ZCU104"\nclock_mhz = 250 ; fast\n\n[parameters] # RTL\n'
+        "hash_core = Ring of two rounds\n  aes_lanes = 04\nghash = No\nfast_keys = on\n",
+        "utf-8",
+        newline="\r\n",
+    )
+    vivado = checkout.run("--profile", f"../{file.name}", resources={"bram36": 16})
+    assert (vivado.status, warnings(vivado)) == (0, []), vivado.log
+    assert "entries are right" in vivado.log
+    profile, settings = profiles.load(file), vivado.design.cells["aesha3_0"].settings
+    assert profile.hash_core == 3
+    assert {key: int(settings[key]) for key in profile.parameters} == profile.parameters
+    assert {path.name for path in profile.outputs.iterdir()} == OUTPUTS
 
 
 def test_files_saved_on_windows_build_the_same(checkout):

@@ -49,7 +49,7 @@ def measure(profile: Profile) -> Member:
     def rate(name: str, lengths: list[int]) -> float:
         return 8 * sum(lengths) / _cycles(device, name, lengths)
 
-    with aesha3.open(profile.name, backend="sim") as device:
+    with aesha3.open(profile.source, backend="sim") as device:
         rates = (
             block_cycles(device),
             rate("SHA3-256", [4096] * _BATCH),

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import shlex
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -130,12 +131,12 @@ def _instance(design: fabric.Design, name: str | None = None) -> handoff.Instanc
 
 
 def _built(profile: Profile) -> Path:
-    bitfile = profiles.FOLDER / profile.name / _BITFILE
+    bitfile = profile.outputs / _BITFILE
     if not bitfile.exists():
         raise DeviceError(
             f"there is no bitstream {bitfile}; build it with `vivado -mode batch -source "
-            f"vivado_build.tcl -tclargs --profile {profile.name}` and copy it there with its "
-            ".hwh, or set AESHA3_BITFILE"
+            f"vivado_build.tcl -tclargs --profile {shlex.quote(profile.source)}` and copy it "
+            "there with its .hwh, or set AESHA3_BITFILE"
         )
     return bitfile
 
@@ -157,12 +158,12 @@ def _profile_of(
     design: fabric.Design, instance: handoff.Instance, asked: Profile | None
 ) -> Profile | None:
     """Return the profile that the design was built from, or None if it is a user's own."""
-    names = [asked.name] if asked else []
+    candidates = [asked] if asked else []
     if design.bitfile.name == _BITFILE:
-        names += [
-            name for name in (design.bitfile.parent.name, _board()) if name in profiles.names()
-        ]
-    for profile in map(profiles.load, names):
+        for source in filter(None, (profiles.built_into(design.bitfile.parent), _board())):
+            with suppress(ValueError):  # a guess, which need not be a profile
+                candidates.append(profiles.load(source))
+    for profile in candidates:
         if all(instance.parameters.get(k) == str(v) for k, v in profile.parameters.items()):
             return profile
     return None

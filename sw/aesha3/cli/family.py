@@ -25,7 +25,7 @@ _ROUTED = {"ecp5_mhz": "ECP5 MHz", "ecp5_gbit_s": "ECP5 Gbit/s"}
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "--profile", action="append", metavar="NAME", help="only this one; it may be repeated"
+        "--profile", action="append", metavar="NAME", help="only this one, or .ini file; repeatable"
     )
     parser.add_argument("--plot", metavar="FILE", help="draw rate against area in a .png or .svg")
     form = parser.add_mutually_exclusive_group()

@@ -8,7 +8,8 @@ from aesha3 import profiles
 
 
 def add_profile(parser: ArgumentParser) -> None:
-    parser.add_argument("--profile", metavar="NAME", help=f"one of {', '.join(profiles.names())}")
+    names = ", ".join(profiles.names())
+    parser.add_argument("--profile", metavar="NAME", help=f"an .ini file, or one of {names}")
 
 
 def add_json(parser: _ActionsContainer) -> None:

@@ -83,8 +83,8 @@ def read_build(folder: str | Path, profile: str | None = None, clock: str | None
     """
     folder = Path(folder)
     whole = folder.resolve()
-    name = whole.parent.name if whole.name in (OOC_FOLDER, OOC_IP_FOLDER) else whole.name
-    profile = profile or (name if name in profiles.names() else None)
+    outputs = whole.parent if whole.name in (OOC_FOLDER, OOC_IP_FOLDER) else whole
+    profile = profile or profiles.built_into(outputs)
     rates = bits_per_cycle(profiles.load(profile)) if profile else {}
 
     found, ooc = Folder(folder), None

@@ -77,7 +77,7 @@ def of_profile(
 
 
 def needs_dsp(profile: Profile) -> bool:
-    return bool(profile.resources.get("dsp"))
+    return bool(profile.core.dsp)
 
 
 def route(

@@ -44,7 +44,7 @@ def count(
             closing(Machine(profile, board.constants, folder)) as machine,
             probe.start(worker, folder, valgrind) as process,
         ):
-            process.connection.send((setting, release, profile.name, bitfile, list(names)))
+            process.connection.send((setting, release, profile.source, bitfile, list(names)))
             return _Server(machine, process, timed=not valgrind).serve()
 
 
