@@ -8,13 +8,15 @@ import os
 import threading
 import weakref
 from collections.abc import Callable, Iterable
+from pathlib import Path
 from types import TracebackType
 from typing import Any, NoReturn, overload
 
 from aesha3 import algorithms, profiles, self_test
 from aesha3.algorithms import Algorithm
 from aesha3.backend import Backend
-from aesha3.buffers import Readable, Writable, releasing
+from aesha3.buffers import Readable, Writable, readable, releasing
+from aesha3.driver import raw
 from aesha3.driver.core import Capabilities, Counters
 from aesha3.driver.transport import Transport
 from aesha3.driver.turns import Turns
@@ -336,6 +338,28 @@ class Device:
         self.require("XTS", "xts")
         self.require("XTS decryption", "inverse_cipher")
         return xts_many(self.transport, True, key, tweaks, sectors, output)
+
+    @releasing
+    def run_jobs(self, jobs: Readable, result_size: int) -> bytes:
+        """Send one batch, written as ``docs/reference.md`` says, and return its results.
+
+        `result_size` is their length, with or without the last one's padding. A job that the
+        hardware refuses raises `JobError`. A wrong size, or a batch that does not end, raises
+        another `DeviceError`. The device stays usable.
+        """
+        return raw.run(self.transport, readable(jobs), result_size)
+
+    def trace(self, path: str | os.PathLike[str]) -> contextlib.AbstractContextManager[None]:
+        """Record every signal during a ``with`` block, in a ``.vcd`` or ``.fst`` file.
+
+        It needs the simulator. The file shows keys and data, so only its owner may read it.
+        """
+        if self.backend.name != "sim":
+            raise UnsupportedError('a board cannot record waveforms; open with backend="sim"')
+        from aesha3.sim import SimBackend, trace  # it needs the sim extra
+
+        assert isinstance(self.backend, SimBackend)
+        return trace.recording(self.backend, self.transport, Path(path))
 
     def allocate(self, nbytes: int) -> DeviceBuffer:
         """Return zeroed DMA memory. Passed as data or ``output=``, it is not copied."""

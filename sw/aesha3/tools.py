@@ -32,7 +32,7 @@ VERSIONS: dict[Name, str] = {
 }
 """Lint results and area figures change between releases, so only these versions are suitable."""
 
-_PACKAGES: dict[Name, str] = {"tclsh": "tk"}
+_PACKAGES = {"tclsh": "tk"}
 
 
 @dataclass(frozen=True)
@@ -88,8 +88,12 @@ def find(name: Name) -> Tool:
     on_path = shutil.which(name)
     if on_path and _is_suitable(tool := Tool(name, Path(on_path).absolute())):
         return tool
-    prefix = cache.entry("tools", f"{name}-{VERSIONS[name]}", lambda path: _install(name, path))
-    return Tool(name, prefix / "bin" / name)
+    return Tool(name, installed(name, VERSIONS[name]) / "bin" / name)
+
+
+def installed(name: str, version: str) -> Path:
+    """Return the prefix of a tool or a C library in the cache, installing it first if need be."""
+    return cache.entry("tools", f"{name}-{version}", lambda path: _install(name, version, path))
 
 
 def _is_suitable(tool: Tool) -> bool:
@@ -105,12 +109,12 @@ def _is_suitable(tool: Tool) -> bool:
     return re.search(pattern, banner) is not None
 
 
-def _install(name: Name, prefix: Path) -> None:
-    what = f"{name} {VERSIONS[name]}"
+def _install(name: str, version: str, prefix: Path) -> None:
+    what = f"{name} {version}"
     if re.search(r"\s", str(prefix)):  # Verilator's makefiles cannot name such a path
         raise ToolError(f"cannot install {what} in {prefix}: set AESHA3_CACHE to have no spaces")
     cache.announce(f"installing {what} from conda-forge into {prefix}, once")
-    spec = f"{_PACKAGES.get(name, name)}=={VERSIONS[name]}"
+    spec = f"{_PACKAGES.get(name, name)}=={version}"
     try:
         # In a thread, because a notebook's own thread already runs an event loop.
         with ThreadPoolExecutor() as pool:

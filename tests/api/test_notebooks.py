@@ -21,6 +21,8 @@ def test_a_notebook_stores_no_output_and_runs_on_a_board(device, monkeypatch, pa
     if device.backend.name == "sim":
         return
     code = "\n".join("".join(cell["source"]) for cell in cells)
+    if 'backend="sim"' in code:
+        pytest.skip("it needs the simulator")
     if "matplotlib" in code and not importlib.util.find_spec("matplotlib"):
         pytest.skip("it needs matplotlib")
     monkeypatch.setenv("MPLBACKEND", "agg")

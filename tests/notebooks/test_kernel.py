@@ -56,6 +56,13 @@ def test_ecb_keeps_a_pictures_blocks_apart_and_ctr_hides_them(execute):
     assert pictures == 2
 
 
+def test_a_jobs_waveform_shows_every_beat_and_round(execute):
+    text, pictures = execute("waveforms")
+    assert "6 beats in, 10 rounds, 2 beats out" in text
+    assert "4 beats in, 24 rounds, 4 beats out" in text
+    assert pictures == 2
+
+
 def test_the_offload_benchmark(execute):
     text, pictures = execute("offload_benchmark")
     assert "<h4>Projected break-even sizes, on this CPU</h4>" in text

@@ -9,10 +9,9 @@ from dataclasses import asdict, astuple
 from pathlib import Path
 from typing import BinaryIO
 
-import aesha3
 from aesha3 import published, sources
 from aesha3.bench import roundtrip
-from aesha3.cli import options, output, streams
+from aesha3.cli import options, output, streams, tracing
 
 HELP = "encrypt, decrypt and hash a file on the device, and check every byte"
 
@@ -22,12 +21,13 @@ def add_arguments(parser: ArgumentParser) -> None:
         "file", metavar="FILE", nargs="?", type=Path, help="default: the device's largest source"
     )
     options.add_profile(parser)
+    tracing.add_option(parser)
     options.add_json(parser)
 
 
 def run(args: Namespace) -> int:
     path = args.file or max(sources.rtl_files(), key=lambda file: file.stat().st_size)
-    with streams.reader(str(path)) as file, aesha3.open(args.profile) as device:
+    with streams.reader(str(path)) as file, tracing.opened(args) as device:
         trip = roundtrip.measure(device, _chunks(file))
     if args.json:
         output.print_json({**output.identity(device), "file": str(path), **asdict(trip)})

@@ -9,10 +9,9 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 
-import aesha3
 from aesha3 import algorithms
 from aesha3.algorithms import Algorithm
-from aesha3.cli import checksums, files, options
+from aesha3.cli import checksums, files, options, tracing
 from aesha3.cli.checksums import Entry, Malformed, quoted
 
 HELP = "print or check SHA-3 checksums of files, as sha256sum does"
@@ -48,6 +47,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("-b", "--binary", action="store_const", const=True, help="mark names with *")
     add("-t", "--text", action="store_const", const=False, dest="binary", help="do not (default)")
     options.add_profile(parser)
+    tracing.add_option(parser)
     add = parser.add_argument_group("with --check").add_argument
     add("--ignore-missing", action="store_true", help="pass over files that do not exist")
     add("--strict", action="store_true", help="fail on an improperly formatted line")
@@ -59,7 +59,7 @@ def run(args: Namespace) -> int:
     asked = None if args.algorithm is None else algorithms.by_name(args.algorithm, checksums.HASHES)
     _refuse_conflicts(args, asked)
     passed = True
-    with aesha3.open(args.profile) as device:
+    with tracing.opened(args) as device:
         command = _Command(args, asked, files.Hasher(device))
         for name in args.files or ["-"]:
             passed &= command.check_list(name) if args.check else command.print_sum(name)

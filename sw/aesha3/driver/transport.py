@@ -61,7 +61,7 @@ class Transport:
         """Runs one short batch from its jobs and result size. Neither needs its last padding."""
 
         self.buffers: list[Buffer] = []
-        self._in_turn(self._reset)
+        self.in_turn(self._reset)
         size = _CAPACITY + HEADROOM
         try:
             sizes = (size, size, _RESULT_BUFFERS * size, _RESULT_BUFFERS * size)
@@ -76,6 +76,10 @@ class Transport:
     def most_results(self) -> int:
         """What one batch may give."""
         return min(_RESULT_BUFFERS * self.capacity, self.link.max_transfer)
+
+    @property
+    def is_open(self) -> bool:
+        return self._refusal is None
 
     def call(self, work: Callable[..., Result], *arguments: Any) -> Result:
         """Run work that uses `link` and the buffers. They are blank again when it ends."""
@@ -125,14 +129,21 @@ class Transport:
             if not isinstance(self.link, MeteredLink):
                 self.link = MeteredLink(self.link, self.core, report)
 
+    def move(self, replace_hardware: Callable[[], None]) -> None:
+        """Within a call, go on with a fresh instance of the same design. The counters carry on."""
+        before = self.core.counters()
+        replace_hardware()
+        self._reset()
+        self.core.leave_out(self.core.counters().less(before))
+
     def allocate(self, size: int) -> DeviceBuffer:
-        return self._in_turn(self.user_memory.allocate, size)
+        return self.in_turn(self.user_memory.allocate, size)
 
     def counters(self) -> Counters:
         return self.call(self.core.counters)
 
     def measure_clock(self) -> float | None:
-        return self._in_turn(self._backend.measure_clock)
+        return self.in_turn(self._backend.measure_clock)
 
     def close(self) -> None:
         """Wipe the device and free the buffers. Later calls are refused.
@@ -185,7 +196,7 @@ class Transport:
             raise DeviceError(_CLOSED)
         return results
 
-    def _in_turn(self, work: Callable[..., Result], *arguments: Any) -> Result:
+    def in_turn(self, work: Callable[..., Result], *arguments: Any) -> Result:
         """Run work that needs the board to itself, but not a healthy device."""
         try:
             with self.turns.take():

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ctypes
 import functools
 import math
+import os
 import time
 import weakref
 from collections.abc import Collection, Sequence
@@ -42,6 +43,10 @@ _PROTOTYPES: dict[str, tuple[Any, ...]] = {
     "hard_reset": (None, c_uint64, c_bool),
     "snapshot": (c_size_t, c_void_p, c_size_t),
 }
+_TRACE_PROTOTYPES: dict[str, tuple[Any, ...]] = {
+    "start_trace": (c_bool, c_char_p, c_uint64),
+    "stop_trace": (c_int,),
+}
 
 
 class Channel(IntEnum):
@@ -75,9 +80,11 @@ def _load(path: Path) -> dict[str, Any]:
         library = ctypes.PyDLL(str(path))
     except OSError as error:
         raise ToolError(f"cannot load the simulator: {error}; delete {path.parent}") from None
-    functions = {name: library[f"aesha3_sim_{name}"] for name in ("open", *_PROTOTYPES)}
+    can_trace = hasattr(library, "aesha3_sim_start_trace")
+    prototypes = _PROTOTYPES | _TRACE_PROTOTYPES if can_trace else _PROTOTYPES
+    functions = {name: library[f"aesha3_sim_{name}"] for name in ("open", *prototypes)}
     functions["open"].restype, functions["open"].argtypes = c_void_p, (c_uint, c_uint32)
-    for name, (result, *arguments) in _PROTOTYPES.items():
+    for name, (result, *arguments) in prototypes.items():
         functions[name].restype, functions[name].argtypes = result, (c_void_p, *arguments)
     return functions
 
@@ -90,10 +97,18 @@ class _Simulator:
         self._handle = self._functions["open"](length_bits, seed)
         self.close = weakref.finalize(self, self._functions["close"], self._handle)
         self.close.atexit = False  # others' exit handlers may still need the device
-        self.accesses = 0
+        self.accesses = self.earlier_cycles = 0
         self.allocations: dict[int, int] = {}
         self.memories: weakref.WeakValueDictionary[int, _Memory] = weakref.WeakValueDictionary()
         self.violations: list[str] = []
+
+    def take_over(self, old: _Simulator) -> None:
+        """Take another's memory and totals, and close it."""
+        self.accesses, self.violations = old.accesses, old.violations
+        self.earlier_cycles = old.earlier_cycles + old.call("cycles")
+        for memory in list(old.memories.values()):
+            memory.move_to(self)
+        old.close()
 
     def call(self, name: str, *arguments: object) -> int:
         if not self.close.alive:
@@ -107,7 +122,7 @@ class _Simulator:
 
 class _Registers:
     def __init__(self, simulator: _Simulator, block: str) -> None:
-        self._simulator = simulator
+        self.simulator = simulator
         self._read, self._write = f"{block}_read", f"{block}_write"
 
     def __getitem__(self, word: int, /) -> int:
@@ -121,8 +136,8 @@ class _Registers:
     def _access(self, function: str, word: int, *value: int) -> int:
         if not 0 <= word < _REGISTER_WORDS:
             raise IndexError(f"there is no register at word {word}")
-        self._simulator.accesses += 1
-        return self._simulator.call(function, 4 * word, *value)
+        self.simulator.accesses += 1
+        return self.simulator.call(function, 4 * word, *value)
 
 
 class _Memory:
@@ -130,11 +145,20 @@ class _Memory:
 
     def __init__(self, simulator: _Simulator, address: int, size: int) -> None:
         self.view = memoryview(bytearray(size))
-        self.address = address
-        self._simulator = simulator
         self._first_byte: ctypes.c_char | None = ctypes.c_char.from_buffer(self.view.obj)
-        self._size = simulator.allocations[address] = size
-        simulator.memories[address] = self
+        self._size = size
+        self._place(simulator, address)
+
+    def move_to(self, simulator: _Simulator) -> None:
+        """Take a new address there. The CPU's side stays where it is, and the DMA's gets a copy."""
+        if (first_byte := self._first_byte) is not None:
+            address = simulator.call("allocate", self._size)
+            simulator.call("flush", address, ctypes.byref(first_byte), self._size)
+            self._place(simulator, address)
+
+    def _place(self, simulator: _Simulator, address: int) -> None:
+        simulator.allocations[address], simulator.memories[address] = self._size, self
+        self._simulator, self.address = simulator, address
 
     def flush(self, offset: int, size: int, /) -> None:
         self.synchronise("flush", offset, size)
@@ -192,7 +216,7 @@ class _CoherentDma(_Registers):
         self._snoop("invalidate", *receiving)
 
     def _snoop(self, function: str, address: int, size: int) -> None:
-        for start, memory in list(self._simulator.memories.items()):
+        for start, memory in list(self.simulator.memories.items()):
             if 0 <= (offset := address - start) < len(memory.view):
                 memory.synchronise(function, offset, min(size, len(memory.view) - offset))
 
@@ -224,8 +248,11 @@ class SimBackend:
     ) -> None:
         if not 8 <= length_bits <= 26:
             raise ValueError(f"AXI DMA's length registers have 8 to 26 bits, not {length_bits}")
-        library = build.library(profile.parameters, rtl, flags)
-        self._simulator = _Simulator(library, length_bits, seed)
+        self.library = functools.partial(build.library, profile.parameters, rtl, flags)
+        self._open = functools.partial(_Simulator, length_bits=length_bits, seed=seed)
+        self._simulator = self._open(self.library())
+        self._stalls = 0.0, 0.0, 1
+        self.is_tracing = False
         self._refuse_allocation: int | None = None
         self.profile = profile
         self.core: Registers = _Registers(self._simulator, "core")
@@ -273,6 +300,28 @@ class SimBackend:
         self._simulator.close()
         self._simulator.allocations.clear()
 
+    def move_to(self, library: Path) -> None:
+        """Go on with a design just out of reset, from another build. DMA memory comes along."""
+        simulator = self._open(library)
+        simulator.take_over(self._simulator)
+        self._simulator = simulator
+        for block in (self.core, self.dma):
+            if isinstance(block, _Registers):
+                block.simulator = simulator
+        send, receive, longest = self._stalls
+        self.stall(send, receive, longest=longest)
+
+    def start_trace(self, path: Path) -> None:
+        """Start to record, at the profile's clock. The library must have been built to trace."""
+        if not self._simulator.call("start_trace", os.fsencode(path), round(5e11 / self.clock_hz)):
+            raise OSError(f"cannot write a trace to {str(path)!r}")
+        self.is_tracing = True
+
+    def stop_trace(self, path: Path) -> None:
+        self.is_tracing = False
+        if error := self._simulator.call("stop_trace"):
+            raise OSError(error, os.strerror(error), str(path))
+
     def _seconds(self, cycles: int) -> float:
         return cycles / self.clock_hz
 
@@ -281,7 +330,7 @@ class SimBackend:
     @property
     def clock_cycles(self) -> int:
         """All cycles simulated so far."""
-        return self._simulator.call("cycles")
+        return self._simulator.earlier_cycles + self._simulator.call("cycles")
 
     @property
     def register_accesses(self) -> int:
@@ -326,6 +375,7 @@ class SimBackend:
 
         A share of 1 stalls it for ever, through resets. ``stall()`` ends all stalls.
         """
+        self._stalls = send, receive, longest
         self._simulator.call("stall", Channel.SEND, send, longest)
         self._simulator.call("stall", Channel.RECEIVE, receive, longest)
 

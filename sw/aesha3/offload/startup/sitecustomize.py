@@ -32,6 +32,10 @@ def _install(folder: Path) -> None:
     import_module("aesha3").install()
     if os.environ.get("AESHA3_BACKEND") == "sim":
         import_module("aesha3.sim")  # while nothing of the program's can shadow what it imports
+    if trace := os.environ.pop("AESHA3_TRACE", None):  # taken, so that no child overwrites it
+        recording = import_module("aesha3.opening").default_device().trace(trace)
+        recording.__enter__()
+        import_module("atexit").register(recording.__exit__, None, None, None)
     # A program's own ``secrets.py`` must not lose to the standard one that we have imported.
     beside = Path() if sys.argv[0] in ("-m", "-c") else Path(sys.argv[0]).resolve().parent
     for name in set(sys.modules) - before - {"aesha3", *sys.builtin_module_names}:

@@ -1,0 +1,26 @@
+"""``--trace FILE``, for the commands that run work on a device."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+
+import aesha3
+
+
+def add_option(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--trace", metavar="FILE", type=Path, help="record the simulator in a .vcd or .fst file"
+    )
+
+
+@contextmanager
+def opened(args: Namespace) -> Iterator[aesha3.Device]:
+    """Open the device of ``--profile``, and record it if ``--trace`` was given."""
+    with (
+        aesha3.open(args.profile) as device,
+        device.trace(args.trace) if args.trace else nullcontext(),
+    ):
+        yield device
