@@ -14,7 +14,7 @@ SIMULATOR = toolchain.ROOT / "hw/sim"
 
 
 def check_format():
-    folders = (toolchain.BAREMETAL, toolchain.LIBRARY, SIMULATOR, toolchain.HERE)
+    folders = (toolchain.BAREMETAL, toolchain.LIBRARY, SIMULATOR, toolchain.HERE.parent)
     files = [f for top in folders for f in top.rglob("*") if f.suffix in {".c", ".cpp", ".h"}]
     action = ["-i"] if "--fix" in sys.argv else ["--dry-run", "--Werror"]
     tools.find("clang-format-21").run([*action, *files])

@@ -7,7 +7,7 @@ import pytest
 
 from aesha3 import profiles
 from aesha3.bench import libraries
-from aesha3.bench.board import calls, evp, model, real, recorded
+from aesha3.bench.board import calls, chart, evp, model, real, recorded
 from aesha3.bench.board.model import MIB
 
 pytest.importorskip("rattler", reason="a projection needs the sim extra")
@@ -161,6 +161,11 @@ def test_a_board_shows_what_it_measures_beside_the_projection(report, command, d
     assert result[name]["projected_mb_s"] == recorded.mb_s(device.profile.name).get(name)
     assert list(result["constants"]) == list(result["assumed"]) == list(model.CONSTANTS)
     assert command("bench", "--board", "--row", name)[1].startswith("Measured by the wall clock")
+
+
+def test_the_readmes_chart_is_current(pytestconfig):
+    drawn = (pytestconfig.rootpath / "docs" / chart.PATH.name).read_text()
+    assert drawn == chart.svg(recorded.mb_s(chart.PROFILE))
 
 
 @pytest.mark.parametrize("profile", targets.MB_S)

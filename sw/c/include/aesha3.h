@@ -75,7 +75,7 @@ typedef struct {
 /* Checks the IP's identity, and resets it and the DMA from whatever state they are in. */
 AESHA3_CHECKED aesha3_error aesha3_open(aesha3_device *device, const aesha3_config *config);
 
-/* Wipes the IP, which until then holds the last key and hash state. It closes even on an error. */
+/* Resets and wipes the IP, and gives up the port. It closes even on an error. */
 aesha3_error aesha3_close(aesha3_device *device);
 
 /* Returns the cycles that the IP has spent on batches since its last hard reset; 0 if closed. */
@@ -310,7 +310,7 @@ typedef enum {
 } aesha3_operation;
 
 /* The caller fills in what the operation's own call would take, and reads `error`. */
-typedef struct {
+typedef struct aesha3_task {
   aesha3_operation operation;
   const void *input;
   void *output;
@@ -327,13 +327,19 @@ typedef struct {
   size_t digest_size;
 
   aesha3_error error;
+
+  bool allow_reuse;           /* leaves this task out of the search for repeats */
+  struct aesha3_task *sorted; /* the driver's */
 } aesha3_task;
 
 /* Runs independent tasks: none may write what another reads or writes. Sets each one's `error`, and
  * returns the first. A bad argument or tag fails only its own task, and a fault of the device fails
  * all that were not yet done. A task that fails writes nothing, unless it ran as its own call
  * would: its output does not fit in a third of the buffer, an input passes 1 MiB, or its GCM nonce
- * does not have 12 bytes. `progress` is left zero. */
+ * does not have 12 bytes. `progress` is left zero.
+ *
+ * Where tasks of one operation and one key have overlapping CTR counters, or encrypt with equal CBC
+ * IVs or GCM nonces, one runs and the others fail with AESHA3_ERROR_REUSE. */
 AESHA3_CHECKED aesha3_error aesha3_batch(aesha3_device *device, aesha3_task *tasks, size_t count);
 
 #ifdef __cplusplus

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from aesha3 import profiles
-from aesha3.bench.board import evp
+from aesha3.bench.board import chart, evp
 from aesha3.errors import ToolError
 
 if TYPE_CHECKING:
@@ -33,6 +33,7 @@ def renew() -> None:
         for profile, each in rows.items()
     }
     PATH.write_text(json.dumps(rates, indent=2) + "\n")
+    chart.PATH.write_text(chart.svg(rates[chart.PROFILE]))
     print(markdown(rows["pynq-z2"], rows["zcu104"]), end="\n\n")
     for name, each in rows.items():
         print(evp_markdown(name, each), end="\n\n")
