@@ -20,7 +20,7 @@ def test_counters_join_their_high_and_low_words(dev):
     core = Core(dev.backend)
     names = ("BUSY_HIGH", "BUSY_LOW", "STARVED_HIGH", "STARVED_LOW", "BLOCKED_HIGH", "BLOCKED_LOW")
     core.registers = {getattr(layout, name): n for n, name in enumerate([*names, "JOBS"], 1)}
-    assert core.counters() == Counters(0x1_0000_0002, 0x3_0000_0004, 0x5_0000_0006, 7)
+    assert core.counters() == Counters(0x1_0000_0002, 0x3_0000_0004, 0x5_0000_0006, 7, 0)
 
 
 def test_the_driver_s_own_memory_is_four_buffers_and_under_2_mib(dev):
