@@ -19,7 +19,7 @@ foreach script [concat {
 
 proc aesha3::main {root boards hash_cores i_table arguments} {
     if {"--help" in $arguments} {
-        puts [usage $root]
+        puts [usage $root $boards]
         return
     }
     set request [read_request $root $boards $hash_cores $arguments]

@@ -28,9 +28,19 @@ proc aesha3::board_names {boards} {
     return [join [lsort [dict keys $boards]] {, }]
 }
 
-proc aesha3::usage {root} {
+# A board that is `like` another takes from it every key that it leaves out.
+proc aesha3::board_values {boards name} {
+    set board [dict get $boards $name]
+    if {[dict exists $board like]} {
+        return [dict merge [board_values $boards [dict get $board like]] $board]
+    }
+    return $board
+}
+
+proc aesha3::usage {root boards} {
     return "vivado -mode batch -source vivado_build.tcl -tclargs --profile NAME \[OPTION...\]
   --profile NAME   an .ini file, or one of [join [profile_names $root] {, }]
+  --board NAME     in place of the profile's board: [board_names $boards]
   --clock MHZ      in place of the profile's clock, and no other
   --clock max      search for the highest clock
   --jobs N         runs at once (4)
@@ -41,14 +51,14 @@ proc aesha3::usage {root} {
 }
 
 proc aesha3::read_options {arguments} {
-    set options {profile "" clock "" jobs 4 work "" mode overlay unit core}
+    set options {profile "" board "" clock "" jobs 4 work "" mode overlay unit core}
     while {[llength $arguments]} {
         set arguments [lassign $arguments option]
-        if {[regexp {^(--(?:profile|clock|jobs|work|ooc))=(.*)$} $option -> option value]} {
+        if {[regexp {^(--(?:profile|board|clock|jobs|work|ooc))=(.*)$} $option -> option value]} {
             set arguments [linsert $arguments 0 $value]
         }
         set name [string range $option 2 end]
-        if {$option in {--profile --clock --jobs --work}} {
+        if {$option in {--profile --board --clock --jobs --work}} {
             set arguments [lassign $arguments value]
             if {$value eq "" || [string match --* $value]} {
                 fail "$option needs a value"
@@ -81,26 +91,37 @@ proc aesha3::read_request {root boards hash_cores arguments} {
     set path [profile_path $root [dict get $options profile]]
     set file [file join $root $path]
     set profile [read_profile $file $path]
-    set board [string tolower [dict get $profile profile board]]
-    if {![dict exists $boards $board]} {
-        fail "$path: board '$board' has no file in bd/boards; there are [board_names $boards]"
+    set own_board [string tolower [dict get $profile profile board]]
+    if {![dict exists $boards $own_board]} {
+        fail "$path: board '$own_board' has no file in bd/boards; there are [board_names $boards]"
     }
+    set board [string tolower [dict get $options board]]
+    if {$board eq ""} {
+        set board $own_board
+    } elseif {![dict exists $boards $board]} {
+        fail "unknown board '$board'; the boards are [board_names $boards]"
+    }
+    set is_moved [expr {$board ne $own_board}]
 
     set request $options
     dict set request path $path
-    dict set request board [dict get $boards $board]
+    dict set request board [board_values $boards $board]
     dict set request resources [dict get $profile resources]
     dict set request parameters \
         [choose_parameters $root $path $hash_cores [dict get $profile parameters]]
     dict set request core [dict get $hash_cores [dict get $request parameters HASH_CORE]]
 
     check_hash_core $request $board
-    set clocks [choose_clocks $request $path [dict get $profile profile clock_mhz]]
+    set clocks [choose_clocks $request $path [dict get $profile profile clock_mhz] $is_moved]
     set request [dict merge $request $clocks]
 
     set outputs [file rootname $file]
     # The work folder is emptied, so its name must be no more than a name.
     set name [regsub -all {[^A-Za-z0-9_-]} [file tail $outputs] _]
+    if {$is_moved} {
+        append outputs /$board
+        append name -on-$board
+    }
     set mode [dict get $options mode]
     if {$mode eq "ooc"} {
         set folder [dict get {core ooc ip ooc-ip} [dict get $options unit]]
@@ -131,8 +152,9 @@ proc aesha3::check_hash_core {request board_name} {
 }
 
 # Returns the first `clock` in MHz. An overlay also gets the `clocks` that it may try, and whether
-# to `climb` from one that is met.
-proc aesha3::choose_clocks {request path profile_mhz} {
+# to `climb` from one that is met. A profile that `is_moved` to another board starts at the
+# highest clock there that is not above its own.
+proc aesha3::choose_clocks {request path profile_mhz is_moved} {
     set asked [dict get $request clock]
     set is_fixed [expr {$asked ni {"" max}}]
     lassign [list $profile_mhz "$path: clock_mhz must be"] mhz rule
@@ -147,6 +169,10 @@ proc aesha3::choose_clocks {request path profile_mhz} {
     }
 
     set board [dict get $request board]
+    if {$is_moved && !$is_fixed} {
+        set limit [expr {min($mhz + 0.1, [dict get $board rated_mhz])}]
+        set mhz [lindex [concat [fabric_clocks $board $limit] $mhz] 0]
+    }
     set mhz [fabric_clock $board $mhz]
     if {$asked eq "max"} {
         set clocks [fabric_clocks $board [dict get $board rated_mhz]]

@@ -1,4 +1,4 @@
-"""Write the RTL, Python, C, Tcl and reference page that follow from the files beside this.
+"""Write the RTL, Python, C, Tcl, FuseSoC core and reference page from the files beside this.
 
 With ``--check``, change nothing and fail if a generated file is out of date.
 """
@@ -218,6 +218,37 @@ def tcl_script() -> Iterator[str]:
     yield "    }\n}"
 
 
+def fusesoc_core() -> Iterator[str]:
+    *rtl, top = (ROOT / "hw/rtl/sources.f").read_text().split()
+    models = sorted(path.relative_to(ROOT) for path in ROOT.glob("hw/rtl/core/dsp/models/*.sv"))
+    yield f"CAPI=2:\n# {NOTICE}\n\nname: aesha3:ip:aesha3:1.0"
+    yield "description: An AES and SHA-3 coprocessor with AXI4-Stream and AXI4-Lite ports"
+    yield "\nfilesets:"
+    for name, kind, files in (
+        ("waivers", "vlt", ["hw/rtl/waivers.vlt"]),
+        ("dsp_models", "systemVerilogSource", models),
+        ("rtl", "systemVerilogSource", rtl),
+        ("top", "verilogSource", [top]),
+    ):
+        yield f"  {name}:\n    file_type: {kind}\n    files:"
+        yield from (f"      - {file}" for file in files)
+    yield "\nparameters:"
+    for name, (default, _) in PARAMETERS.items():
+        yield f"  {name}: {{datatype: int, paramtype: vlogparam, default: {default}}}"
+    yield f"""
+targets:
+  default: &default
+    filesets: ["tool_verilator ? (waivers)", "!tool_vivado ? (dsp_models)", rtl, top]
+    toplevel: {Path(top).stem}
+  lint:
+    <<: *default
+    description: Lint with all of Verilator's warnings on
+    parameters: [{", ".join(PARAMETERS)}]
+    default_tool: verilator
+    tools:
+      verilator: {{mode: lint-only, verilator_options: [-Wall]}}"""
+
+
 def c_fields(register: RegNode) -> Iterator[str]:
     for field in register.fields():
         name, (word, shift) = f"AESHA3_{full_name(field)}", divmod(field.lsb, 32)
@@ -305,6 +336,7 @@ def generate() -> dict[str, str]:
         "hw/rtl/generated/aesha3_job_pkg.sv": job_package(job),
         "hw/rtl/generated/aesha3_cores_pkg.sv": cores_package(),
         "hw/rtl/generated/aesha3_tables_pkg.sv": tables_package(),
+        "aesha3.core": fusesoc_core(),
         "bd/generated.tcl": tcl_script(),
         "sw/aesha3/cores.py": python_cores(),
         "sw/aesha3/layout.py": python_module(registers, job),

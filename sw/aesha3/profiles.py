@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import configparser
+import filecmp
 import math
 import os
 import re
@@ -21,7 +22,7 @@ FOLDER = ROOT / "overlays"
 NameOrPath = str | os.PathLike[str]
 
 _DEFAULTS = {name: cores.DEFAULTS[name] for name in ("STREAM_BITS", "AES_LANES")}
-_BOARDS = ("pynq-z2", "zcu104")  # a wheel has no bd/
+_BOARDS = ("kv260", "pynq-z1", "pynq-z2", "ultra96", "zcu104")  # a wheel has no bd/
 _SECTIONS = ("profile", "parameters", "resources")
 _KEYS = ("description", "board", "clock_mhz")
 _RESOURCES = ("bram36", "dsp")
@@ -130,10 +131,10 @@ def load(name: NameOrPath) -> Profile:
 def built_into(folder: Path) -> str | None:
     """Return the `source` of the profile whose Vivado build writes `folder`, if there is one."""
     for each in [folder.parent, folder] if folder.name in boards() else [folder]:
-        file = each.parent / f"{each.name}.ini"
-        if each.parent != FOLDER and file.is_file():
+        file, ours = (parent / f"{each.name}.ini" for parent in (each.parent, FOLDER))
+        if file.is_file() and not (ours.is_file() and filecmp.cmp(file, ours, shallow=False)):
             return str(file)
-        if each.name in names():
+        if ours.is_file():
             return each.name
     return None
 

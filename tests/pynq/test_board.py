@@ -76,6 +76,23 @@ def test_an_unknown_board_needs_a_profile(monkeypatch):
         aesha3.open()
 
 
+def test_a_build_for_this_board_is_the_one_loaded(board, monkeypatch):
+    monkeypatch.setenv("BOARD", "Pynq-Z1")
+    with pytest.raises(DeviceError, match="--profile groestl --board pynq-z1"):
+        aesha3.open("groestl")
+    moved = shutil.copytree(profiles.FOLDER / "pynq-z2", profiles.FOLDER / "pynq-z2/pynq-z1")
+    with aesha3.open() as dev:
+        assert dev.profile.name == "pynq-z2"
+    assert board.downloads == [str(moved / "aesha3.bit")]
+
+
+def test_a_file_of_ones_own_loads_the_build_beside_it(board, tmp_path):
+    built = shutil.copytree(profiles.FOLDER / "pynq-z2", tmp_path / "mine")
+    with aesha3.open(shutil.copy(profiles.FOLDER / "pynq-z2.ini", tmp_path / "mine.ini")) as dev:
+        assert dev.profile.name == "mine.ini"
+    assert board.downloads == [str(built / "aesha3.bit")]
+
+
 def test_attaching_does_not_load_again(board, tmp_path):
     Overlay(ours())
     shutil.copytree(profiles.FOLDER / "pynq-z2", tmp_path / "a copy")

@@ -39,7 +39,14 @@ CLOCK_KEYS = {
     },
 }
 REGISTER_WINDOWS = {PS7: range(0x4000_0000, 0x8000_0000), PS8: range(0xA000_0000, 0xB000_0000)}
-ZCU104_PRESET = {
+# By board part. The IOPLL is this many times half of the 33.333 MHz reference.
+IOPLL_MULTIPLIER = "PSU__CRL_APB__IOPLL_CTRL__FBDIV"
+IOPLL_MULTIPLIERS = {
+    "xilinx.com:zcu104:part0:1.1": 90,
+    "xilinx.com:kv260_som:part0:1.4": 60,
+    "avnet.com:ultra96v2:part0:1.2": 90,
+}
+PS8_PRESET = {
     "PSU__USE__M_AXI_GP0": "1",
     "PSU__USE__M_AXI_GP1": "1",
     "PSU__USE__M_AXI_GP2": "0",
@@ -104,7 +111,8 @@ def solve_clock(kind, settings):
         users = (settings.get(f"PCW_{name}_PERIPHERAL_ENABLE") for name in ("ENET0", "QSPI"))
         pll = 1000 if all(user == "1" for user in users) else 1600
     else:
-        pll = 1499.985 if settings[keys["source"]] == "IOPLL" else 1066.656
+        iopll = int(settings.get(IOPLL_MULTIPLIER, 90)) * 33.333 / 2
+        pll = iopll if settings[keys["source"]] == "IOPLL" else 1066.656
     divisor = math.ceil(pll / float(settings[keys["request"]]))
     return {keys["divisor0"]: str(divisor), keys["actual"]: f"{pll / divisor:.6f}"}
 

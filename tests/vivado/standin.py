@@ -18,7 +18,12 @@ from vivado.block_design import BlockDesign, Cell, Mapping
 from vivado.catalogue import RefusedError, require
 
 CHECKOUT = Path(__file__).resolve().parents[2]
-PARTS = {"xc7z020clg400-1": catalogue.PS7, "xczu7ev-ffvc1156-2-e": catalogue.PS8}
+PARTS = {
+    "xc7z020clg400-1": catalogue.PS7,
+    "xczu7ev-ffvc1156-2-e": catalogue.PS8,
+    "xck26-sfvc784-2LV-c": catalogue.PS8,
+    "xczu3eg-sbva484-1-i": catalogue.PS8,
+}
 FILE_GROUPS = ("xilinx_anylanguagesynthesis", "xilinx_anylanguagebehavioralsimulation")
 PROPERTIES = {
     "project": {"board_part", "ip_repo_paths"},
@@ -69,7 +74,7 @@ Source: {top}/aesha3_0/inst/u_top
 class Scenario:
     resources: dict = field(default_factory=dict)  # of the IP, as in a profile
     version: str = "2024.1"
-    board_parts: tuple = ("xilinx.com:zcu104:part0:1.1",)
+    board_parts: tuple = tuple(catalogue.IOPLL_MULTIPLIERS)
     path_ns: float | Callable[[float], float] = 2.0  # perhaps by the period asked for
     hold_ns: float = 0.02
     shortest_period_ns: float = 1.5  # of any primitive, which is a pulse-width check
@@ -376,7 +381,8 @@ class Vivado:
         )
         if "apply_board_preset" in keys:
             require(("project:", "board_part") in self.properties, "the project has no board")
-            cell.settings |= catalogue.ZCU104_PRESET
+            multiplier = catalogue.IOPLL_MULTIPLIERS[self.properties["project:", "board_part"]]
+            cell.settings |= catalogue.PS8_PRESET | {catalogue.IOPLL_MULTIPLIER: str(multiplier)}
 
     def tcl_get_bd_cells(self, path):
         self.design.cell(path)

@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from aesha3 import profiles
+from aesha3 import profiles, reports
 from aesha3.board import handoff
 from vivado import roms, standin
 from vivado.handoff import write_hwh
@@ -122,6 +122,44 @@ def test_power_is_left_out_sooner_than_estimated_at_the_default_activity(checkou
     assert outputs(checkout) == OUTPUTS - {"power.rpt"}
 
 
+@pytest.mark.parametrize(
+    ("name", "board", "mhz", "base"),
+    [
+        ("pynq-z2", "pynq-z1", 125, 0x4000_0000),
+        ("keccak-x2", "pynq-z2", 1000 / 7, 0x4000_0000),
+        ("zcu104", "kv260", 250, 0xA000_0000),
+        ("zcu104-fast", "kv260", 1000 / 7, 0xA000_0000),
+        ("pynq-z2", "ultra96", 125, 0xA000_0000),
+        ("pynq-z2", "zcu104", 125, 0xA000_0000),
+    ],
+)
+def test_a_profile_goes_on_another_board(checkout, name, board, mhz, base):
+    vivado = checkout.build("--board", board.upper(), profile=name)
+    assert (vivado.status, warnings(vivado)) == (0, []), vivado.log
+    assert vivado.synthesised == [pytest.approx(mhz, abs=0.1)]
+    assert (outputs(checkout, name), outputs(checkout, f"{name}/{board}")) == (set(), OUTPUTS)
+    folder = checkout.root / "overlays" / name / board
+    assert [found.address for found in handoff.instances(folder / "aesha3.bit")] == [base]
+    assert reports.read_build(folder).profile == name
+
+
+def test_a_profiles_own_board_changes_nothing(checkout):
+    checkout.build("--board=pynq-z2")
+    assert outputs(checkout) == OUTPUTS
+
+
+def test_python_knows_the_boards_with_no_bd_folder(monkeypatch, tmp_path):
+    monkeypatch.setattr(profiles, "ROOT", tmp_path)
+    assert profiles.boards() == sorted(file.stem for file in standin.CHECKOUT.glob("bd/boards/*"))
+
+
+def test_the_guide_explains_every_key_of_a_board(checkout):
+    script = "dict for {name board} $aesha3::boards {puts [dict keys $board]}"
+    guide = (standin.CHECKOUT / "docs/vivado.md").read_text().partition("## A board's file")[2]
+    explained = re.findall(r"(?m)^\| `(\w+)` \|", guide)
+    assert set(checkout.call(script).log.split()) == set(explained)
+
+
 def test_the_zcu104_needs_its_board_files(checkout):
     assert "no board files" in failure(checkout.build(profile="zcu104", board_parts=()))
 
@@ -137,6 +175,9 @@ def test_a_profile_may_count_dsp_slices(checkout):
     [
         ("", "--profile is missing; the profiles are "),
         ("--profile ../x", "unknown profile '../x'"),
+        ("--profile base --board zybo", "unknown board 'zybo'; the boards are kv260, pynq-z1, "),
+        ("--profile keccak-dsp --board pynq-z1", "needs DSP48E2 slices, and the pynq-z1 has"),
+        ("--profile zcu104 --board kv260 --clock 300", "the nearest are 200 and 250"),
         ("--profile lost.ini", "there is no file "),
         ("--profile ...ini", "unknown profile '...ini'"),
         ("--profile", "--profile needs a value"),

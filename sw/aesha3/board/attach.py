@@ -131,14 +131,23 @@ def _instance(design: fabric.Design, name: str | None = None) -> handoff.Instanc
 
 
 def _built(profile: Profile) -> Path:
-    bitfile = profile.outputs / _BITFILE
-    if not bitfile.exists():
-        raise DeviceError(
-            f"there is no bitstream {bitfile}; build it with `vivado -mode batch -source "
-            f"vivado_build.tcl -tclargs --profile {shlex.quote(profile.source)}` and copy it "
-            "there with its .hwh, or set AESHA3_BITFILE"
-        )
-    return bitfile
+    if (moved := _built_for_this_board(profile)).exists():
+        return moved
+    bitfile, arguments = profile.outputs / _BITFILE, ["--profile", profile.source]
+    if bitfile.exists():
+        return bitfile
+    if _board() != profile.board and _board() in profiles.boards():
+        bitfile, arguments = moved, [*arguments, "--board", _board()]
+    raise DeviceError(
+        f"there is no bitstream {bitfile}; build it with `vivado -mode batch -source "
+        f"vivado_build.tcl -tclargs {shlex.join(arguments)}` and copy it there with its "
+        ".hwh, or set AESHA3_BITFILE"
+    )
+
+
+def _built_for_this_board(profile: Profile) -> Path:
+    """Return where the build's ``--board`` puts the bitstream."""
+    return profile.outputs / _board() / _BITFILE
 
 
 def _board() -> str:
@@ -146,12 +155,15 @@ def _board() -> str:
 
 
 def _profile_of_board() -> Profile:
-    if _board() not in profiles.names():
-        raise DeviceError(
-            f"no profile is named after this board (BOARD is {_board()!r}); "
-            f"give a bitfile, or one of the profiles {', '.join(profiles.names())}"
-        )
-    return profiles.load(_board())
+    if _board() in profiles.names():
+        return profiles.load(_board())
+    built = [each for each in profiles.usable() if _built_for_this_board(each).exists()]
+    if _board() and len(built) == 1:
+        return built[0]
+    raise DeviceError(
+        f"no profile is named after this board (BOARD is {_board()!r}); "
+        f"give a bitfile, or one of the profiles {', '.join(profiles.names())}"
+    )
 
 
 def _profile_of(
