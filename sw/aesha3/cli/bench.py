@@ -9,7 +9,7 @@ import aesha3
 from aesha3 import published
 from aesha3.bench import compare, cycles, host, libraries
 from aesha3.bench.comparison import Comparison
-from aesha3.cli import bench_board, options, output, tracing
+from aesha3.cli import bench_board, options, output
 
 HELP = "measure every algorithm's cycles, and compare the device with the CPU's libraries"
 
@@ -24,15 +24,12 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--row", action="append", default=[], metavar="NAME", help="with --board; may be repeated"
     )
     options.add_profile(parser)
-    tracing.add_option(parser)
     options.add_json(parser)
 
 
 def run(args: Namespace) -> int:
     # Opening the device may compile it, so what can fail at once goes first.
     libraries.reference()
-    if args.trace and not args.cycles:
-        raise ValueError("--trace needs --cycles, since it would slow whatever is timed")
     if args.board:
         if args.quick or args.plot or args.host or args.cycles:
             raise ValueError("--board takes none of --quick, --plot, --host and --cycles")
@@ -49,7 +46,7 @@ def run(args: Namespace) -> int:
         from aesha3.bench import plots  # it needs matplotlib
 
         plots.check_path(args.plot)
-    with tracing.opened(args) as device:
+    with aesha3.open(args.profile) as device:
         asked_mhz = device.profile.clock_mhz if device.profile else None
         measured_mhz = device.clock_mhz
         rows = cycles.measure(device, quick=args.quick, clock_mhz=measured_mhz or asked_mhz)
