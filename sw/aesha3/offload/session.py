@@ -43,6 +43,6 @@ class Session:
     def _open(self) -> Device:
         given = self._given
         if given and self._process != os.getpid():
-            name = given.profile.name if given.profile else None
+            name = given.profile.source if given.profile else None
             self._given, self._process = opening.open(name, backend=given.backend.name), os.getpid()
         return self._given or opening.default_device()
