@@ -127,10 +127,12 @@ class Task(ctypes.Structure):
         ("algorithm", c_int),
         ("digest_size", c_size_t),
         ("error", c_int),
+        ("allow_reuse", ctypes.c_bool),
+        ("sorted", c_void_p),
     )
 
 
-def make_task(board, operation, size, nonce=NONCE):
+def make_task(board, operation, size, nonce=NONCE, allow_reuse=True):
     """Return a task, the buffers that it writes, and what they should then hold."""
     data, aad = DATA[: size & -16 if operation < 5 else size], DATA[: size % 40]
     sealed, tag = reference.gcm(KEY, nonce, data, aad)
@@ -149,7 +151,7 @@ def make_task(board, operation, size, nonce=NONCE):
     written = board.place(b"\xee" * len(expected), 1), board.place(tag if operation != 6 else IV, 1)
     addresses = [ctypes.addressof(each) for each in (source, *written)]
     iv = nonce if operation > 5 else IV
-    fields = KEY, iv, 32, len(iv), aad, addresses[2], len(aad), 16, 2, 32, 99
+    fields = KEY, iv, 32, len(iv), aad, addresses[2], len(aad), 16, 2, 32, 99, allow_reuse
     return Task(operation, *addresses[:2], len(data), *fields), written, [expected, tag]
 
 
@@ -181,6 +183,35 @@ def test_a_batch_is_one_exchange_and_a_bad_task_fails_alone(plain):
     assert plain.sim.register_accesses - before == 9
     assert [is_right(each) for each in made] == [error == Error.OK for error in errors]
     assert made[1][1][0].raw == b"\xee" * 48
+
+
+def test_a_batch_refuses_a_repeat_only_when_encrypting(plain):
+    made = [make_task(plain, op, 48, allow_reuse=False) for op in (*range(1, 9), *range(1, 9))]
+    errors = [Error.OK] * 8 + [Error.REUSE if op in (3, 5, 6) else Error.OK for op in range(1, 9)]
+    assert run_batch(plain, made) == (Error.REUSE, errors)
+    assert [is_right(each) for each in made] == [error == Error.OK for error in errors]
+    assert {made[index][1][0].raw for index in (10, 12, 13)} == {b"\xee" * 48}
+
+
+@pytest.mark.parametrize("operation", [3, 5, 6])
+@pytest.mark.parametrize("middle", [0, 2**64])
+def test_a_batch_refuses_all_repeats_and_nothing_else(plain, operation, middle):
+    rng, made, uses = random.Random(operation), [], []
+    for _ in range(60):
+        size = rng.choice([1, 16, 17, 64]) if operation == 5 else 16
+        key, first = rng.choice([KEY, KEY[:16], KEY[:31] + b"?"]), middle + rng.randrange(-15, 15)
+        made.append(make_task(plain, operation, size, IV, allow_reuse=False))
+        task = made[-1][0]
+        task.key, task.key_size = bytes(bytearray(key)), len(key)  # equal keys at other addresses
+        task.iv = (first % 2**128).to_bytes(16, "big")
+        uses.append({(key, first + block) for block in range(-(-size // 16))})
+    _, errors = run_batch(plain, made)
+    assert set(errors) == {Error.OK, Error.REUSE}
+    passed = [
+        use for each, error in zip(uses, errors, strict=True) if error == Error.OK for use in each
+    ]
+    assert len(passed) == len(set(passed))
+    assert all(each & set(passed) for each in uses)
 
 
 def test_a_fault_fails_the_rest_of_a_batch(plain):

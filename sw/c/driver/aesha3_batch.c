@@ -209,6 +209,7 @@ aesha3_error aesha3_batch(aesha3_device *device, aesha3_task *tasks, size_t coun
   if (!tasks) return AESHA3_ERROR_ARGUMENT;
   for (size_t i = 0; i < count; ++i) tasks[i].error = check(device, &tasks[i]);
   TRY(check_device(device, 0));
+  aesha3_refuse_reuse(tasks, count);
   device->in_batch = true;
   run(device, tasks, tasks + count);
   device->in_batch = false;

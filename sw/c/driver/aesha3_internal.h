@@ -164,4 +164,7 @@ static inline aesha3_error begin_aes(aesha3_device *device, aesha3_opcode opcode
   return are_buffers(input, output, size) ? AESHA3_OK : AESHA3_ERROR_ARGUMENT;
 }
 
+/* Fails each valid task that would repeat the counter, IV or nonce of one that it lets pass. */
+void aesha3_refuse_reuse(aesha3_task *tasks, size_t count);
+
 #endif

@@ -28,7 +28,8 @@ typedef enum {
   AESHA3_ERROR_UNSUPPORTED,
   AESHA3_ERROR_TAG,
   AESHA3_ERROR_LENGTH,
-  AESHA3_ERROR_UNAVAILABLE /* the port cannot give the device */
+  AESHA3_ERROR_UNAVAILABLE, /* the port cannot give the device */
+  AESHA3_ERROR_REUSE
 } aesha3_error;
 
 /* `aesha3_open` copies this table. Each function is given `self`. */

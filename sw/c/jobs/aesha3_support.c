@@ -22,6 +22,7 @@ const char *aesha3_error_text(aesha3_error error) {
     case AESHA3_ERROR_TAG: return "the tag is wrong: the message is not authentic";
     case AESHA3_ERROR_LENGTH: return "the mode does not allow a message of that length";
     case AESHA3_ERROR_UNAVAILABLE: return "the device is not available, or its overlay has gone";
+    case AESHA3_ERROR_REUSE: return "another task has that counter, IV or nonce under the same key";
   }
   return "not an aesha3 error";
 }
