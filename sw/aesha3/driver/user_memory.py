@@ -2,7 +2,12 @@
 
 from __future__ import annotations
 
+import contextlib
+import functools
+import io
 import operator
+import os
+import sys
 import weakref
 from collections.abc import Callable
 
@@ -10,17 +15,34 @@ import numpy as np
 
 from aesha3.backend import Backend, Memory
 from aesha3.buffers import Bytes, address
+from aesha3.errors import DeviceError
 
 LINE = 64
 """The DMA gets whole cache lines, so it can never touch the bytes beside a buffer."""
 
 # Below this, a copy costs less than the transfers that it would save.
 _SMALLEST = 64 * 1024
-_ORDINARY = (bytes, bytearray)
+_ORDINARY = (bytes, bytearray, type(io.BytesIO().getbuffer().obj))
+
+
+class _Owner(np.ndarray):
+    """The base of every view of one allocation. It zeroes the bytes once nothing can read them."""
+
+    process: int | None = None
+    flush: Callable[[], None]
+
+    # Unlike `weakref.finalize`, this also runs after the exit handlers, when modules may be empty.
+    _getpid, _is_finalizing = staticmethod(os.getpid), staticmethod(sys.is_finalizing)
+
+    def __del__(self) -> None:
+        if self.process == self._getpid():  # a forked child shares the pages with its parent
+            self.fill(0)
+            if not self._is_finalizing():
+                self.flush()
 
 
 class DeviceBuffer(np.ndarray):  # numpy 1.21 cannot subscript it
-    """Bytes in DMA memory. They are given back with the last array or view that shows them."""
+    """Bytes in DMA memory. They are zeroed and given back with the last view that shows them."""
 
     _release: Callable[[], object] | None = None
 
@@ -50,11 +72,13 @@ class UserMemory:
         pointer = address(memory.view)
         marks = range(-(-pointer // _SMALLEST), -(-(pointer + size) // _SMALLEST))
         self._by_mark.update(dict.fromkeys(marks, (memory, pointer)))
-        owner = np.frombuffer(memory.view, np.uint8, size)
+        owner = _Owner((size,), np.uint8, memory.view)
         buffer = owner.view(DeviceBuffer)
         release = weakref.finalize(owner, self._release, memory, marks)
         release.atexit = False
         buffer._release = release
+        owner.flush = functools.partial(self._flush, memory, memory.view, release)
+        owner.process = os.getpid()
         return buffer
 
     def locate(self, data: Bytes) -> tuple[Memory, int] | None:
@@ -72,6 +96,17 @@ class UserMemory:
                 if 0 <= start - pointer <= len(memory.view) - len(view):
                     return memory, start - pointer
         return None
+
+    def _flush(
+        self, memory: Memory, view: memoryview, release: weakref.finalize[..., _Owner]
+    ) -> None:
+        if release.alive:
+            with contextlib.suppress(DeviceError):  # a closed simulator has no memory left
+                memory.flush(0, len(view))
+        elif self._has_dma and (found := self._backend.adopt(view)):
+            # After `free`, views have kept the board's pages until now.
+            found[0].flush(found[1], len(view))
+            found[0].free()
 
     def _release(self, memory: Memory, marks: range) -> None:
         for mark in marks:
