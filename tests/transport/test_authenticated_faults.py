@@ -8,6 +8,7 @@ from calls import KEY, LONG, Opening, Sealing, authenticated, check_at_rest, noi
 import aesha3
 from aesha3.Cipher import AES
 from aesha3.Hash import CMAC
+from aesha3.modes import composed
 
 MODES = {name: getattr(AES, f"MODE_{name}") for name in ("CCM", "EAX", "SIV", "GCM_SIV", "OCB")}
 
@@ -86,6 +87,57 @@ def test_a_failure_zeroes_a_separate_output(simulated, monkeypatch, name):
 
     for call, error in failures(dev, monkeypatch, make):
         assert (call.buffer, error.completed) == (bytes(LONG), 0)
+
+
+@pytest.fixture
+def private(monkeypatch):
+    """The buffers that the modes make for their results."""
+    files, make = [], composed.result_file
+    monkeypatch.setattr(composed, "result_file", lambda size: files.append(make(size)) or files[-1])
+    return files
+
+
+def are_zero(files):
+    return bool(files) and not any(any(file.getvalue()) for file in files)
+
+
+@pytest.mark.parametrize(
+    ("name", "in_place"),
+    [*itertools.product(("CCM", "SIV", "GCM_SIV"), (False, True)), ("OCB", False)],
+)
+def test_a_wrong_tag_zeroes_the_private_plaintext(simulated, private, name, in_place):
+    cipher, secret, tag = authenticated(simulated(), MODES[name], noise(5003))
+    secret = bytearray(secret)
+    secret[0] ^= 1
+    with pytest.raises(ValueError, match="MAC check"):
+        cipher.decrypt_and_verify(secret, tag, *[secret] * in_place)
+    assert are_zero(private)
+
+
+@pytest.mark.parametrize("size", [40, 5003])
+def test_eax_decrypts_nothing_under_a_wrong_tag(simulated, monkeypatch, size):
+    cipher, secret, _ = authenticated(simulated(), AES.MODE_EAX, noise(size))
+    monkeypatch.setattr(composed.Text, "apply", lambda *_: pytest.fail("it made plaintext"))
+    with pytest.raises(ValueError, match="MAC check"):
+        cipher.decrypt_and_verify(secret, bytes(16))
+
+
+@pytest.mark.parametrize("name", MODES)
+def test_a_fault_zeroes_the_private_plaintext(simulated, monkeypatch, private, name):
+    shrink(monkeypatch)
+    dev = simulated()
+    zeroed = [
+        are_zero(private)
+        for _ in failures(dev, monkeypatch, lambda: Returning(dev, MODES[name], True))
+        if private
+    ]
+    assert set(zeroed) == {True}
+
+
+@pytest.mark.parametrize("name", MODES)
+def test_a_long_plaintext_is_handed_over_with_no_copy(simulated, private, name):
+    cipher, *sealed = authenticated(simulated(), MODES[name], noise(5003))
+    assert cipher.decrypt_and_verify(*sealed) is private[0].getvalue()
 
 
 @pytest.mark.parametrize("name", MODES)

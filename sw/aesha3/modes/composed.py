@@ -6,10 +6,14 @@ into the next state. Only `run` moves the cursor.
 
 from __future__ import annotations
 
+import hmac
+import io
 from collections.abc import Callable, Sequence
 from typing import Any, Protocol
 
-from aesha3.buffers import Bytes, shift
+import numpy as np
+
+from aesha3.buffers import Bytes, result_file, shift
 from aesha3.driver.transport import Transport
 from aesha3.jobs import UNIT, stream
 from aesha3.modes import chain
@@ -24,8 +28,8 @@ class Text:
     """One call's bytes on their way through a keystream."""
 
     __slots__ = (
-        "_cursor", "_held", "_holds", "_output", "data", "given_tag", "position", "result",
-        "transport",
+        "_cursor", "_file", "_held", "_holds", "_output", "data", "given_tag", "position",
+        "result", "transport",
     )  # fmt: skip
 
     def __init__(
@@ -45,11 +49,32 @@ class Text:
             given_tag is not None and output is not None and shift(output, data) is not None
         )
         self._held: Ctr | None = None
+        self._file: io.BytesIO | None = None
 
     @property
     def written(self) -> int:
         """How many bytes of the output may have changed."""
         return self._cursor._place[1] - self.position if self._cursor else 0
+
+    def is_forged(self, tag: bytes) -> bool:
+        """Tell whether `run` will refuse the message, for a mode that knows its tag early."""
+        return self.given_tag is not None and not hmac.compare_digest(tag, self.given_tag)
+
+    def reserve(self, size: int) -> memoryview:
+        """Return the call's one private buffer, which a failure zeroes."""
+        self._file = result_file(size)
+        return self._file.getbuffer()
+
+    def erase(self) -> None:
+        if self._file:
+            np.asarray(self._file.getbuffer()).fill(0)
+
+    def take(self) -> bytes:
+        """Hand over the result, with no copy of a long one."""
+        if self._file is None:
+            return bytes(self.result)
+        self.result = b""  # or `getvalue` would copy
+        return self._file.getvalue()
 
     def apply(self, keystream: Ctr, others: Sequence[bytes] = ()) -> bytes:
         """Make the result, and return that of `others`: jobs that give a block each.
@@ -74,9 +99,11 @@ class Text:
         if self._held is None:
             return mac.absorb(self.transport, self.result)
         cursor, data = self._new_cursor(), memoryview(self.data)
+        room = self.reserve(min(len(data), _PIECE))
         for start in range(0, len(data), _PIECE):
-            piece = stream.run(self.transport, self._held, cursor, "", data[start:][:_PIECE], None)
-            mac = mac.absorb(self.transport, piece or b"")
+            piece = room[: len(data) - start]
+            stream.run(self.transport, self._held, cursor, "", data[start:][:_PIECE], piece)
+            mac = mac.absorb(self.transport, piece)
         return mac
 
     def release(self) -> None:
@@ -86,6 +113,8 @@ class Text:
     def _stream(self, keystream: Ctr) -> None:
         cursor, output = self._new_cursor(), self._output
         self._cursor = None if output is None else cursor
+        if output is None and self.given_tag is not None:
+            output = self.reserve(len(self.data))
         made = stream.run(self.transport, keystream, cursor, "", self.data, output)
         self.result = made or output or b""
 
@@ -138,13 +167,14 @@ def run(
                 raise
             text.release()
         if output is None:
-            cursor._place, result = place, bytes(text.result)
+            cursor._place, result = place, text.take()
             return result
         if direct is None:
             cursor._place, output[:] = place, text.result
         else:
             cursor._place = place
     except BaseException as error:
+        text.erase()
         finished = output is not None and cursor._place is place
         consumed = len(data) if finished else 0 if refused else text.written
         completed = vars(error).get("completed", consumed) if consumed else 0

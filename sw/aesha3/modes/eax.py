@@ -51,7 +51,9 @@ class Eax:
         mac = mac.absorb(text.transport, text.data)
         if closing:
             _, _, first, tag = self._closed(text.transport, aad, mac)
-        return Progress(aad, mac, self._apply(first, text) if text.data else first, tag)
+        if text.data and not text.is_forged(tag):
+            first = self._apply(first, text)
+        return Progress(aad, mac, first, tag)
 
     def _apply(self, first: int | None, text: Text) -> int:
         if first is None:

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from aesha3 import jobs
-from aesha3.buffers import Bytes, result_file
+from aesha3.buffers import Bytes
 from aesha3.driver.transport import Transport
 from aesha3.jobs import UNIT, batches, stream
 from aesha3.jobs.mode import aes_cycles
@@ -83,14 +83,12 @@ class Ocb:
             return state
         parts, rest = _whole_blocks(state.open_block, text.data)
         whole = sum(map(len, parts))
-        file = result_file(whole + len(rest) * closing)
-        total = self._long(transport, opcode, self._first_offset, done, parts, file.getbuffer())
+        text.result = output = text.reserve(whole + len(rest) * closing)
+        total = self._long(transport, opcode, self._first_offset, done, parts, output)
         state = Progress(*state[:3], state.checksum ^ total, rest)
         if closing:
             state, tail = self._short(transport, opcode, state, done + whole // UNIT, b"", True)
-            file.seek(whole)
-            file.write(tail)
-        text.result = file.getvalue()
+            output[whole:] = tail
         return state
 
     def _short(
