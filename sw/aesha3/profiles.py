@@ -149,11 +149,16 @@ def usable(on_mistake: Callable[[ValueError], object] = lambda _: None) -> Itera
 
 
 def _parse(path: Path) -> Profile:
-    about, given, counts = _sections(path)
-    _check_known("key", about, _KEYS, " in [profile]")
+    sections = _sections(path)
+    about, given, counts = (sections.get(name, {}) for name in _SECTIONS)
+    board = about.get("board", "")
+    # Format version 1, which is a whole file in overlays/, may also hold notes and name any board.
+    if not (path.parent == FOLDER and sections.keys() >= set(_SECTIONS) and board):
+        _check_known("section", sections, _SECTIONS)
+        _check_known("key", about, _KEYS, " in [profile]")
+        if board.lower() not in boards():
+            raise ValueError(f"board in [profile] must be {_either(boards())}, not {board!r}")
     _check_known("resource", counts, _RESOURCES)
-    if (board := about.get("board", "")).lower() not in boards():
-        raise ValueError(f"board in [profile] must be {_either(boards())}, not {board!r}")
     if not (clock_mhz := _number("clock_mhz", about.get("clock_mhz", ""))):
         raise ValueError("clock_mhz must be above 0")
     parameters = {key.upper(): _parameter(key.upper(), text) for key, text in given.items()}
@@ -169,19 +174,16 @@ def _parse(path: Path) -> Profile:
     )
 
 
-def _sections(path: Path) -> list[dict[str, str]]:
-    """Return each of `_SECTIONS`, which is empty if the file leaves it out."""
+def _sections(path: Path) -> dict[str, dict[str, str]]:
     # configparser would join an indented line to the one before, and heed a section's case.
     lines = (line.strip() for line in path.read_text("utf-8-sig").splitlines())
     file = configparser.ConfigParser(
         interpolation=None, inline_comment_prefixes=("#", ";"), default_section=""
     )
     file.read_file((re.sub(r"^\[(.*?)\]", _plain_header, line) for line in lines), path.name)
-    _check_known("section", file.sections(), _SECTIONS)
-    return [
-        {key: text.strip("\"'") for key, text in file.items(name)} if name in file else {}
-        for name in _SECTIONS
-    ]
+    return {
+        name: {key: text.strip("\"'") for key, text in file.items(name)} for name in file.sections()
+    }
 
 
 def _plain_header(header: re.Match[str]) -> str:

@@ -66,7 +66,6 @@ def test_a_file_reads_as_the_clean_one(mine, text):
         ("[parameters]", "", r"unknown key stream_bits in \[profile\]; there are description"),
         ("AES_LANES = 4", "HASH_CORE = fast", "HASH_CORE must be 0 to 11, or basic, pipelined, "),
         ("LANES = 4", "LANES = yes", "AES_LANES must be 0 to 10, not 'yes'"),
-        ("= pynq-z2", "= zybo", "board in .* must be .*pynq-z2.* or zcu104, not 'zybo'"),
         ("board = pynq-z2", "", "board in .* must be .* or zcu104, not ''"),
         ("= 125", "= 125 MHz", "clock_mhz must be a number"),
         ("= 125", "= nan", "clock_mhz must be a number"),
@@ -80,6 +79,23 @@ def test_a_mistake_names_the_file_and_the_cause(mine, old, new, cause):
     with pytest.raises(ValueError, match=rf"\A{re.escape(str(mine))}: .*{cause}.*\Z"):
         aesha3.open("mine")
     assert [profile.name for profile in profiles.usable()] == ["pynq-z2"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("= pynq-z2", "= zybo", "board in .* must be .*pynq-z2.* or zcu104, not 'zybo'"),
+        ("[parameters]", "author = me\n[parameters]", "unknown key author"),
+        ("[parameters]", "[notes]\nwhy = a trial\n[parameters]", "unknown section notes"),
+    ],
+)
+def test_only_a_file_of_format_version_1_may_hold_what_is_unknown(mine, old, new, cause):
+    (elsewhere := mine.parent / "elsewhere/mine.ini").parent.mkdir()
+    for file in mine, elsewhere:
+        file.write_text(CLEAN.replace(old, new), "utf-8")
+    assert profiles.load("mine").parameters == profiles.load("pynq-z2").parameters
+    with pytest.raises(ValueError, match=cause):
+        profiles.load(elsewhere)
 
 
 @pytest.mark.parametrize("name", ["demo", "info", "hash", "bench", "area", "family", "report ."])
