@@ -42,8 +42,6 @@ _PROTOTYPES: dict[str, tuple[Any, ...]] = {
     "inject": (None, c_int, c_int, c_uint64),
     "hard_reset": (None, c_uint64, c_bool),
     "snapshot": (c_size_t, c_void_p, c_size_t),
-}
-_TRACE_PROTOTYPES: dict[str, tuple[Any, ...]] = {
     "start_trace": (c_bool, c_char_p, c_uint64),
     "stop_trace": (c_int,),
 }
@@ -73,6 +71,20 @@ class ViolationError(DeviceError):
     """The IP broke a bus rule or an assertion, or the DMA was used in an undefined way."""
 
 
+class _Functions(dict[str, Any]):
+    """A library's functions, each bound at its first use. Only some libraries can trace."""
+
+    def __init__(self, library: ctypes.PyDLL) -> None:
+        self._library, self["open"] = library, library["aesha3_sim_open"]
+        self["open"].restype, self["open"].argtypes = c_void_p, (c_uint, c_uint32)
+
+    def __missing__(self, name: str) -> Any:
+        function, (result, *arguments) = self._library[f"aesha3_sim_{name}"], _PROTOTYPES[name]
+        function.restype, function.argtypes = result, (c_void_p, *arguments)
+        self[name] = function
+        return function
+
+
 @functools.cache
 def _load(path: Path) -> dict[str, Any]:
     try:
@@ -80,13 +92,7 @@ def _load(path: Path) -> dict[str, Any]:
         library = ctypes.PyDLL(str(path))
     except OSError as error:
         raise ToolError(f"cannot load the simulator: {error}; delete {path.parent}") from None
-    can_trace = hasattr(library, "aesha3_sim_start_trace")
-    prototypes = _PROTOTYPES | _TRACE_PROTOTYPES if can_trace else _PROTOTYPES
-    functions = {name: library[f"aesha3_sim_{name}"] for name in ("open", *prototypes)}
-    functions["open"].restype, functions["open"].argtypes = c_void_p, (c_uint, c_uint32)
-    for name, (result, *arguments) in prototypes.items():
-        functions[name].restype, functions[name].argtypes = result, (c_void_p, *arguments)
-    return functions
+    return _Functions(library)
 
 
 class _Simulator:
