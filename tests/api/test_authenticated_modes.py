@@ -67,8 +67,10 @@ def cut(data, sizes):
 )
 def test_a_whole_message(pair, name, size, aad_size):
     data, aad = noise(size), noise(aad_size, seed=3)
-    sealed, expected = (each.update(aad).encrypt_and_digest(data) for each in pair(name))
-    assert sealed == expected
+    ours, theirs = pair(name)
+    theirs.update(aad)  # older releases do not return the cipher
+    sealed = ours.update(aad).encrypt_and_digest(data)
+    assert sealed == theirs.encrypt_and_digest(data)
     assert pair(name)[0].update(aad).decrypt_and_verify(*sealed) == data
 
 

@@ -1,7 +1,5 @@
 """The original Keccak and TupleHash. tests/conformance has their published answers."""
 
-from importlib import import_module
-
 import numpy as np
 import pytest
 
@@ -13,7 +11,7 @@ from reference import noise
 
 
 def theirs(name):
-    return import_module(f"{reference.Hash.__name__}.{name}")
+    return pytest.importorskip(f"{reference.Hash.__name__}.{name}")
 
 
 def test_ethereums_hash_of_nothing(device):

@@ -20,6 +20,8 @@ def ours(device, way, key=KEY):
 
 
 def theirs(way, key=KEY, tweak=TWEAK):
+    if not hasattr(reference.AES, "MODE_XTS"):
+        pytest.skip("this pycryptodome has no XTS")
     return getattr(reference.AES.new(key, AES.MODE_XTS, tweak=tweak), way)
 
 

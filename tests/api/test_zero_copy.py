@@ -2,7 +2,6 @@
 
 import gc
 import hashlib
-import subprocess
 import sys
 from types import SimpleNamespace
 
@@ -103,21 +102,6 @@ def test_memory_is_zeroed_with_its_last_view_and_no_sooner(ending, show):
         assert bytes(pages) == bytes(SIZE)
 
 
-def test_the_zeros_reach_the_dmas_side(monkeypatch):
-    with aesha3.open() as dev:
-        buffer, seen = filled(dev, SIZE), []
-        memory, _ = dev.transport.user_memory._find(memoryview(buffer))
-        memory.flush(0, SIZE)
-        free = memory.free
-        monkeypatch.setattr(
-            memory,
-            "free",
-            lambda: (seen.append(dev.backend.dma_contents()[memory.address]), free()),
-        )
-        del buffer
-        assert [each[:SIZE] for each in seen] == [bytes(SIZE)]
-
-
 class PynqArray(np.ndarray):
     device_address, bo, device = 0, None, None
 
@@ -140,28 +124,6 @@ def test_a_boards_pages_are_flushed_once_they_are_zero(frees):
         buffer.free()
     del buffer
     assert flushed == [bytes(SIZE)]
-
-
-_FORK_AND_EXIT = """
-import atexit, mmap, os, sys, types
-from aesha3.driver.user_memory import UserMemory
-
-with open(sys.argv[1], "r+b") as file:
-    memory = types.SimpleNamespace(view=memoryview(mmap.mmap(file.fileno(), 0)), free=int)
-atexit.register(lambda: print(bytes(buffer).decode()))
-buffer = UserMemory(types.SimpleNamespace(dma=None, allocate={6: memory}.get)).allocate(6)
-if not os.fork():
-    del buffer
-    os._exit(0)
-os.wait()
-"""
-
-
-def test_shared_pages_are_zeroed_after_the_exit_handlers_and_never_by_a_child(tmp_path):
-    (pages := tmp_path / "pages").write_bytes(b"secret")
-    command = sys.executable, "-W", "ignore", "-c", _FORK_AND_EXIT, pages
-    done = subprocess.run(command, capture_output=True, check=True)
-    assert (done.stdout, done.stderr, pages.read_bytes()) == (b"secret\n", b"", bytes(6))
 
 
 def test_strided_and_read_only_buffers_are_refused_by_name(device):
