@@ -203,8 +203,8 @@ ASSERTS_PARSER = Proof(
     "aesha3_top",
     ("first_reset.sv", "asserts_parser.sv"),
     {
-        "room for a job is taken away": edit(
-            "top", "ready_i(hash_job_ready)", "ready_i(hash_job_ready && !result_valid)"
+        "room for a ticket is taken away": edit(
+            "top", "ready_i(ticket_ready)", "ready_i(ticket_ready && !result_valid)"
         ),
         "an answer with no request": edit("control", "wr_ack = reset_taken_q", "wr_ack = done_q"),
     },

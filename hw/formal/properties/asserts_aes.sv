@@ -30,7 +30,11 @@ module asserts_aes_proof
 
   always_comb if (working) begin
     expands_behind_a_block: cover (response.round_key.valid && response.result_valid);
-    starts_before_the_last_key: cover (request.block_valid && response.block_ready && !response.keyed);
+  end
+
+  // One lane that lends its tables has no room for a block until the key is done.
+  if (FAST_KEYS != 0) begin : g_early
+    always_comb if (working) starts_before_the_last_key: cover (request.block_valid && response.block_ready && !response.keyed);
   end
 
   // Lemmas about the inside, proved with the rest. They make the assertions inductive.
