@@ -43,7 +43,7 @@ def shape(prefix_size: int, width: int, little_endian: bool) -> Shape:
 
 
 _LENGTH = jobs.LENGTH_SHIFT
-_WHOLE_BLOCK = shape(0, UNIT, False)
+WHOLE_BLOCK = shape(0, UNIT, False)
 
 
 class Ctr(Mode):
@@ -100,9 +100,9 @@ def run(transport: Transport, key: jobs.Key | Rows, counters: Rows, items: Check
 
     def alone(index: int) -> bytes:
         first = int.from_bytes(counters[index].tobytes(), "big")
-        mode = Ctr(group.key(index), b"", _WHOLE_BLOCK, first, b"")
+        mode = Ctr(group.key(index), b"", WHOLE_BLOCK, first, b"")
         return stream.whole(transport, mode, None, flat(items[index]))
 
-    bits, pace = _WHOLE_BLOCK.bits ^ jobs.LAST, aes_cycles(transport.core.capabilities)
+    bits, pace = WHOLE_BLOCK.bits ^ jobs.LAST, aes_cycles(transport.core.capabilities)
     template = group.template(bits, pace, jobs.ECB_ENCRYPT, counters)
     return messages.run(transport, template, items, alone, isinstance(items, np.ndarray))

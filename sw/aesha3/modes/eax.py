@@ -11,9 +11,8 @@ from aesha3.jobs import UNIT
 from aesha3.modes import chain, cmac
 from aesha3.modes.chain import Chain
 from aesha3.modes.composed import Text
-from aesha3.modes.ctr import Ctr, shape
+from aesha3.modes.ctr import WHOLE_BLOCK, Ctr
 
-_WHOLE_BLOCK = shape(0, UNIT, False)
 _OF_NONCE, _OF_AAD, _OF_TEXT = (index.to_bytes(UNIT, "big") for index in range(3))
 
 
@@ -58,7 +57,7 @@ class Eax:
     def _apply(self, first: int | None, text: Text) -> int:
         if first is None:
             first = int.from_bytes(chain.run(text.transport, (self._nonce_job,), UNIT), "big")
-        text.apply(Ctr(self._key, b"", _WHOLE_BLOCK, first, b""))
+        text.apply(Ctr(self._key, b"", WHOLE_BLOCK, first, b""))
         return first
 
     def _closed(self, transport: Transport, aad: Chain, mac: Chain) -> Progress:

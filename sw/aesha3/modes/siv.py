@@ -12,12 +12,11 @@ from aesha3.jobs import UNIT
 from aesha3.modes import chain, cmac
 from aesha3.modes.chain import Chain
 from aesha3.modes.composed import Text
-from aesha3.modes.ctr import Ctr, shape
+from aesha3.modes.ctr import WHOLE_BLOCK, Ctr
 
 MOST_STRINGS: Final = 127
 """With the nonce and the plaintext."""
 
-_WHOLE_BLOCK = shape(0, UNIT, False)
 _COUNTER_BITS = 2**128 - 1 ^ 1 << 63 ^ 1 << 31
 
 
@@ -78,7 +77,7 @@ class Siv:
 
     def _keystream(self, tag: bytes) -> Ctr:
         first = int.from_bytes(tag[-UNIT:], "big") & _COUNTER_BITS
-        return Ctr(self._cipher_key, b"", _WHOLE_BLOCK, first, b"")
+        return Ctr(self._cipher_key, b"", WHOLE_BLOCK, first, b"")
 
 
 def _check_room(strings: Sequence[Chain]) -> None:

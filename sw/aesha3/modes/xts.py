@@ -13,6 +13,7 @@ from aesha3.driver.transport import Transport
 from aesha3.jobs import UNIT, stream
 from aesha3.jobs.columns import Numbers, Rows
 from aesha3.jobs.mode import Jobs, Mode
+from aesha3.modes import chain
 
 KEY_SIZES: Final = (32, 64)
 LONGEST: Final = UNIT << 20
@@ -42,8 +43,7 @@ def key_fields(key: Readable) -> tuple[jobs.Key, jobs.Key]:
 
 
 def first_state(transport: Transport, key: jobs.Key, tweak: bytes) -> State:
-    job = jobs.header(jobs.ECB_ENCRYPT | jobs.LAST | key[0], UNIT) + key[1] + tweak
-    return state_of(transport.exchange(job, UNIT))
+    return state_of(chain.encrypted(transport, key, tweak))
 
 
 def state_of(encrypted_tweak: bytes) -> State:
