@@ -114,7 +114,7 @@ def test_a_full_disk_is_an_error_and_no_crash(dev, tmp_path, name):
 
 
 def test_mistakes_are_named_and_harm_no_trace(dev, vcd, tmp_path):
-    with pytest.raises(ValueError, match=r"\.vcd or \.fst"), dev.trace(tmp_path / "job.txt"):
+    with pytest.raises(ValueError, match=r"\.vcd, \.fst or \.saif"), dev.trace(tmp_path / "job.txt"):
         pass
     with pytest.raises(FileNotFoundError), dev.trace(tmp_path / "absent/job.vcd"):
         pass

@@ -1,21 +1,26 @@
 // Takes the place of harness.cpp in a simulator that records waveforms, so that the ordinary one
-// has no tracing code. Verilator's --trace-vcd or --trace-fst chooses the format.
+// has no tracing code. Verilator's --trace-vcd, --trace-fst or --trace-saif chooses the format.
 
 #include <cerrno>
 #include <memory>
+#include <tuple>
 
 #include "Vaesha3_ip.h"
 #include "Vaesha3_ip__Syms.h"
 
 #if VM_TRACE_FST
 #include "verilated_fst_c.h"
+using WholeFileWriter = VerilatedFstC;
+#elif VM_TRACE_SAIF
+#include "verilated_saif_c.h"
+using WholeFileWriter = VerilatedSaifC;
 #else
 #include "verilated_vcd_c.h"
 #endif
 
 namespace {
 
-#if VM_TRACE_FST
+#if VM_TRACE_FST || VM_TRACE_SAIF
 struct Waveform {
   // This writer aborts the process on a failed write, so give it a file in memory.
   int close() {
@@ -23,7 +28,7 @@ struct Waveform {
     return 0;
   }
 
-  VerilatedFstC writer;
+  WholeFileWriter writer;
 };
 #else
 struct Waveform {
@@ -57,10 +62,16 @@ struct TracedIp : Vaesha3_ip {
   explicit TracedIp(VerilatedContext* context) : Vaesha3_ip(context) { context->traceEverOn(true); }
 
   void eval() {
+    // Between beats the DMA's model drives junk, which would count as activity.
+    if (s_axis_tvalid) last_beat = {s_axis_tdata, s_axis_tkeep, s_axis_tlast};
+    std::tie(s_axis_tdata, s_axis_tkeep, s_axis_tlast) = last_beat;
     Vaesha3_ip::eval();
     if (waveform) waveform->writer.dump(half_period_ps * edges++);
   }
 
+  std::tuple<std::remove_reference_t<decltype(s_axis_tdata)>,
+             std::remove_reference_t<decltype(s_axis_tkeep)>, CData>
+      last_beat{};
   std::unique_ptr<Waveform> waveform;
   uint64_t half_period_ps = 0;
   uint64_t edges = 0;

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from importlib import metadata
 
 from aesha3.bench.libraries import MismatchError
-from aesha3.cli import area, bench, demo, family, info, report, run, streams
+from aesha3.cli import activity, area, bench, demo, family, info, report, run, streams
 from aesha3.cli import exec as exec_command
 from aesha3.cli import hash as hash_command
 from aesha3.errors import DeviceError, UnsupportedError
@@ -21,6 +21,7 @@ COMMANDS = {
     "exec": exec_command,
     "bench": bench,
     "area": area,
+    "activity": activity,
     "family": family,
     "report": report,
 }

@@ -12,7 +12,10 @@ import aesha3
 
 def add_option(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "--trace", metavar="FILE", type=Path, help="record the simulator in a .vcd or .fst file"
+        "--trace",
+        metavar="FILE",
+        type=Path,
+        help="record the simulator in a .vcd, .fst or .saif file",
     )
 
 

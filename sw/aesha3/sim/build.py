@@ -55,7 +55,7 @@ def library(
 ) -> Path:
     """Return the simulator of `files`, by default the packaged RTL, compiling it if need be.
 
-    With `trace`, ``"vcd"`` or ``"fst"``, it is a separate one that can record in that format.
+    With `trace`, ``"vcd"``, ``"fst"`` or ``"saif"``, it is a separate one that records that.
     """
     design = [file.absolute() for file in files or design_files()]
     harness = sorted(file for file in _HARNESS.iterdir() if file.suffix in {".cpp", ".h", ".map"})

@@ -1,4 +1,4 @@
-"""Records waveforms, by moving a device to a simulator that can and back again."""
+"""Records waveforms or activity, by moving a device to a simulator that can and back again."""
 
 from __future__ import annotations
 
@@ -11,21 +11,24 @@ from pathlib import Path
 
 from aesha3.driver.transport import Transport
 from aesha3.errors import DeviceError
+from aesha3.power import saif
 from aesha3.sim.backend import SimBackend
 
-FORMATS = ("vcd", "fst")
+FORMATS = ("vcd", "fst", "saif")
 _PRIVATE = 0o600
 
 
 @contextmanager
 def recording(backend: SimBackend, transport: Transport, path: Path) -> Iterator[None]:
     if (kind := path.suffix[1:].lower()) not in FORMATS:
-        raise ValueError(f"a trace's name must end in .vcd or .fst, and {path.name!r} does not")
+        raise ValueError(
+            f"a trace's name must end in .vcd, .fst or .saif, and {path.name!r} does not"
+        )
 
     transport.call(_refuse_second, backend)  # before anything is compiled or created
     _create_private(path)
     ordinary, library = backend.library(), backend.library(trace=kind)
-    with _staged(path) if kind == "fst" else nullcontext(path) as target:
+    with nullcontext(path) if kind == "vcd" else _staged(path, kind) as target:
 
         def start() -> None:
             _refuse_second(backend)
@@ -49,8 +52,8 @@ def _refuse_second(backend: SimBackend) -> None:
 
 
 @contextmanager
-def _staged(path: Path) -> Iterator[Path]:
-    """Give a file in memory, and copy it to `path`. On a full disk, the FST writer would abort."""
+def _staged(path: Path, kind: str) -> Iterator[Path]:
+    """Give a file in memory, and copy it to `path`. On a full disk, these writers would abort."""
     owner = os.getpid()
     with os.fdopen(os.memfd_create("trace"), "rb") as staged:
         try:
@@ -58,7 +61,10 @@ def _staged(path: Path) -> Iterator[Path]:
         finally:
             if os.getpid() == owner and staged.peek(1):
                 with path.open("wb") as file:
-                    shutil.copyfileobj(staged, file)
+                    if kind == "saif":
+                        file.write(saif.for_vivado(staged.read().decode()).encode())
+                    else:
+                        shutil.copyfileobj(staged, file)
 
 
 def _create_private(path: Path) -> None:

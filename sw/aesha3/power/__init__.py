@@ -1,0 +1,1 @@
+"""Switching activity of real work: as SAIF for Vivado, and as toggles on Yosys's netlist."""
