@@ -1,5 +1,5 @@
-# AMD Kria KV260. The board files' preset sets up the PS. The part and the IOPLL are those of
-# Kria-PYNQ's base design.
+# AMD Kria KV260. The board files' preset sets up the PS. The part is that of Kria-PYNQ's base
+# design. That design and U-Boot's start-up code for the K26 both set the IOPLL to 33.33 MHz * 60 / 2.
 
 dict set aesha3::boards kv260 {
     like       zcu104

@@ -5,8 +5,6 @@ from __future__ import annotations
 import time
 from collections.abc import Iterable
 from contextlib import ExitStack
-from itertools import chain
-from typing import Any
 
 from aesha3 import Device
 from aesha3.bench import libraries, offloads
@@ -51,9 +49,7 @@ def _point(
     # A projection waits for nothing, so time lost to other programs is no part of it.
     clock = time.thread_time if mhz else time.perf_counter
     with offload.on(device) as call:
-        result = meter.call(call)
-        for rival in chain.from_iterable(software.values()):
-            libraries.check(f"{work}, {style}, {size} B", _plain(result), _plain(rival()))
+        offloads.check(f"{work}, {style}, {size} B", meter.call(call), software)
     with offload.on(timed) as call:
         seconds = best_seconds(call, clock) / offload.count
     cycles = meter.cycles / offload.count
@@ -68,7 +64,3 @@ def _point(
             for name, ways in software.items()
         },
     )
-
-
-def _plain(result: Any) -> object:
-    return result if isinstance(result, list) else bytes(result)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from aesha3 import Device, published
@@ -32,8 +33,14 @@ class Row:
     """At the `clock_mhz` given to `measure`, if nothing else holds the device up."""
 
 
-def measure(device: Device, *, quick: bool = False, clock_mhz: float | None = None) -> list[Row]:
-    """Run every workload. A `quick` run is a sixteenth the size, where no target applies."""
+def measure(
+    device: Device,
+    names: Sequence[str] = (),
+    *,
+    quick: bool = False,
+    clock_mhz: float | None = None,
+) -> list[Row]:
+    """Run the named workloads, or all. A `quick` run is a sixteenth the size, with no targets."""
     scale = 16 if quick else 1
     todo = workloads.bulk(2**20 // scale) + workloads.twelve_rounds(2**20 // scale)
     todo += workloads.batches(5000 // scale)
@@ -44,6 +51,10 @@ def measure(device: Device, *, quick: bool = False, clock_mhz: float | None = No
     if device.default_hash in device.hashes:
         todo += workloads.sealing(mac, 2**20 // scale, 1000 // scale)
     todo = [workload for workload in todo if workload.runs_on(device)]
+    known = [workload.name for workload in todo]
+    if unknown := [name for name in names if name not in known]:
+        raise ValueError(f"no row is named {unknown[0]!r}; there are {', '.join(map(repr, known))}")
+    todo = [workload for workload in todo if workload.name in (names or known)]
     return [_measure(device, workload, quick, clock_mhz) for workload in todo]
 
 

@@ -129,6 +129,47 @@ class Ctr(Offload):
         return into_target
 
 
+class Gcm(Offload):
+    """One message a call, with a new cipher. It returns the tag, which covers the ciphertext."""
+
+    def __init__(self, style: str, size: int) -> None:
+        super().__init__(style, size)
+        self._key, self._nonce = self._rng.randbytes(16), self._rng.randbytes(12)
+
+    def in_software(self) -> dict[str, list[Call]]:
+        ways = {"pycryptodome": [self._with(libraries.reference().module("Cipher.AES"), bytearray)]}
+        if ciphers := libraries.openssl_ciphers():
+            ways["OpenSSL"] = [self._with_openssl(ciphers)]
+        return ways
+
+    def _on(self, device: Device, allocate: Allocate) -> Call:
+        return self._with(AES, allocate, device=device)
+
+    def _with(self, aes: Any, allocate: Allocate, **options: Device) -> Call:
+        source, target = self._messages[0], None
+        if self._style == ZERO_COPY:
+            source, target = allocate(source), allocate(bytes(len(source)))
+
+        def seal() -> object:
+            cipher = aes.new(self._key, aes.MODE_GCM, nonce=self._nonce, **options)
+            cipher.encrypt(source, output=target)
+            return cipher.digest()
+
+        return seal
+
+    def _with_openssl(self, ciphers: Any) -> Call:
+        aes, data = ciphers.algorithms.AES(self._key), self._messages[0]
+        room = bytearray(len(data) + 15)
+
+        def seal() -> object:
+            context = ciphers.Cipher(aes, ciphers.modes.GCM(self._nonce)).encryptor()
+            context.update_into(data, room)
+            context.finalize()
+            return context.tag
+
+        return seal
+
+
 class Sha3(Offload):
     def in_software(self) -> dict[str, list[Call]]:
         theirs, empty = libraries.reference().module("Hash.SHA3_256").new, hashlib.sha3_256()
@@ -157,3 +198,14 @@ class Sha3(Offload):
 
 
 WORKS: dict[str, Callable[[str, int], Offload]] = {"AES-128 CTR": Ctr, "SHA3-256": Sha3}
+
+
+def check(work: str, result: object, software: dict[str, list[Call]]) -> None:
+    """Compare the result of the device's first call with that of each way in `software`."""
+
+    def plain(value: Any) -> object:
+        return value if isinstance(value, list) else bytes(value)
+
+    for ways in software.values():
+        for way in ways:
+            libraries.check(work, plain(result), plain(way()))

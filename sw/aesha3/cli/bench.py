@@ -3,15 +3,26 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
+from dataclasses import astuple
 from itertools import groupby
 
 import aesha3
 from aesha3 import published
-from aesha3.bench import compare, cycles, host, libraries
+from aesha3.bench import compare, cycles, energy, host, libraries
 from aesha3.bench.comparison import Comparison
-from aesha3.cli import bench_board, options, output
+from aesha3.cli import bench_board, options, output, tracing
 
 HELP = "measure every algorithm's cycles, and compare the device with the CPU's libraries"
+
+_MODES = {
+    "board": ("row",),
+    "power": ("quick", "rail"),
+    "host": (),
+    "cycles": ("quick", "row", "trace"),
+}
+"""The options that go with each."""
+_PLAIN = ("quick", "plot")
+_OPTIONS = (*_MODES, *_PLAIN, "row", "rail", "trace")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -20,36 +31,38 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--host", action="store_true", help="measure only the driver's CPU time")
     parser.add_argument("--cycles", action="store_true", help="measure only the device's cycles")
     parser.add_argument("--board", action="store_true", help="what calls cost on the board")
-    parser.add_argument(
-        "--row", action="append", default=[], metavar="NAME", help="with --board; may be repeated"
-    )
+    parser.add_argument("--power", action="store_true", help="energy a byte, on a board")
+    for option, meaning in (
+        ("--row", "with --board or --cycles, run only this"),
+        ("--rail", "with --power, read this in place of the board's input"),
+    ):
+        parser.add_argument(
+            option, action="append", default=[], metavar="NAME", help=f"{meaning}; may be repeated"
+        )
+    tracing.add_option(parser)
     options.add_profile(parser)
     options.add_json(parser)
 
 
 def run(args: Namespace) -> int:
     # Opening the device may compile it, so what can fail at once goes first.
+    _check_options(args)
     libraries.reference()
     if args.board:
-        if args.quick or args.plot or args.host or args.cycles:
-            raise ValueError("--board takes none of --quick, --plot, --host and --cycles")
         return bench_board.run(args)
-    if args.row:
-        raise ValueError("--row needs --board")
-    if args.cycles and (args.host or args.plot):
-        raise ValueError("--cycles takes neither --host nor --plot")
+    if args.power:
+        return _run_power(args)
     if args.host:
-        if args.quick or args.plot:
-            raise ValueError("--host takes neither --quick nor --plot")
         return _run_host(args)
     if args.plot:
         from aesha3.bench import plots  # it needs matplotlib
 
         plots.check_path(args.plot)
-    with aesha3.open(args.profile) as device:
+    with tracing.opened(args) as device:
         asked_mhz = device.profile.clock_mhz if device.profile else None
         measured_mhz = device.clock_mhz
-        rows = cycles.measure(device, quick=args.quick, clock_mhz=measured_mhz or asked_mhz)
+        mhz = measured_mhz or asked_mhz
+        rows = cycles.measure(device, args.row, quick=args.quick, clock_mhz=mhz)
         sizes = compare.QUICK_SIZES if args.quick else compare.SIZES
         comparison = None if args.cycles else compare.measure(device, sizes)
     missed = [row.work for row in rows if row.met is False]
@@ -99,6 +112,37 @@ def run(args: Namespace) -> int:
     if comparison:
         _print_comparison(comparison)
     return output.status(missed)
+
+
+def _check_options(args: Namespace) -> None:
+    given = [name for name in _OPTIONS if getattr(args, name)]
+    mode = next((name for name in given if name in _MODES), None)
+    strays = [name for name in given if name != mode and name not in _MODES.get(mode or "", _PLAIN)]
+    if strays and mode:
+        raise ValueError(f"--{mode} takes none of {', '.join(f'--{name}' for name in strays)}")
+    if strays:
+        modes = (f"--{name}" for name, others in _MODES.items() if strays[0] in others)
+        raise ValueError(f"--{strays[0]} needs {' or '.join(modes)}")
+    if args.trace and not args.row:
+        raise ValueError("--trace needs --row, since a whole run would take gigabytes")
+
+
+def _run_power(args: Namespace) -> int:
+    rails = energy.sensors(args.rail)  # before opening, which may replace the running overlay
+    with aesha3.open(args.profile) as device:
+        found = energy.measure(device, rails, quick=args.quick)
+    if args.json:
+        output.print_json({**output.identity(device), **vars(found)})
+        return 0
+    print(f"Measured on {' + '.join(found.rails)}; {output.title(device)}.")
+    print(f"Calls of 1 MiB, {found.readings} readings a row. All results match pycryptodome.")
+    print(f"Idle, with the overlay loaded: {found.idle_w:.3f} W\n")
+    output.print_table(
+        ["Work", "On", "MB/s", "W", "nJ/byte", "Above idle", "Standard error"],
+        [astuple(row) for row in found.rows],
+    )
+    print("\nThe device's rows include the CPU that drives it. The CPU's use one core.")
+    return 0
 
 
 def _run_host(args: Namespace) -> int:
