@@ -17,7 +17,6 @@ SIZE = 16 * 1024
 """Long enough that setting up and wiping are a small part, and short enough for one batch."""
 
 IDLE_CYCLES = 1024
-_SETTLING_CYCLES = 128  # the wipe after a batch
 _MESSAGES = 8  # fills every slot of a core that has several
 
 
@@ -91,7 +90,7 @@ class _SendRecorder:
     def __init__(self, backend: SimBackend) -> None:
         assert backend.dma
         self._backend, self._registers, self._address = backend, backend.dma, 0
-        self.sent = bytearray()
+        self.sent, self.result_size = bytearray(), 0
 
     def __getitem__(self, word: int, /) -> int:
         return self._registers[word]
@@ -99,6 +98,8 @@ class _SendRecorder:
     def __setitem__(self, word: int, value: int, /) -> None:
         if word == dma.SEND_ADDRESS:
             self._address = value
+        elif word == dma.RECEIVE_LENGTH:
+            self.result_size = value
         elif word == dma.SEND_LENGTH:
             for start, contents in self._backend.dma_contents().items():
                 if (offset := self._address - start) >= 0:
@@ -106,11 +107,12 @@ class _SendRecorder:
         self._registers[word] = value
 
 
-def job_bytes(profile: Profile, name: str) -> bytes:
-    """Return the batch that the driver sends for a workload."""
+def batch(profile: Profile, name: str) -> tuple[bytes, bytes]:
+    """Return the jobs that the driver sends for a workload, and the RTL's results."""
     backend = SimBackend(profile)
     recorder = backend.dma = _SendRecorder(backend)
     with Device(backend) as device:
         recorder.sent.clear()
         WORKLOADS[name].run(device, random.Random(name))
-        return bytes(recorder.sent)
+        jobs = bytes(recorder.sent)
+        return jobs, device.run_jobs(jobs, recorder.result_size)

@@ -82,6 +82,13 @@ def synthesise(
     return _read(yosys.run("area", _SCRIPT, top, parameters, files or yosys.packaged_files()))
 
 
+def ip_netlist(parameters: Mapping[str, int]) -> netlist.Netlist:
+    """Return the netlist whose area `synthesise` gives for the whole IP."""
+    return netlist.Netlist(
+        yosys.run("area", _SCRIPT, sources.TOP, parameters, yosys.packaged_files())
+    )
+
+
 def of_core(profile: Profile) -> Area:
     return synthesise(CORE, yosys.core_parameters(profile))
 

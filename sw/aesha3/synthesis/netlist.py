@@ -34,6 +34,10 @@ class Cell:
     type: str
     inputs: dict[str, list[Net]]
     outputs: dict[str, list[Net]]
+    parameters: dict[str, str]
+
+    def number(self, parameter: str) -> int:
+        return int(self.parameters[parameter].replace("x", "0"), 2)
 
 
 class Netlist:
@@ -45,12 +49,13 @@ class Netlist:
             pins: dict[str, dict[str, list[Net]]] = {"input": {}, "output": {}}
             for pin, nets in cell["connections"].items():
                 pins[cell["port_directions"][pin]][pin] = nets
-            self.cells.append(Cell(name, cell["type"], pins["input"], pins["output"]))
-        self.outputs: dict[str, list[Net]] = {
-            name: port["bits"]
-            for name, port in top["ports"].items()
-            if port["direction"] == "output"
-        }
+            self.cells.append(
+                Cell(name, cell["type"], pins["input"], pins["output"], cell["parameters"])
+            )
+        self.inputs: dict[str, list[Net]] = {}
+        self.outputs: dict[str, list[Net]] = {}
+        for name, port in top["ports"].items():
+            (self.inputs if port["direction"] == "input" else self.outputs)[name] = port["bits"]
 
         listed = (folder / "registers.txt").read_text("utf-8").splitlines()
         declared = {line.partition("/")[2] for line in listed} | top["ports"].keys()
@@ -72,20 +77,20 @@ class Netlist:
 
     def cell_name(self, cell: Cell) -> str:
         """Return a flip-flop's register and bit, or else the memory or instance that a cell is."""
-        if name := self._own_name(cell):
+        if name := self.own_name(cell):
             return name
         # Yosys made it, as it does for a memory's address. What it leads to says which it is.
         nearest, seen = [cell], {cell.name}
         for each in nearest:
-            if name := self._own_name(each):
+            if name := self.own_name(each):
                 return f"(before) {name}"
             for net in chain(*each.outputs.values()):
-                later = [load for load in self._loads[net] if load.name not in seen]
+                later = [load for load in self.loads[net] if load.name not in seen]
                 seen.update(load.name for load in later)
                 nearest += later
         return cell.name
 
-    def _own_name(self, cell: Cell) -> str | None:
+    def own_name(self, cell: Cell) -> str | None:
         for net in cell.outputs.get("Q", []):
             if name := self.net_name(net):
                 return name
@@ -94,7 +99,7 @@ class Netlist:
         return re.sub(r"(\.\d+)+(\.genblk.*)?$", "", name) if keeps_its_name else None
 
     @cached_property
-    def _loads(self) -> dict[Net, list[Cell]]:
+    def loads(self) -> dict[Net, list[Cell]]:
         loads = defaultdict(list)
         for cell in self.cells:
             for net in chain(*cell.inputs.values()):
