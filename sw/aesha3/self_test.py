@@ -26,7 +26,7 @@ _SLOTS = 8  # that have answers
 # enter together, and are enough to fill the two places of each of ten lanes.
 _BURST = 20
 # A fast scheduler lets blocks follow a key for encryption at once, so one to decrypt goes first.
-_DELAY = jobs.key_job(jobs.ECB_DECRYPT, jobs.key_field(bytes(32)))
+_DELAY = jobs.ecb_job(jobs.key_field(bytes(32)), b"", jobs.ECB_DECRYPT)
 _BURSTS_A_BATCH = 41  # as many as one exchange holds
 _BATCHES_A_SWEEP = 3
 # A block reads two of a table's 256 last-round entries, so these miss one in 4 million.

@@ -86,8 +86,8 @@ class GcmSivMode(_Synthetic):
         device.require("GCM-SIV", "polyval")
         if key[0] == jobs.KEY_BITS[24]:
             raise ValueError("Incorrect key length (24 bytes); GCM-SIV takes 16 or 32")
-        self.nonce = os.urandom(gcm_siv.NONCE_SIZE) if nonce is None else string(nonce, "nonce")
-        if len(self.nonce) != gcm_siv.NONCE_SIZE:
+        self.nonce = os.urandom(jobs.NONCE_SIZE) if nonce is None else string(nonce, "nonce")
+        if len(self.nonce) != jobs.NONCE_SIZE:
             raise ValueError(f"a GCM-SIV nonce has 12 bytes, not {len(self.nonce)}")
         check_threads(threads)
         self._start(device, gcm_siv.GcmSiv(device.transport, key, self.nonce), jobs.UNIT)

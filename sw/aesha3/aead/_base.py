@@ -21,7 +21,7 @@ from aesha3.buffers import (
 )
 from aesha3.device import Device
 from aesha3.errors import AuthenticationError, MessageTooLongError
-from aesha3.jobs import reuse, stream
+from aesha3.jobs import NONCE_SIZE, reuse, stream
 from aesha3.jobs.arguments import (
     Checked,
     Items,
@@ -36,7 +36,6 @@ from aesha3.jobs.arguments import (
 from aesha3.jobs.columns import Rows
 from aesha3.jobs.mode import Mode
 from aesha3.jobs.results import Held, Results
-from aesha3.modes.gcm import NONCE_SIZE
 from aesha3.tags import check_tag
 
 Packets = tuple[Rows, Checked, Checked]

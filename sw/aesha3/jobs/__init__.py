@@ -22,6 +22,9 @@ UNIT: Final = 16
 CONTEXT_SIZE: Final = 208
 """A saved Keccak state, with its padding."""
 
+NONCE_SIZE: Final = 12
+"""Of GCM, GCM-SIV and `CtrHmac`. A count of 32 bits fills the block."""
+
 MOST_CHAINS: Final = 32
 """Of the CBC messages or the XTS sectors in one job."""
 
@@ -83,9 +86,9 @@ def key_field(key: Readable) -> Key:
         raise ValueError(f"Incorrect AES key length ({len(key)} bytes)") from None
 
 
-def key_job(opcode: int, key: Key) -> bytes:
-    """Return a job that only loads a key, for the rest of its batch. `opcode` is an ECB's."""
-    return header(opcode | key[0]) + key[1]
+def ecb_job(key: Key, blocks: bytes = b"", opcode: int = ECB_ENCRYPT) -> bytes:
+    """Return a whole ECB job. With no blocks it only loads the key, for the rest of its batch."""
+    return header(opcode | key[0], len(blocks)) + key[1] + blocks
 
 
 @overload

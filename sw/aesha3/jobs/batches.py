@@ -5,10 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from aesha3 import jobs
 from aesha3.backend import Memory
 from aesha3.buffers import Bytes
 from aesha3.driver.transport import HEADROOM, SMALL, Transport
-from aesha3.jobs import padded, stream
+from aesha3.jobs import UNIT, padded, stream
+
+# Up to this many bytes of whole jobs, an exchange costs less than staging them.
+_JOINED = 32 * 1024
 
 
 class Filler(NamedTuple):
@@ -60,6 +64,20 @@ def run_one(
     )
     run(transport, [batch], cycles_a_byte)
     return results[0]
+
+
+def run_whole(transport: Transport, batch: Sequence[bytes], result_size: int) -> bytes:
+    """Run whole jobs as one batch. None of them is marked as the last yet."""
+    joined = bytearray().join(batch)
+    joined[-len(batch[-1])] |= jobs.LAST
+    if len(joined) <= _JOINED and result_size <= SMALL:
+        return transport.exchange(bytes(joined), result_size)
+    return run_one(transport, (joined,), result_size, 1 / UNIT)
+
+
+def encrypted(transport: Transport, key: jobs.Key, blocks: bytes) -> bytes:
+    """Encrypt a few blocks, in a transfer of their own."""
+    return transport.exchange(jobs.ecb_job(key, blocks, jobs.ECB_ENCRYPT | jobs.LAST), len(blocks))
 
 
 def _run(transport: Transport, batches: Iterable[Batch], cycles_a_byte: float) -> None:

@@ -55,7 +55,7 @@ class Group(NamedTuple):
         if isinstance(keys := self.keys, np.ndarray):
             bits |= jobs.KEY_BITS[keys.shape[1]]
             return messages.Template(bits, None, pace, b"", [keys, field])
-        return messages.Template(bits, None, pace, jobs.key_job(loading, keys), [field])
+        return messages.Template(bits, None, pace, jobs.ecb_job(keys, b"", loading), [field])
 
 
 def read(keys: Any, texts: Any, *beside: object) -> tuple[list[Group], Checked]:

@@ -126,7 +126,7 @@ def _one_by_one(
 
 
 def _by_turns(transport: Transport, key: jobs.Key, iv_rows: Rows, items: Checked) -> Finished:
-    opening = jobs.key_job(jobs.ECB_ENCRYPT, key)
+    opening = jobs.ecb_job(key)
     if not isinstance(items, np.ndarray):
         return _encrypt_list(transport, opening, iv_rows, items)
     rows = np.empty(items.shape, np.uint8)

@@ -8,7 +8,7 @@ from aesha3 import jobs
 from aesha3.buffers import Bytes
 from aesha3.driver.transport import Transport
 from aesha3.errors import MessageTooLongError
-from aesha3.jobs import UNIT
+from aesha3.jobs import UNIT, stream
 from aesha3.modes import chain, cmac
 from aesha3.modes.chain import Chain
 from aesha3.modes.composed import Text
@@ -53,16 +53,27 @@ class Ccm:
         return Progress(None, kept, len(kept))
 
     def encrypt(self, state: Progress, text: Text, closing: bool) -> Progress:
-        mac = self._before(state, text, closing).absorb(text.transport, text.data)
-        results = text.apply(self._keystream, self._tag_jobs(mac) if closing else ())
+        mac = self._before(state, text, closing)
+        if closing and len(text.data) > stream.SHORT:
+            state = self._closed(state, text.transport, mac, text.data)
+            text.apply(self._keystream)
+            return state
+        mac = mac.absorb(text.transport, text.data)
+        tag_jobs = (mac.job(mac.filled().waiting), self._tag_mask_job()) if closing else ()
+        results = text.apply(self._keystream, tag_jobs)
         return Progress(mac, None, state.aad_length, results and self._tag(results))
 
     def decrypt(self, state: Progress, text: Text, closing: bool) -> Progress:
         mac = self._before(state, text, closing)
         text.apply(self._keystream)
-        mac = text.result_into(mac)
-        results = chain.run(text.transport, self._tag_jobs(mac), 2 * UNIT) if closing else b""
-        return Progress(mac, None, state.aad_length, results and self._tag(results))
+        if closing:
+            return self._closed(state, text.transport, *text.result_for(mac))
+        return Progress(mac.absorb(text.transport, text.result), None, state.aad_length)
+
+    def _closed(self, state: Progress, transport: Transport, mac: Chain, data: Bytes) -> Progress:
+        zeros = bytes(-(len(mac.waiting) + len(data)) % UNIT)
+        results = mac.close(transport, data, zeros, after=self._tag_mask_job(jobs.LAST))
+        return Progress(None, None, state.aad_length, self._tag(results))
 
     def _before(self, state: Progress, text: Text, closing: bool) -> Chain:
         """Check the lengths, and return the MAC of all that comes before this text."""
@@ -103,9 +114,9 @@ class Ccm:
             first += aad_length.to_bytes(2, "big")
         return chain.cbc_mac(self._key, first)
 
-    def _tag_jobs(self, mac: Chain) -> tuple[bytes, bytes]:
+    def _tag_mask_job(self, last: int = 0) -> bytes:
         counter_zero = self._keystream.prefix.ljust(UNIT, b"\0")
-        return mac.job(mac.filled().waiting), chain.ecb_job(self._key, counter_zero)
+        return jobs.ecb_job(self._key, counter_zero, jobs.ECB_ENCRYPT | last)
 
     def _tag(self, results: bytes) -> bytes:
         return cmac.masked(results[:UNIT], int.from_bytes(results[UNIT:], "big"))[: self._tag_size]

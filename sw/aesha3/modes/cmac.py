@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from aesha3 import jobs
 from aesha3.driver.transport import Transport
-from aesha3.jobs import UNIT
-from aesha3.modes import chain
+from aesha3.jobs import UNIT, batches
 from aesha3.modes.chain import Chain
 
 _POLYNOMIAL = 1 << 128 | 0x87
@@ -31,16 +30,21 @@ def numbers(results: bytes) -> list[int]:
 
 def subkey(transport: Transport, key: jobs.Key) -> int:
     """Return K1."""
-    return double(int.from_bytes(chain.encrypted(transport, key, bytes(UNIT)), "big"))
+    return double(int.from_bytes(batches.encrypted(transport, key, bytes(UNIT)), "big"))
+
+
+def ending(size: int, subkey: int) -> tuple[bytes, int]:
+    """Return the padding of a message of that size, and the mask of its last block."""
+    if size and not size % UNIT:
+        return b"", subkey
+    return b"\x80" + bytes(~size % UNIT), double(subkey)
 
 
 def job(mac: Chain, subkey: int) -> bytes:
     """Return the job whose result is the CMAC of all that `mac` has absorbed."""
-    waiting = mac.waiting
-    if waiting and not len(waiting) % UNIT:
-        return mac.job(masked(waiting, subkey))
-    return mac.job(masked(padded(waiting), double(subkey)))
+    padding, mask = ending(len(mac.waiting), subkey)
+    return mac.job(masked(mac.waiting + padding, mask))
 
 
 def tag(transport: Transport, mac: Chain, subkey: int) -> bytes:
-    return chain.run(transport, (job(mac, subkey),), UNIT)
+    return batches.run_whole(transport, (job(mac, subkey),), UNIT)

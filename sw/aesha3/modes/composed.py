@@ -2,6 +2,9 @@
 
 Such a mode has a `Step` for each direction, which changes nothing: it turns a state and a `Text`
 into the next state. Only `run` moves the cursor.
+
+Until its tag has passed, plaintext lies only in memory that a failure zeroes: never in `bytes` or
+in an integer, which Python would free as they are.
 """
 
 from __future__ import annotations
@@ -15,9 +18,8 @@ import numpy as np
 
 from aesha3.buffers import Bytes, result_file, shift
 from aesha3.driver.transport import Transport
-from aesha3.jobs import UNIT, stream
-from aesha3.modes import chain
-from aesha3.modes.chain import Chain
+from aesha3.jobs import UNIT, batches, stream
+from aesha3.modes.chain import MASKED, Chain
 from aesha3.modes.ctr import Ctr
 from aesha3.tags import check_tag
 
@@ -79,32 +81,36 @@ class Text:
     def apply(self, keystream: Ctr, others: Sequence[bytes] = ()) -> bytes:
         """Make the result, and return that of `others`: jobs that give a block each.
 
-        They go first, and share the batch of a short text.
+        They go first, and share the batch of a short text, unless that is still to be checked.
         """
         transport, data, size = self.transport, self.data, UNIT * len(others)
-        if 0 < len(data) <= stream.SHORT:
+        if self.given_tag is None and 0 < len(data) <= stream.SHORT:
             lead, _, _, text_size, _ = keystream.jobs(self.position, None, data, False)
-            results = chain.run(transport, (*others, lead + data), size + text_size)
+            results = batches.run_whole(transport, (*others, lead + data), size + text_size)
             self.result = results[-len(data) :]
             return results[:size]
-        results = chain.run(transport, others, size) if others else b""
+        results = batches.run_whole(transport, others, size) if others else b""
         if self._holds:
             self._held = keystream
         elif data:
             self._stream(keystream)
         return results
 
-    def result_into(self, mac: Chain) -> Chain:
-        """Absorb the result. One that is held back is made a piece at a time, and dropped."""
+    def result_for(self, mac: Chain) -> tuple[Chain, Bytes]:
+        """Return a MAC, and as much of the result as it must still be closed with.
+
+        A result that is held back is made a piece at a time, and all but the last are absorbed.
+        """
         if self._held is None:
-            return mac.absorb(self.transport, self.result)
-        cursor, data = self._new_cursor(), memoryview(self.data)
-        room = self.reserve(min(len(data), _PIECE))
-        for start in range(0, len(data), _PIECE):
-            piece = room[: len(data) - start]
-            stream.run(self.transport, self._held, cursor, "", data[start:][:_PIECE], piece)
-            mac = mac.absorb(self.transport, piece)
-        return mac
+            return mac, self.result
+        cursor, rest = self._new_cursor(), memoryview(self.data)
+        room = self.reserve(min(len(rest), _PIECE + MASKED))
+        while True:
+            size = len(rest) if len(rest) <= len(room) else _PIECE - len(mac.waiting) % UNIT
+            stream.run(self.transport, self._held, cursor, "", rest[:size], room[:size])
+            if not (rest := rest[size:]):
+                return mac, room[:size]
+            mac, _ = mac.advance(self.transport, room[:size], len(mac.waiting) + size)
 
     def release(self) -> None:
         if self._held:

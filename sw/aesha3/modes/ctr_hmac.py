@@ -19,7 +19,7 @@ from aesha3.algorithms import Algorithm
 from aesha3.buffers import Bytes
 from aesha3.driver.core import Capabilities
 from aesha3.driver.transport import Transport
-from aesha3.jobs import CONTEXT_SIZE, UNIT, batches, padded, slots, table
+from aesha3.jobs import CONTEXT_SIZE, NONCE_SIZE, UNIT, batches, padded, slots, table
 from aesha3.jobs.arguments import Checked, flat, lengths_of
 from aesha3.jobs.columns import (
     WHOLE_UNIT,
@@ -36,7 +36,6 @@ from aesha3.jobs.mode import Jobs, Mode, Recovery
 from aesha3.jobs.results import Held
 from aesha3.modes import ctr, hmac, sponge
 
-NONCE_SIZE: Final = 12
 _TRAILER_SIZE: Final = 8
 """The bytes that end the authenticated message, and give the length of `aad` in bits."""
 
@@ -165,7 +164,7 @@ def many(
         leads = np.hstack((aads, nonces))
     else:
         leads = [bytes(aad) + nonce.tobytes() for aad, nonce in zip(aads, nonces, strict=True)]
-    opening = jobs.key_job(jobs.ECB_ENCRYPT, suite.key) + suite.mac_key.opening()
+    opening = jobs.ecb_job(suite.key) + suite.mac_key.opening()
     oversize: list[int] = []
     if capabilities.slots == 1:
         lead, text = column_of(leads), column_of(texts)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from aesha3 import jobs
 from aesha3.buffers import Bytes
 from aesha3.driver.transport import Transport
-from aesha3.jobs import UNIT
+from aesha3.jobs import UNIT, batches
 from aesha3.modes import chain, cmac
 from aesha3.modes.chain import Chain
 from aesha3.modes.composed import Text
@@ -42,7 +42,7 @@ class Eax:
         aad, mac, first, _ = state
         if text.data:
             first = self._apply(first, text)
-            mac = text.result_into(mac)
+            mac = mac.absorb(text.transport, text.result)
         return self._closed(text.transport, aad, mac) if closing else Progress(aad, mac, first)
 
     def decrypt(self, state: Progress, text: Text, closing: bool) -> Progress:
@@ -56,12 +56,14 @@ class Eax:
 
     def _apply(self, first: int | None, text: Text) -> int:
         if first is None:
-            first = int.from_bytes(chain.run(text.transport, (self._nonce_job,), UNIT), "big")
+            first = int.from_bytes(
+                batches.run_whole(text.transport, (self._nonce_job,), UNIT), "big"
+            )
         text.apply(Ctr(self._key, b"", WHOLE_BLOCK, first, b""))
         return first
 
     def _closed(self, transport: Transport, aad: Chain, mac: Chain) -> Progress:
         batch = self._nonce_job, cmac.job(aad, self._subkey), cmac.job(mac, self._subkey)
-        first, of_aad, of_text = cmac.numbers(chain.run(transport, batch, 3 * UNIT))
+        first, of_aad, of_text = cmac.numbers(batches.run_whole(transport, batch, 3 * UNIT))
         tag = (first ^ of_aad ^ of_text).to_bytes(UNIT, "big")
         return Progress(aad, mac, first, tag[: self._tag_size])

@@ -14,14 +14,11 @@ import numpy as np
 from aesha3 import jobs, layout
 from aesha3.buffers import Bytes
 from aesha3.driver.transport import Transport
-from aesha3.jobs import UNIT, batches, padded, stream
+from aesha3.jobs import NONCE_SIZE, UNIT, batches, padded, stream
 from aesha3.jobs.arguments import Checked
 from aesha3.jobs.columns import Column, Fixed, Rows, Sizes, column_of, headers
 from aesha3.jobs.mode import LONGEST_LEAD, Jobs, Mode, Recovery, aes_cycles
 from aesha3.jobs.table import Deliver, Table
-
-NONCE_SIZE: Final = 12
-"""A nonce of any other size is hashed, which takes a transfer of its own."""
 
 LONGEST_TEXT: Final = 2**36 - 32
 LONGEST_AAD: Final = 2**61 - 1
@@ -92,7 +89,7 @@ class Gcm(Mode):
 
 
 def first_block(transport: Transport, key: jobs.Key, nonce: bytes) -> bytes:
-    """Return J0."""
+    """Return J0. A nonce of an unusual size is hashed, which takes a transfer of its own."""
     if len(nonce) == NONCE_SIZE:
         return nonce + b"\0\0\0\1"
     blocks = nonce + bytes(-len(nonce) % UNIT) + _lengths(0, len(nonce))

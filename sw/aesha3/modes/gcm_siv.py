@@ -9,13 +9,12 @@ from aesha3 import jobs
 from aesha3.buffers import Bytes
 from aesha3.driver.transport import Transport
 from aesha3.errors import MessageTooLongError
-from aesha3.jobs import UNIT
+from aesha3.jobs import UNIT, batches
 from aesha3.modes import chain
 from aesha3.modes.chain import Chain
 from aesha3.modes.composed import Text
 from aesha3.modes.ctr import Ctr, shape
 
-NONCE_SIZE: Final = 12
 LONGEST: Final = 2**36
 """Bytes of text, and of associated data."""
 
@@ -36,7 +35,7 @@ class GcmSiv:
     def __init__(self, transport: Transport, key: jobs.Key, nonce: bytes) -> None:
         """Derive this nonce's two keys, from the first half of each of some blocks."""
         blocks = nonce.join(_COUNTS[: 2 + len(key[1]) // 8]) + nonce
-        halves = memoryview(chain.encrypted(transport, key, blocks)).cast("Q")[::2].tobytes()
+        halves = memoryview(batches.encrypted(transport, key, blocks)).cast("Q")[::2].tobytes()
         self._key, self._nonce = (key[0], halves[UNIT:]), int.from_bytes(nonce, "little")
         self.start = Progress(chain.polyval(halves[:UNIT]))
 
@@ -46,20 +45,20 @@ class GcmSiv:
 
     def encrypt(self, state: Progress, text: Text, closing: bool) -> Progress:
         _check_size(len(text.data), "text")
-        state = self._closed(state, text, state.mac.filled().absorb(text.transport, text.data))
+        state = self._closed(state, text, state.mac.filled(), text.data)
         text.apply(self._keystream(state.tag))
         return state
 
     def decrypt(self, state: Progress, text: Text, closing: bool) -> Progress:
         _check_size(len(text.data), "text")
         text.apply(self._keystream(text.given_tag or b""))
-        return self._closed(state, text, text.result_into(state.mac.filled()))
+        return self._closed(state, text, *text.result_for(state.mac.filled()))
 
-    def _closed(self, state: Progress, text: Text, mac: Chain) -> Progress:
+    def _closed(self, state: Progress, text: Text, mac: Chain, rest: Bytes) -> Progress:
         lengths = struct.pack("<QQ", 8 * state.aad_length, 8 * len(text.data))
-        hashed = chain.run(text.transport, (mac.job(mac.filled().waiting + lengths),), UNIT)
+        hashed = mac.close(text.transport, rest, bytes(-len(rest) % UNIT) + lengths)
         block = (int.from_bytes(hashed, "big") ^ self._nonce) & ~_TOP_BIT
-        tag = chain.encrypted(text.transport, self._key, block.to_bytes(UNIT, "little"))
+        tag = batches.encrypted(text.transport, self._key, block.to_bytes(UNIT, "little"))
         return Progress(mac, state.aad_length, tag)
 
     def _keystream(self, tag: bytes) -> Ctr:

@@ -7,8 +7,9 @@ bit in i's Gray code, and two aligned spans of offsets differ by one constant.
 from __future__ import annotations
 
 import functools
+import struct
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,7 +19,6 @@ from aesha3.buffers import Bytes
 from aesha3.driver.transport import Transport
 from aesha3.jobs import UNIT, batches, stream
 from aesha3.jobs.mode import aes_cycles
-from aesha3.modes import chain
 from aesha3.modes.cmac import double, padded
 from aesha3.modes.composed import Text
 
@@ -27,7 +27,11 @@ Words = NDArray[np.uint64]
 _SPAN_BITS = 13
 _SPAN = 1 << _SPAN_BITS
 _ROW = 1024
+_WIDE = 32 * 1024
+_XOR = np.bitwise_xor.reduce
 _WORD = np.dtype(np.uint64)
+_BYTE = np.dtype(np.uint8)
+_HALVES = struct.Struct("=QQ")
 _NO_WORDS = np.empty(0, _WORD)
 
 
@@ -40,6 +44,8 @@ class Progress(NamedTuple):
     """Associated data that is not."""
 
     checksum: int = 0
+    """The sum of the plaintext and L_$, which hides it."""
+
     open_block: bytes = b""
     """The input after the last whole block of text, whose output is still to come."""
 
@@ -47,28 +53,27 @@ class Progress(NamedTuple):
 
 
 class Ocb:
-    __slots__ = ("_dollar", "_first_offset", "_key", "_star", "_steps", "_tag_size")
-
-    start = Progress()
+    __slots__ = ("_first_offset", "_key", "_star", "_steps", "_tag_size", "start")
 
     def __init__(self, transport: Transport, key: jobs.Key, nonce: bytes, tag_size: int) -> None:
         block = 8 * tag_size % 128 << 121 | int.from_bytes(b"\1" + nonce, "big")
-        results = chain.encrypted(transport, key, bytes(UNIT) + _block(block & -64))
+        results = batches.encrypted(transport, key, bytes(UNIT) + _block(block & -64))
         self._key, self._tag_size, self._star = key, tag_size, _number(results[:UNIT])
         top = _number(results[UNIT:])
         stretch = top << 64 | (top >> 64 ^ top >> 56) & 2**64 - 1
         self._first_offset = stretch >> 64 - block % 64 & 2**128 - 1
-        self._dollar = double(self._star)
-        self._steps = [double(self._dollar)]
+        dollar = double(self._star)
+        self.start = Progress(checksum=dollar)
+        self._steps = [double(dollar)]
         """L[0], L[1] and as many more as have been needed."""
 
     def absorb(self, transport: Transport, state: Progress, aad: Bytes) -> Progress:
         total, count, waiting = state[:3]
         if len(waiting) + len(aad) <= stream.SHORT:
-            return Progress(total, count, waiting + aad)
+            return Progress(total, count, waiting + aad, state.checksum)
         parts, rest = _whole_blocks(waiting, aad)
-        total ^= self._long(transport, jobs.ECB_ENCRYPT, 0, count, parts, None)
-        return Progress(total, count + sum(map(len, parts)) // UNIT, rest)
+        total = self._long(transport, jobs.ECB_ENCRYPT, 0, count, parts, None, total)
+        return Progress(total, count + sum(map(len, parts)) // UNIT, rest, state.checksum)
 
     def encrypt(self, state: Progress, text: Text, closing: bool) -> Progress:
         return self._step(jobs.ECB_ENCRYPT, state, text, closing)
@@ -77,19 +82,18 @@ class Ocb:
         return self._step(jobs.ECB_DECRYPT, state, text, closing)
 
     def _step(self, opcode: int, state: Progress, text: Text, closing: bool) -> Progress:
-        transport, done, size = text.transport, text.position // UNIT, len(text.data)
-        if len(state.open_block) + size <= stream.SHORT:
-            state, text.result = self._short(transport, opcode, state, done, text.data, closing)
-            return state
-        parts, rest = _whole_blocks(state.open_block, text.data)
-        whole = sum(map(len, parts))
-        text.result = output = text.reserve(whole + len(rest) * closing)
-        total = self._long(transport, opcode, self._first_offset, done, parts, output)
-        state = Progress(*state[:3], state.checksum ^ total, rest)
-        if closing:
-            state, tail = self._short(transport, opcode, state, done + whole // UNIT, b"", True)
-            output[whole:] = tail
-        return state
+        transport, done, data = text.transport, text.position // UNIT, text.data
+        size = len(state.open_block) + len(data)
+        text.result = output = text.reserve(size if closing else size & -UNIT)
+        if size > stream.SHORT:
+            parts, rest = _whole_blocks(state.open_block, data)
+            origin, checksum = self._first_offset, state.checksum
+            checksum = self._long(transport, opcode, origin, done, parts, output, checksum)
+            state = Progress(*state[:3], checksum, rest)
+            if not closing:
+                return state
+            done, data, output = done + size // UNIT, b"", output[size & -UNIT :]
+        return self._short(transport, opcode, state, done, data, output, closing)
 
     def _short(
         self,
@@ -98,40 +102,46 @@ class Ocb:
         state: Progress,
         done: int,
         data: Bytes,
+        output: memoryview,
         closing: bool,
-    ) -> tuple[Progress, bytes]:
-        """Take one batch, and another if the tag must wait for plaintext. Return the output too."""
+    ) -> Progress:
+        """Take one batch, and another if the tag must wait for plaintext."""
         aad_sum, aad_blocks, aad, checksum, opened, _ = state
         joined, encrypts = opened + data, opcode == jobs.ECB_ENCRYPT
         whole = len(joined) & -UNIT
         blocks, rest, batch = joined[:whole], joined[whole:], []
         if whole:
             offsets = self._offsets(self._first_offset, done, whole // UNIT)
-            batch.append(chain.ecb_job(self._key, _xor(blocks, offsets), opcode))
+            batch.append(jobs.ecb_job(self._key, _xor(blocks, offsets), opcode))
+            if encrypts:
+                checksum = _sum(checksum, blocks)
         ending, tag_waits = b"", bool(joined) and not encrypts
         if closing:
             last = self._offset(self._first_offset, done + whole // UNIT)
             if rest:
                 ending = _block(last := last ^ self._star)
+                checksum ^= _number(padded(rest))
             ending += self._masked_aad(aad_blocks, aad)
-            checksum ^= last ^ self._dollar
+            checksum ^= last
             if not tag_waits:
-                ending += _block(checksum ^ _sum(padded(joined) if rest else joined))
+                ending += _block(checksum)
             if ending:
-                batch.append(chain.ecb_job(self._key, ending))
-        results = chain.run(transport, batch, whole + len(ending)) if batch else b""
-        output, summed = _xor(results[:whole], offsets) if whole else b"", results[whole:]
+                batch.append(jobs.ecb_job(self._key, ending))
+        results = batches.run_whole(transport, batch, whole + len(ending)) if batch else b""
+        if whole:
+            _xor_into(output[:whole], results[:whole], offsets)
+            if not encrypts:
+                checksum = _sum(checksum, output[:whole])
         if not closing:
-            return Progress(
-                *state[:3], checksum ^ _sum(blocks if encrypts else output), rest
-            ), output
+            return Progress(*state[:3], checksum, rest)
+        summed = results[whole:]
         if rest:
             pad, summed = summed[: len(rest)], summed[UNIT:]
-            output += (_number(rest) ^ _number(pad)).to_bytes(len(rest), "big")
+            _xor_into(output[whole:], rest, np.frombuffer(pad, _BYTE))
+            checksum ^= _number(pad.ljust(UNIT, b"\0"))  # which turns ciphertext into plaintext
         if tag_waits:
-            checksum ^= _sum(padded(output) if rest else output)
-            summed += chain.encrypted(transport, self._key, _block(checksum))
-        return Progress(tag=_block(aad_sum ^ _sum(summed))[: self._tag_size]), output
+            summed += batches.encrypted(transport, self._key, _block(checksum))
+        return Progress(tag=_block(_sum(aad_sum, summed))[: self._tag_size])
 
     def _masked_aad(self, done: int, aad: bytes) -> bytes:
         """Return the cipher's input for the end of the associated data."""
@@ -149,25 +159,28 @@ class Ocb:
         done: int,
         parts: Sequence[Bytes],
         output: memoryview | None,
+        total: int,
     ) -> int:
-        """Pass whole blocks through into `output`, and return the sum of the plaintext.
+        """Pass whole blocks through into `output`, and return `total` with the plaintext added.
 
-        With no output they are associated data, and the sum is that of the cipher's results.
+        With no output they are associated data, and the cipher's results are added.
         """
-        bits, total = opcode | jobs.LAST | self._key[0], 0
+        bits = opcode | jobs.LAST | self._key[0]
         sums_input = output is not None and opcode == jobs.ECB_ENCRYPT
 
         def fill(blocks: Bytes, offsets: Words, view: memoryview) -> None:
             nonlocal total
-            np.bitwise_xor(np.frombuffer(blocks, _WORD), offsets, np.frombuffer(view, _WORD))
-            total ^= _sum(blocks) if sums_input else 0
+            _xor_into(view, blocks, offsets)
+            if sums_input:
+                total = _sum(total, blocks)
 
         def deliver(offsets: Words, view: memoryview) -> None:
             nonlocal total, output
             if output is not None:
                 results, view, output = view, output[: len(view)], output[len(view) :]
-                np.bitwise_xor(np.frombuffer(results, _WORD), offsets, np.frombuffer(view, _WORD))
-            total ^= 0 if sums_input else _sum(view)
+                _xor_into(view, results, offsets)
+            if not sums_input:
+                total = _sum(total, view)
 
         def each_batch() -> Iterator[batches.Batch]:
             for blocks, offsets in self._spans(transport.capacity, origin, done, parts):
@@ -245,21 +258,26 @@ def _xor(blocks: bytes, offsets: Words) -> bytes:
     return (np.frombuffer(blocks, _WORD) ^ offsets).tobytes()
 
 
-def _sum(data: Bytes) -> int:
-    """XOR all the blocks. numpy is quick only on wide rows, so an integer folds the last one."""
-    size, total = len(data), 0
-    if size >= 2 * _ROW:
-        rows = np.frombuffer(data, _WORD, size // _ROW * _ROW // 8).reshape(-1, _ROW // 8)
-        total, data, size = (
-            _number(np.bitwise_xor.reduce(rows).tobytes()),
-            data[rows.nbytes :],
-            _ROW,
-        )
-    total ^= _number(data)
-    bits = 8 << (size - 1).bit_length()
-    while (bits := bits // 2) >= 128:
-        total = total >> bits ^ total & (1 << bits) - 1
-    return total
+def _xor_into(output: memoryview, data: Bytes, mask: NDArray[Any]) -> None:
+    np.bitwise_xor(np.frombuffer(data, mask.dtype), mask, np.frombuffer(output, mask.dtype))
+
+
+def _sum(total: int, data: Bytes) -> int:
+    """XOR all the blocks into `total`. No sum of the blocks alone is left behind."""
+    if len(data) == UNIT and type(data) is bytes:
+        return total ^ _number(data)
+    words = np.frombuffer(data, _WORD)
+    if len(data) >= _WIDE:  # numpy is quickest on wide rows
+        cut = len(words) & -_ROW
+        row = _XOR(words[:cut].reshape(-1, _ROW))
+        try:
+            row[: len(words) - cut] ^= words[cut:]
+            return _sum(total, row.view(_BYTE).data)
+        finally:
+            row.fill(0)
+    left, right = _HALVES.unpack(_block(total))
+    left, right = _XOR(words[::2], initial=left), _XOR(words[1::2], initial=right)
+    return _number(_HALVES.pack(left, right))
 
 
 def _number(block: Bytes) -> int:

@@ -8,7 +8,7 @@ from typing import Final, NamedTuple
 from aesha3 import jobs
 from aesha3.buffers import Bytes
 from aesha3.driver.transport import Transport
-from aesha3.jobs import UNIT
+from aesha3.jobs import UNIT, batches
 from aesha3.modes import chain, cmac
 from aesha3.modes.chain import Chain
 from aesha3.modes.composed import Text
@@ -44,36 +44,35 @@ class Siv:
 
     def encrypt(self, state: Progress, text: Text, closing: bool) -> Progress:
         transport, batch = text.transport, self._jobs(state.strings + self._nonce)
-        macs = chain.run(transport, batch, UNIT * len(batch))
-        tag = self._tag(transport, macs, self._empty.absorb(transport, text.data))
+        macs = batches.run_whole(transport, batch, UNIT * len(batch))
+        tag = self._tag(transport, macs, self._empty, text.data)
         text.apply(self._keystream(tag))
         return Progress((), tag)
 
     def decrypt(self, state: Progress, text: Text, closing: bool) -> Progress:
         assert text.given_tag is not None
         macs = text.apply(self._keystream(text.given_tag), self._jobs(state.strings + self._nonce))
-        return Progress((), self._tag(text.transport, macs, text.result_into(self._empty)))
+        return Progress((), self._tag(text.transport, macs, *text.result_for(self._empty)))
 
     def authenticate(self, state: Progress, text: Text, closing: bool) -> Progress:
         """End with no plaintext and no nonce: the tag is S2V of the associated strings."""
         batch = self._jobs(state.strings[:-1])
-        macs = chain.run(text.transport, batch, UNIT * len(batch)) if batch else b""
-        return Progress((), self._tag(text.transport, macs, state.strings[-1]))
+        macs = batches.run_whole(text.transport, batch, UNIT * len(batch)) if batch else b""
+        return Progress((), self._tag(text.transport, macs, state.strings[-1], b""))
 
     def _jobs(self, strings: Sequence[Chain]) -> list[bytes]:
         _check_room(strings)
         return [cmac.job(each, self._subkey) for each in strings]
 
-    def _tag(self, transport: Transport, macs: bytes, last: Chain) -> bytes:
-        total = 0
+    def _tag(self, transport: Transport, macs: bytes, last: Chain, rest: Bytes) -> bytes:
+        """Return the CMAC of the last string, with the sum of the others' XORed into its end."""
+        total, size = 0, len(last.waiting) + len(rest)
         for mac in cmac.numbers(macs):
             total = cmac.double(total) ^ mac
-        bits, key, value, ending = last
-        if len(ending) < UNIT:
-            ending, total = cmac.padded(ending), cmac.double(total)
-        return cmac.tag(
-            transport, Chain(bits, key, value, cmac.masked(ending, total)), self._subkey
-        )
+        padding, subkey = cmac.ending(size, self._subkey)
+        # S2V pads a string that is shorter than a block, so CMAC takes that for a whole one.
+        mask = cmac.double(total) ^ self._subkey if size < UNIT else total << 8 * len(padding) ^ subkey
+        return last.close(transport, rest, padding, mask)
 
     def _keystream(self, tag: bytes) -> Ctr:
         first = int.from_bytes(tag[-UNIT:], "big") & _COUNTER_BITS

@@ -10,10 +10,9 @@ import numpy as np
 from aesha3 import jobs
 from aesha3.buffers import Bytes, Readable, string
 from aesha3.driver.transport import Transport
-from aesha3.jobs import UNIT, stream
+from aesha3.jobs import UNIT, batches, stream
 from aesha3.jobs.columns import Numbers, Rows
 from aesha3.jobs.mode import Jobs, Mode
-from aesha3.modes import chain
 
 KEY_SIZES: Final = (32, 64)
 LONGEST: Final = UNIT << 20
@@ -43,7 +42,7 @@ def key_fields(key: Readable) -> tuple[jobs.Key, jobs.Key]:
 
 
 def first_state(transport: Transport, key: jobs.Key, tweak: bytes) -> State:
-    return state_of(chain.encrypted(transport, key, tweak))
+    return state_of(batches.encrypted(transport, key, tweak))
 
 
 def state_of(encrypted_tweak: bytes) -> State:
