@@ -11,8 +11,8 @@ namespace eval aesha3 {
 
 foreach script [concat {
     bd/generated.tcl bd/files.tcl bd/clocks.tcl bd/request.tcl bd/checks.tcl bd/i_table.tcl
-    bd/design.tcl bd/outputs.tcl bd/implement.tcl bd/overlay.tcl bd/out_of_context.tcl
-    ip_repo/package.tcl
+    bd/design.tcl bd/activity.tcl bd/power.tcl bd/outputs.tcl bd/implement.tcl bd/overlay.tcl
+    bd/out_of_context.tcl ip_repo/package.tcl
 } [glob -directory $aesha3::root -tails bd/boards/*.tcl]] {
     source -notrace [file join $aesha3::root $script]
 }

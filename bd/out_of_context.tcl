@@ -52,7 +52,7 @@ proc aesha3::find_highest_clock {request sources} {
         set timing [try_period $request $sources $period $folder]
         say "[format %.1f [expr {1000 / $period}]] MHz: [describe_slack $timing]"
         if {[dict get $timing met]} {
-            set met $period
+            lassign [list $period $folder] met best
             replace_outputs $folder $outputs
         } else {
             set missed $period
@@ -72,5 +72,6 @@ proc aesha3::find_highest_clock {request sources} {
     if {$met eq ""} {
         fail "no clock was met in 10 trials; see $folder/timing.rpt"
     }
+    estimate_workloads $request $best [expr {1000 / $met}]
     say "highest met clock: [format %.1f [expr {1000 / $met}]] MHz; the reports are in $outputs"
 }

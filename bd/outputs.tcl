@@ -9,15 +9,16 @@ proc aesha3::replace_outputs {from to} {
     file copy {*}[glob -directory $from *] $incoming
     foreach name {
         aesha3.bit aesha3.hwh aesha3.xsa
-        utilization.rpt utilization_hierarchical.rpt timing.rpt power.rpt
+        utilization.rpt utilization_hierarchical.rpt timing.rpt power.rpt power
     } {
-        file delete $to/$name
+        file delete -force $to/$name
     }
     file rename {*}[glob -directory $incoming *] $to
     file delete $incoming
 }
 
-# Reports on the open design. Power assumes cipher data in the cells of `scope`, or in all.
+# Reports on the open design, in which the IP is the cell `scope` or all, and saves it as
+# `folder`.dcp.
 proc aesha3::write_reports {folder {scope ""}} {
     file mkdir $folder
     report_utilization -file $folder/utilization.rpt
@@ -26,15 +27,8 @@ proc aesha3::write_reports {folder {scope ""}} {
 
     # An estimate is not worth a bitstream, and one at the default activity is worse than none.
     if {[catch {
-        set cells -all
-        if {$scope ne ""} {
-            set cells [list -hier [get_cells $scope]]
-        }
-        foreach type {register lut lut_ram} {
-            set_switching_activity -type $type -toggle_rate 50 -static_probability 0.5 {*}$cells
-        }
-        set_switching_activity -type bram_enable -toggle_rate 0 -static_probability 1 {*}$cells
-        report_power -file $folder/power.rpt
+        write_checkpoint $folder.dcp
+        guess_power $folder/power.rpt $scope
     } problem]} {
         warn "no power report: $problem"
     }

@@ -12,6 +12,7 @@ proc aesha3::build_overlay {request} {
             if {$best eq ""} {
                 return -options $details $timing
             }
+            catch {close_project}
             warn "the search ends at [clock_name $clock] MHz: $timing"
             break
         }
@@ -39,6 +40,7 @@ proc aesha3::build_overlay {request} {
         warn "the overlay runs at [clock_name $best] MHz, because [clock_name $first] MHz was\
             missed; --clock [clock_name $best] builds it at once"
     }
+    estimate_workloads $request [project_folder $work $best]/outputs $best
     say "wrote $outputs/aesha3.bit, which runs at [clock_name $best] MHz"
 }
 

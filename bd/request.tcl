@@ -85,7 +85,8 @@ proc aesha3::read_options {arguments} {
     return $options
 }
 
-# Returns the options with `board`, `parameters`, `resources`, `work`, `outputs` and the clocks.
+# Returns the options with `board`, `parameters`, `resources`, the clocks, and the folders `work`,
+# `outputs` and `activity`.
 proc aesha3::read_request {root boards hash_cores arguments} {
     set options [read_options $arguments]
     set path [profile_path $root [dict get $options profile]]
@@ -116,6 +117,7 @@ proc aesha3::read_request {root boards hash_cores arguments} {
     set request [dict merge $request $clocks]
 
     set outputs [file rootname $file]
+    dict set request activity $outputs/activity
     # The work folder is emptied, so its name must be no more than a name.
     set name [regsub -all {[^A-Za-z0-9_-]} [file tail $outputs] _]
     if {$is_moved} {

@@ -85,7 +85,9 @@ def path(*nets, cell="aesha3_0"):
     return f"Slack (MET) : 0.250ns\n  Location  Delay type  Incr(ns)\n{rows}  slack  0.250\n\n"
 
 
-def power(saif="---", nodes="Medium", ps="PS7", ip=("    aesha3_0", "0.320"), **about):
+def power(
+    saif="---", matched="NA", nodes="Medium", ps="PS7", ip=("    aesha3_0", "0.320"), **about
+):
     return (
         header("report_power", "Power Report", **about)
         + "1. Summary\n3.1 By Hierarchy\n\n1. Summary\n\n"
@@ -96,6 +98,7 @@ def power(saif="---", nodes="Medium", ps="PS7", ip=("    aesha3_0", "0.320"), **
             ("Device Static (W)", "0.150"),
             ("Confidence Level", "Medium"),
             ("Simulation Activity File", saif),
+            ("Design Nets Matched", matched),
         )
         + "1.1 On-Chip Components\n\n"
         + box(("On-Chip", "Power (W)"), ("Clocks", "0.050"), ps and (ps, "1.300"))

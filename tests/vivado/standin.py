@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from vivado import catalogue, hwh, roms
+from vivado import catalogue, hwh, power, roms
 from vivado.block_design import BlockDesign, Cell, Mapping
 from vivado.catalogue import RefusedError, require
 
@@ -87,6 +87,9 @@ class Scenario:
     wait_raises: bool = True
     broken_command: str = ""
     overridden: dict = field(default_factory=dict)  # settings that validation changes
+    registers: dict = field(default_factory=dict)  # the net of each; IP/ stands for the IP's path
+    nets: tuple = ()  # any others
+    reads_saif: bool = True
 
 
 class Word(str):
@@ -184,6 +187,8 @@ class Vivado:
         self.core = self.design = self.project = self.part = self.period = self.netlist = None
         self.files, self.properties, self.progress, self.catalogue = [], {}, {}, {}
         self.activity, self.top, self.is_global = {}, None, False
+        self.nets, self.saif, self.checkpoints = set(), "---", {}
+        self.estimates = {}  # by report: each annotated net's share of time at 1, and Mtoggles/s
         self.synthesised = []  # the clock in MHz that each synthesis of our IP knew, or None
 
     def call(self, name, *words):
@@ -270,9 +275,12 @@ class Vivado:
             self.properties[handle, key] = value
 
     def tcl_get_property(self, key, handle):
-        kind, _, path = handle.partition(":")
+        kind, _, path = handle.lstrip("{").partition(":")
         if kind == "cell":
             return self.design.cell(path).settings.get(key.removeprefix("CONFIG."))
+        if key == "NAME" and kind in ("net", "netlist"):
+            names = [item.partition(":")[2] for item in handle.items]
+            return names[0] if len(names) == 1 else names
         if handle.items[0].startswith("netlist:"):
             cells = [self.netlist[_path(item, "netlist")] for item in handle.items]
             require(all(key in cell for cell in cells), f"a cell has no {key}")
@@ -476,11 +484,11 @@ class Vivado:
         require(name in self.progress, f"{name} is not complete")
         for key, cell in self.design.cells.items():
             if cell.packaged:
-                self._make_netlist(f"{self.design.name}_i/{key}/inst/u_top/u_core/")
+                self._make_netlist(f"{self.design.name}_i/{key}/inst/")
         self.netlist[f"{self.design.name}_i/axi_dma_0/U0/fifo"] = {"REF_NAME": "RAMB36E1"}
 
-    def _make_netlist(self, prefix):
-        scenario = self.scenario
+    def _make_netlist(self, ip):
+        scenario, prefix = self.scenario, f"{ip}u_top/u_core/"
         tables = [scenario.table] * int(2 * scenario.resources.get("bram36", 0))
         if scenario.last_table:
             tables[-1] = scenario.last_table
@@ -491,7 +499,22 @@ class Vivado:
         }
         for n in range(int(scenario.resources.get("dsp", 0))):
             self.netlist[f"{prefix}u_slice{n}"] = {"REF_NAME": "DSP48E1"}
+        self.nets = {net.replace("IP/", ip) for net in ("clk", "reset", *scenario.nets)}
+        for name, net in scenario.registers.items():
+            self.netlist[name.replace("IP/", ip)] = {
+                "REF_NAME": "FDRE",
+                "Q": net.replace("IP/", ip),
+            }
+            self.nets.add(net.replace("IP/", ip))
         self.activity = {}
+
+    def tcl_write_checkpoint(self, file):
+        self._report(file, "")
+        self.checkpoints[file] = self.netlist, self.period, dict(self.activity)
+
+    def tcl_open_checkpoint(self, file):
+        require(file in self.checkpoints and self.part is None, "no file, or a project is open")
+        self.netlist, self.period, self.activity = self.checkpoints[file]
 
     def tcl_close_design(self):
         self.netlist = None
@@ -523,7 +546,7 @@ class Vivado:
         severity = self.properties.get(("message", "Synth 8-6896"))
         require(severity != "ERROR" or "8-6896" not in self.scenario.ip_log, self.scenario.ip_log)
         self.top = top
-        self._make_netlist("")
+        self._make_netlist("aesha3_0/" if top.endswith("_ip") else "")
 
     def tcl_opt_design(self):
         require(self.netlist is not None, "no design is open")
@@ -553,6 +576,27 @@ class Vivado:
             if fnmatchcase(cell["REF_NAME"], test[1]) and fnmatchcase(path, test[2])
         ]
 
+    def tcl_get_pins(self, *, of_objects, filter_):
+        require(filter_ == "DIRECTION == OUT", f"unknown filter {filter_}")
+        return f"output:{_path(of_objects, 'netlist')}"
+
+    def tcl_get_nets(self, *, hierarchical=False, quiet=False, of_objects=""):
+        require(self.netlist is not None and (hierarchical or of_objects), "no nets are named")
+        if of_objects:
+            return [f"net:{self.netlist[_path(of_objects, 'output')]['Q']}"]
+        return [f"net:{net}" for net in sorted(self.nets)]
+
+    def tcl_reset_switching_activity(self, *, all_=False):
+        require(all_, "no nets are named")
+        self.activity = {}
+
+    def tcl_read_saif(self, file, *, strip_path, out_file):
+        found = power.read_saif(_plain(file).read_text(), strip_path)
+        self._report(out_file, "\n".join(found.keys() - self.nets))
+        self.saif = file
+        if self.scenario.reads_saif:
+            self.activity |= {net: found[net] for net in found.keys() & self.nets}
+
     def tcl_set_switching_activity(
         self, cell="", *, type_, toggle_rate, static_probability, hier=False, all_=False
     ):
@@ -570,8 +614,11 @@ class Vivado:
     def tcl_report_utilization(self, *, file, hierarchical=False):
         self._report(file, "By instance" if hierarchical else "By type")
 
-    def tcl_report_power(self, *, file):
-        self._report(file, f"Registers toggle at {self.activity.get('register', 12.5)}%")
+    def tcl_report_power(self, *, file, hierarchical_depth=4):
+        if self.saif == "---":
+            return self._report(file, f"Registers toggle at {self.activity.get('register', 12.5)}%")
+        self.estimates[Path(file).stem] = dict(self.activity)
+        return self._report(file, power.report(self, self.saif))
 
     def tcl_report_timing_summary(self, *, file, max_paths=1):
         scenario = self.scenario

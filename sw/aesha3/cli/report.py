@@ -115,11 +115,32 @@ def _print_build(build: reports.Build) -> None:
             "Slices are the whole design's. Energy is from the dynamic power of the IP alone,"
             " or of the core built alone."
         )
+    if build.workloads:
+        print()
+        _print_workloads(list(build.workloads.values()))
     if build.notes:
         print("", *build.notes, sep="\n")
     if build.ooc:
         print()
         _print_build(build.ooc)
+
+
+def _print_workloads(workloads: list[reports.Workload]) -> None:
+    output.print_table(
+        ["Recorded activity", "mW", "Gbit/s", "pJ/bit", "Flip-flops matched %", "All nets %"],
+        [
+            (
+                *(each.title, each.dynamic_w and round(1000 * each.dynamic_w)),
+                *(each.gbit_s, each.pj_per_bit),
+                *(100 * each.registers_matched, 100 * each.nets_matched),
+            )
+            for each in workloads
+        ],
+    )
+    print(
+        "Vivado's estimate of dynamic power from each workload's simulated activity, not measured."
+        "\nPrefer these pJ/bit to those from the default activity."
+    )
 
 
 def _print_areas(areas: Mapping[str, reports.Area]) -> None:
@@ -154,7 +175,9 @@ def _print_power(power: reports.Power) -> None:
         f" and {power.dynamic_w:.3f} W dynamic{ps}\nConfidence level: {power.confidence}"
     )
     if power.activity_file:
-        print(f"Switching activity is from {power.activity_file}")
+        share = power.nets_matched
+        matched = "" if share is None else f", which matched {share:.0%} of the nets"
+        print(f"Switching activity is from {power.activity_file}{matched}")
     elif power.default_activity:
         print(
             "Default switching activity, not a simulation's. The report does not state the rate:"

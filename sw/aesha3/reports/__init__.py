@@ -15,6 +15,7 @@ from aesha3.reports.files import (
 )
 from aesha3.reports.rates import bits_per_cycle
 from aesha3.reports.text import ReportError
+from aesha3.reports.workloads import Workload
 
 __all__ = [
     "Area",
@@ -27,6 +28,7 @@ __all__ = [
     "Speed",
     "Timing",
     "Utilization",
+    "Workload",
     "bits_per_cycle",
     "foremost",
     "read",

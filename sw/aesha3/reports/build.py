@@ -13,11 +13,14 @@ from aesha3.reports.files import IP_CELL, Area, Hierarchy, Power, Timing, Utiliz
 from aesha3.reports.folder import Folder
 from aesha3.reports.rates import bits_per_cycle
 from aesha3.reports.text import ReportError, describe
+from aesha3.reports.workloads import Workload, read_workloads
 
 IP_MODULE, CORE_CELL, CORE_MODULE = "aesha3_ip", "u_core", "aesha3_core"
 OOC_FOLDER, OOC_IP_FOLDER = "ooc", "ooc-ip"
 REGISTERED_CORE, REGISTERED_IP = "aesha3_registered_core", "aesha3_registered_ip"
 
+_OWN_PART = {REGISTERED_CORE: "core", CORE_MODULE: "design", IP_MODULE: "design"}
+"""By top level, the part whose power is ours, where that is not the "ip"."""
 _SAME_CLOCK_MHZ = 0.1  # a profile gives its clock to one decimal place
 
 _Figure = TypeVar("_Figure")
@@ -69,6 +72,8 @@ class Build:
 
     Empty for a design in which no report shows our IP.
     """
+    workloads: dict[str, Workload]
+    """By name, "idle" among them. Empty unless the build had recorded activity."""
     notes: list[str]
     ooc: Build | None
     """The core alone, if the folder has that build inside it."""
@@ -128,14 +133,12 @@ def _build(
 
     cell = _ip_cell(hierarchy)
     areas = _parts(hierarchy.instances, cell) if hierarchy else {}
-    watts = _parts(power.instances, cell) if power else {}
+    watts = _dynamic_w(power, cell) if power else {}
     if utilization:
         areas["design"] = utilization
-    if power:
-        watts["design"] = power.dynamic_w
     alone = first.design in (CORE_MODULE, IP_MODULE, REGISTERED_CORE, REGISTERED_IP)
-    own = {REGISTERED_CORE: "core", CORE_MODULE: "design", IP_MODULE: "design"}.get(first.design)
-    own_watts = watts.get(own or "ip")
+    own = _OWN_PART.get(first.design, "ip")
+    own_watts = watts.get(own)
     if not (alone or "ip" in areas or "ip" in watts or (timing and timing.names_ip)):
         profile, rates = None, {}
         notes.append(
@@ -144,8 +147,8 @@ def _build(
         )
     else:
         if power and not own_watts:
-            cell = CORE_CELL if own == "core" else cell
-            notes.append(f"No energy a bit: the power report has no figure for a cell {cell}.")
+            lacked = CORE_CELL if own == "core" else cell
+            notes.append(f"No energy a bit: the power report has no figure for a cell {lacked}.")
         if not profile:
             notes.append("No Gbit/s: the folder's name is not a profile's, so give --profile.")
 
@@ -166,10 +169,19 @@ def _build(
         for algorithm, rate in rates.items()
         if mhz
     ]
+
+    def watts_of(other: Power) -> float | None:
+        return _dynamic_w(other, cell).get(own)
+
+    workloads = read_workloads(folder, mhz, watts_of, found.errors)
     return Build(
         *(str(folder), first.design, first.device, profile, utilization, timing, power),
-        *(areas, watts, mhz, speeds, notes, None, found.errors),
+        *(areas, watts, mhz, speeds, workloads, notes, None, found.errors),
     )
+
+
+def _dynamic_w(power: Power, ip_cell: str) -> dict[str, float]:
+    return _parts(power.instances, ip_cell) | {"design": power.dynamic_w}
 
 
 def _ip_cell(hierarchy: Hierarchy | None) -> str:

@@ -111,6 +111,8 @@ class Power(Report):
     ps_w: float | None
     confidence: str
     activity_file: str | None = field(metadata=_DETAIL)
+    nets_matched: float | None = field(metadata=_DETAIL)
+    """The share of the design's nets that were found in that file."""
     default_activity: bool = field(metadata=_DETAIL)
     """Whether most nets' activity is Vivado's guess, from default rates that no report states."""
     instances: dict[str, float] = field(metadata=_DETAIL)
@@ -298,6 +300,7 @@ def _power(text: Text) -> Power:
     ps = [number(row[1], "PS") for row in components if row[0].strip() in ("PS7", "PS8", "PS9")]
     activity_file = text.cell("Simulation Activity File").strip("-") or None
     default_activity = text.cell("Internal nodes activity") != "High" and not activity_file
+    matched = re.search(r"\((\d{1,15})/([1-9]\d{0,14})\)", text.find("Design Nets Matched") or "")
     rows = text.table("Name", "By Hierarchy")[1:] if text.names_section("By Hierarchy") else []
     return Power(
         *_header(text),
@@ -307,6 +310,7 @@ def _power(text: Text) -> Power:
         ps_w=ps[0] if ps else None,
         confidence=text.cell("Confidence Level"),
         activity_file=activity_file,
+        nets_matched=int(matched[1]) / int(matched[2]) if matched else None,
         default_activity=default_activity,
         instances={
             path: number(row[1], path) for path, row in by_path(rows) if not row[1].startswith("<")
