@@ -257,7 +257,7 @@ def test_a_cipher_cannot_be_copied(pair, name):
 
 @pytest.mark.parametrize(
     ("name", "sealing", "opening"),
-    [("CCM", 1, 2), ("EAX", 4, 3), ("SIV", 4, 3), ("OCB", 2, 3), ("GCM_SIV", 4, 4)],
+    [("CCM", 1, 2), ("EAX", 4, 3), ("SIV", 4, 4), ("OCB", 2, 3), ("GCM_SIV", 4, 4)],
 )
 def test_transfers_for_a_short_message(device, pair, monkeypatch, name, sealing, opening):
     calls, finish = [], type(device.transport.link).finish

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import binascii
-import operator
 from collections.abc import Callable
-from typing import Any, ClassVar, Final, NoReturn, TypeVar, overload
+from typing import Any, ClassVar, Final, TypeVar, overload
 
 from aesha3.buffers import Bytes, Readable, Writable, readable, releasing, string
-from aesha3.Cipher._base import Cipher
+from aesha3.Cipher._base import KeystreamCipher
 from aesha3.device import Device
 from aesha3.jobs import stream
 from aesha3.modes import composed
@@ -20,7 +19,7 @@ LAST: Final = {"encrypt()": "the last encrypt()", "decrypt()": "the last decrypt
 """The names of those calls when they end the text."""
 
 
-class Authenticated(Cipher):
+class Authenticated(KeystreamCipher):
     """Do not trust what `decrypt` returns until `verify` has passed.
 
     Its state has a `tag`, which is empty until the message ends.
@@ -113,9 +112,6 @@ class Authenticated(Cipher):
                 raise
             return self._run_checked(mode, data, target, given)
 
-    def __reduce__(self) -> NoReturn:
-        raise TypeError("this cipher cannot be copied or pickled: its keystream would repeat")
-
     def _absorb(self, state: Any, aad: Bytes) -> Any:
         """Return the state after more associated data."""
         raise NotImplementedError
@@ -176,9 +172,3 @@ class Composed(Authenticated):
     ) -> bytes | None:
         transport = self._device.transport
         return composed.run(transport, mode, self, "verify()", data, output, True, given)
-
-
-def checked_mac_len(mac_len: int, least: int) -> int:
-    if not least <= operator.index(mac_len) <= 16:
-        raise ValueError(f"'mac_len' must be from {least} to 16")
-    return int(mac_len)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from typing import ClassVar, overload
+from typing import ClassVar, NoReturn, overload
 
 from aesha3.buffers import Bytes, Readable, Writable, clear_frames, readable, string, writable
 from aesha3.device import Device
@@ -77,6 +77,13 @@ class Cipher(stream.Cursor):
     def _mode_for(self, decrypts: bool, size: int) -> Mode:
         """Return the mode for that many more bytes, or refuse them."""
         raise NotImplementedError
+
+
+class KeystreamCipher(Cipher):
+    __slots__ = ()
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("this cipher cannot be copied or pickled: its keystream would repeat")
 
 
 def chosen_iv(iv: Readable | None, other: Readable | None, sizes: tuple[int, ...] = (16,)) -> bytes:

@@ -5,11 +5,11 @@ from __future__ import annotations
 import numbers
 import operator
 import os
-from typing import Any, NoReturn
+from typing import Any
 
 from aesha3 import jobs
 from aesha3.buffers import Readable, string
-from aesha3.Cipher._base import Cipher, check_threads
+from aesha3.Cipher._base import KeystreamCipher, check_threads
 from aesha3.device import Device
 from aesha3.errors import MessageTooLongError
 from aesha3.modes.ctr import Ctr, Shape, shape
@@ -19,7 +19,7 @@ _ONE_THREAD = 1
 _AFTER_NONCE = [shape(size, jobs.UNIT - size, False) for size in range(jobs.UNIT)]
 
 
-class CtrMode(Cipher):
+class CtrMode(KeystreamCipher):
     __slots__ = ("_mode",)
 
     def __init__(
@@ -54,9 +54,6 @@ class CtrMode(Cipher):
         if self._mode.suffix:
             raise AttributeError("the cipher has no 'nonce', as Counter.new was given a suffix")
         return self._mode.prefix
-
-    def __reduce__(self) -> NoReturn:
-        raise TypeError("a CTR cipher cannot be copied or pickled: its keystream would repeat")
 
     def _mode_for(self, decrypts: bool, size: int) -> Ctr:
         if self._place[1] + size > self._mode.shape.longest:

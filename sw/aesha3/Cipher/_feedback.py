@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import operator
-from typing import NoReturn
 
 from aesha3 import jobs
 from aesha3.buffers import Readable, Writable
-from aesha3.Cipher._base import Cipher, chosen_iv
+from aesha3.Cipher._base import KeystreamCipher, chosen_iv
 from aesha3.device import Device
 from aesha3.jobs import UNIT, stream
 from aesha3.jobs.mode import Mode
@@ -18,11 +17,8 @@ _PREFIX = UNIT + 2
 """OpenPGP's first bytes: a random block, and its last two again."""
 
 
-class _Feedback(Cipher):
+class _Feedback(KeystreamCipher):
     __slots__ = ("IV", "_key", "iv")
-
-    def __reduce__(self) -> NoReturn:
-        raise TypeError("this cipher cannot be copied or pickled: its keystream would repeat")
 
 
 class OfbMode(_Feedback):

@@ -13,7 +13,7 @@ from aesha3.device import Device
 from aesha3.errors import MessageTooLongError
 from aesha3.jobs import stream
 from aesha3.modes import gcm
-from aesha3.tags import check_tag
+from aesha3.tags import check_tag, checked_tag_size
 
 
 class GcmMode(Authenticated):
@@ -36,7 +36,7 @@ class GcmMode(Authenticated):
         self.nonce = os.urandom(16) if nonce is None else string(nonce, "nonce")
         if not self.nonce:
             raise ValueError("Nonce cannot be empty")
-        self._mac_len = gcm.checked_tag_size(mac_len, "mac_len")
+        self._mac_len = checked_tag_size(mac_len, "mac_len")
         self._device, self._key, self._place = device, key, ("update()", 0, gcm.START)
         self._j0 = gcm.first_block(device.transport, key, self.nonce)
 

@@ -7,10 +7,11 @@ from typing import Any
 
 from aesha3 import jobs
 from aesha3.buffers import Readable, releasing, string
-from aesha3.Cipher._authenticated import LAST, Composed, checked_mac_len
+from aesha3.Cipher._authenticated import LAST, Composed
 from aesha3.Cipher._base import check_threads
 from aesha3.device import Device
 from aesha3.modes.ocb import Ocb
+from aesha3.tags import checked_tag_size
 
 
 class OcbMode(Composed):
@@ -36,7 +37,7 @@ class OcbMode(Composed):
         if not 1 <= len(self.nonce) <= 15:
             raise ValueError(f"an OCB nonce has 1 to 15 bytes, not {len(self.nonce)}")
         check_threads(threads)
-        size = checked_mac_len(mac_len, 8)
+        size = checked_tag_size(mac_len, "mac_len", 8)
         self._start(device, Ocb(device.transport, key, self.nonce, size), size)
 
     @releasing

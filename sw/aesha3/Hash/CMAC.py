@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import copy
-import operator
 from collections.abc import Mapping
 from typing import Any, Final
 
@@ -13,6 +12,7 @@ from aesha3.device import Device
 from aesha3.Hash._mac import Verifiable
 from aesha3.modes import chain, cmac
 from aesha3.opening import default_device
+from aesha3.tags import checked_tag_size
 
 digest_size: Final = None
 """It depends on `mac_len`: ask the object."""
@@ -39,9 +39,7 @@ class CMAC(Verifiable):
         if getattr(ciphermod, "__name__", "").rpartition(".")[2] != "AES":
             # Never its value, which is the key if the arguments are out of order.
             raise ValueError("ciphermod must be the module AES; the device has no other cipher")
-        self.digest_size = jobs.UNIT if mac_len is None else operator.index(mac_len)
-        if not 4 <= self.digest_size <= jobs.UNIT:
-            raise ValueError("'mac_len' must be from 4 to 16")
+        self.digest_size = jobs.UNIT if mac_len is None else checked_tag_size(mac_len, "mac_len")
         options, field = dict(cipher_params or {}), jobs.key_field(key)
         if options.keys() - {"device", "use_aesni"}:
             raise TypeError("cipher_params may hold only 'device' and 'use_aesni'")

@@ -19,6 +19,7 @@ from aesha3.jobs.columns import WHOLE_UNIT, Rows, ranges
 from aesha3.jobs.results import Held, Results
 from aesha3.modes import gcm
 from aesha3.opening import default_device
+from aesha3.tags import checked_tag_size
 
 
 class Gcm(Aead):
@@ -43,7 +44,7 @@ class Gcm(Aead):
             self._use_each(copy.copy(one_each(key, len(key), "key")))
         else:
             self._use_one(given)
-        self._tag_size = gcm.checked_tag_size(tag_size, "tag_size")
+        self._tag_size = checked_tag_size(tag_size, "tag_size")
         self._device = device or default_device()
         self._device.require("GCM", "gcm")
 

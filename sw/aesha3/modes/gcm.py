@@ -6,7 +6,6 @@ through a plain CTR job, and the next call sends it again.
 
 from __future__ import annotations
 
-import operator
 from typing import Any, Final, NamedTuple
 
 import numpy as np
@@ -148,12 +147,6 @@ def many(
     work = table.batches(transport, opening, sizes, deliver, oversize, skipped)
     batches.run(transport, work, aes_cycles(transport.core.capabilities, key_bits))
     return oversize
-
-
-def checked_tag_size(size: int, name: str) -> int:
-    if not 4 <= operator.index(size) <= UNIT:
-        raise ValueError(f"Parameter '{name}' must be in the range 4..16")
-    return int(size)
 
 
 def _absorb_now(transport: Transport, key: jobs.Key, progress: Progress, aad: Bytes) -> Progress:

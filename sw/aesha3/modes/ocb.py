@@ -27,7 +27,6 @@ Words = NDArray[np.uint64]
 _SPAN_BITS = 13
 _SPAN = 1 << _SPAN_BITS
 _ROW = 1024
-_WIDE = 32 * 1024
 _XOR = np.bitwise_xor.reduce
 _WORD = np.dtype(np.uint64)
 _BYTE = np.dtype(np.uint8)
@@ -167,20 +166,28 @@ class Ocb:
         """
         bits = opcode | jobs.LAST | self._key[0]
         sums_input = output is not None and opcode == jobs.ECB_ENCRYPT
+        sums, row = both = np.zeros((2, _ROW), _WORD)
+
+        def add(blocks: Bytes) -> None:
+            """numpy is quickest on wide rows, so those are folded only at the end."""
+            words = np.frombuffer(blocks, _WORD)
+            if odd := len(words) % _ROW:
+                sums[:odd] ^= words[:odd]
+            if len(words) > odd:
+                np.bitwise_xor(sums, _XOR(words[odd:].reshape(-1, _ROW), 0, None, row), sums)
 
         def fill(blocks: Bytes, offsets: Words, view: memoryview) -> None:
-            nonlocal total
             _xor_into(view, blocks, offsets)
             if sums_input:
-                total = _sum(total, blocks)
+                add(blocks)
 
         def deliver(offsets: Words, view: memoryview) -> None:
-            nonlocal total, output
+            nonlocal output
             if output is not None:
                 results, view, output = view, output[: len(view)], output[len(view) :]
                 _xor_into(view, results, offsets)
             if not sums_input:
-                total = _sum(total, view)
+                add(view)
 
         def each_batch() -> Iterator[batches.Batch]:
             for blocks, offsets in self._spans(transport.capacity, origin, done, parts):
@@ -190,9 +197,12 @@ class Ocb:
                     (lead, masked), len(blocks), functools.partial(deliver, offsets)
                 )
 
-        batches.run(transport, each_batch(), aes_cycles(transport.core.capabilities, bits))
-        output = None  # or the file that it shows would have to be copied
-        return total
+        try:
+            batches.run(transport, each_batch(), aes_cycles(transport.core.capabilities, bits))
+            output = None  # or the file that it shows would have to be copied
+            return _sum(total, sums.data.cast("B"))
+        finally:
+            both.fill(0)
 
     def _spans(
         self, capacity: int, origin: int, done: int, parts: Sequence[Bytes]
@@ -203,7 +213,8 @@ class Ocb:
             rest = memoryview(part)
             while count := min(len(rest) // UNIT, span - (done + 1) % span):
                 if len(offsets) == 2 * span:
-                    change = _block(self._offset(self._offset(0, done + 1), done + 1 - span))
+                    steps, zeros = self._steps_to(done + 1), (done & ~(done + 1)).bit_length()
+                    change = _block(steps[zeros] ^ steps[span.bit_length() - 2])
                     row = np.frombuffer(change * min(span, _ROW), _WORD)
                     offsets = (offsets.reshape(-1, len(row)) ^ row).ravel()[: 2 * count]
                 else:
@@ -267,14 +278,6 @@ def _sum(total: int, data: Bytes) -> int:
     if len(data) == UNIT and type(data) is bytes:
         return total ^ _number(data)
     words = np.frombuffer(data, _WORD)
-    if len(data) >= _WIDE:  # numpy is quickest on wide rows
-        cut = len(words) & -_ROW
-        row = _XOR(words[:cut].reshape(-1, _ROW))
-        try:
-            row[: len(words) - cut] ^= words[cut:]
-            return _sum(total, row.view(_BYTE).data)
-        finally:
-            row.fill(0)
     left, right = _HALVES.unpack(_block(total))
     left, right = _XOR(words[::2], initial=left), _XOR(words[1::2], initial=right)
     return _number(_HALVES.pack(left, right))

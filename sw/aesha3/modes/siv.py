@@ -71,7 +71,9 @@ class Siv:
             total = cmac.double(total) ^ mac
         padding, subkey = cmac.ending(size, self._subkey)
         # S2V pads a string that is shorter than a block, so CMAC takes that for a whole one.
-        mask = cmac.double(total) ^ self._subkey if size < UNIT else total << 8 * len(padding) ^ subkey
+        mask = (
+            cmac.double(total) ^ self._subkey if size < UNIT else total << 8 * len(padding) ^ subkey
+        )
         return last.close(transport, rest, padding, mask)
 
     def _keystream(self, tag: bytes) -> Ctr:
