@@ -11,9 +11,10 @@ proc aesha3::stage_wrapper {root request sources} {
 # Implements it afresh for a period in ns, and returns its timing. Reports go to `folder`.
 proc aesha3::try_period {request sources period folder} {
     set part [dict get $request board part]
+    set wrapper [lindex $sources end]
     set generics {}
     dict for {name value} [dict get $request parameters] {
-        if {[dict get $request unit] eq "ip" || $name in {AES_LANES SHARED_XOR HASH_CORE FAST_KEYS}} {
+        if {[regexp "parameter +int +$name\\M" [read_text $wrapper]]} {
             lappend generics -generic $name=$value
         }
     }
@@ -22,7 +23,7 @@ proc aesha3::try_period {request sources period folder} {
     create_project -in_memory -part $part
     read_verilog -sv $sources
     read_xdc -mode out_of_context $folder.xdc
-    set top [file rootname [file tail [lindex $sources end]]]
+    set top [file rootname [file tail $wrapper]]
     synth_design -mode out_of_context -top $top -part $part {*}$generics
     check_netlist $request ""
     # With no clock buffer named, skew is left out.

@@ -1,11 +1,10 @@
-"""Creates a Vitis platform from a profile's XSA, and builds the application. From Vitis 2023.2:
+"""Creates a Vitis platform from a build's XSA, and builds the application. From Vitis 2023.2:
 
-vitis -s sw/baremetal/vitis_build.py PROFILE [WORKSPACE]
+vitis -s sw/baremetal/vitis_build.py BUILD [WORKSPACE]
 """
 
 # This runs in Vitis's own Python, which can be 3.8 and has no aesha3 package.
 
-import configparser
 import re
 import shutil
 import sys
@@ -15,21 +14,8 @@ import vitis  # type: ignore[import-not-found]
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
-PROCESSORS = {"pynq-z2": "ps7_cortexa9_0", "zcu104": "psu_cortexa53_0"}
 PARTS = ("baremetal/app", "c/include", "c/jobs", "c/driver", "c/ports/baremetal")
 PLATFORM, DOMAIN, APP = "aesha3_platform", "standalone_domain", "aesha3_app"
-
-
-def processor_of(profile: str) -> str:
-    names = sorted(path.stem for path in (ROOT / "overlays").glob("*.ini"))
-    if profile not in names:
-        sys.exit(f"aesha3: unknown profile {profile}; the profiles are {', '.join(names)}")
-    ini = configparser.ConfigParser(interpolation=None)
-    ini.read(ROOT / "overlays" / f"{profile}.ini", encoding="utf-8-sig")
-    board = ini.get("profile", "board", fallback="")
-    if board not in PROCESSORS:
-        sys.exit(f"aesha3: no processor is known for the board of {profile}")
-    return PROCESSORS[board]
 
 
 def require(product: Path) -> Path:
@@ -39,12 +25,16 @@ def require(product: Path) -> Path:
     return product
 
 
-def build(profile: str, folder: str = "") -> None:
-    processor = processor_of(profile)
-    xsa = ROOT / "overlays" / profile / "aesha3.xsa"
-    if not xsa.is_file():
-        sys.exit(f"aesha3: {xsa} is missing; run vivado_build.tcl for {profile} first")
-    workspace = Path(folder or ROOT / "build/vitis" / profile).resolve()
+def build(name: str, folder: str = "") -> None:
+    """`name` is a folder in overlays/, or the path of any other that a build wrote."""
+    ours = ROOT / "overlays" / name
+    outputs = ours if ours.is_dir() else Path(name).resolve()
+    xsa, handoff = outputs / "aesha3.xsa", outputs / "aesha3.hwh"
+    if not (xsa.is_file() and handoff.is_file()):
+        sys.exit(f"aesha3: no build {name} has aesha3.xsa and .hwh; run vivado_build.tcl first")
+    is_ultrascale = b"zynq_ultra_ps_e" in handoff.read_bytes()
+    processor = "psu_cortexa53_0" if is_ultrascale else "ps7_cortexa9_0"
+    workspace = Path(folder or ROOT / "build/vitis" / outputs.name).resolve()
     if re.search(r"\s", str(workspace)):
         sys.exit(f"aesha3: Vitis cannot work in {workspace}; name a workspace with no spaces")
     if workspace.exists():
@@ -80,5 +70,5 @@ def build(profile: str, folder: str = "") -> None:
 
 
 if len(sys.argv) not in {2, 3}:
-    sys.exit("usage: vitis -s vitis_build.py PROFILE [WORKSPACE]")
+    sys.exit("usage: vitis -s vitis_build.py BUILD [WORKSPACE]")
 build(*sys.argv[1:])

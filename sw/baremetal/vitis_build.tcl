@@ -1,29 +1,24 @@
-# Creates a Vitis platform from a profile's XSA, and builds the application. Up to Vitis 2023.1:
+# Creates a Vitis platform from a build's XSA, and builds the application. Up to Vitis 2023.1:
 #
-#   xsct sw/baremetal/vitis_build.tcl PROFILE [WORKSPACE]
+#   xsct sw/baremetal/vitis_build.tcl BUILD [WORKSPACE]
 
-proc build {here profile {workspace ""}} {
+# `name` is a folder in overlays/, or the path of any other that a build wrote.
+proc build {here name {workspace ""}} {
     set root [file dirname [file dirname $here]]
-    set processors {pynq-z2 ps7_cortexa9_0 zcu104 psu_cortexa53_0}
-
-    foreach name [lsort [glob -tails -directory $root/overlays *.ini]] {
-        lappend names [file rootname $name]
+    set outputs [file join $root overlays $name]
+    if {![file isdirectory $outputs]} {
+        set outputs [file normalize $name]
     }
-    if {$profile ni $names} {
-        error "unknown profile $profile; the profiles are [join $names {, }]"
+    set xsa $outputs/aesha3.xsa
+    if {![file isfile $xsa] || ![file isfile $outputs/aesha3.hwh]} {
+        error "no build $name has aesha3.xsa and .hwh; run vivado_build.tcl first"
     }
-    set ini [open $root/overlays/$profile.ini]
-    set found [regexp -line -nocase {^\s*board\s*[=:]\s*(\S+)} [read $ini] -> board]
-    close $ini
-    if {!$found || ![dict exists $processors $board]} {
-        error "no processor is known for the board of $profile"
-    }
-    set xsa $root/overlays/$profile/aesha3.xsa
-    if {![file isfile $xsa]} {
-        error "$xsa is missing; run vivado_build.tcl for $profile first"
-    }
+    set handoff [open $outputs/aesha3.hwh]
+    set is_ultrascale [string match *zynq_ultra_ps_e* [read $handoff]]
+    close $handoff
+    set processor [expr {$is_ultrascale ? "psu_cortexa53_0" : "ps7_cortexa9_0"}]
     if {$workspace eq ""} {
-        set workspace $root/build/vitis/$profile
+        set workspace $root/build/vitis/[file tail $outputs]
     }
     set workspace [file normalize $workspace]
     if {[regexp {\s} $workspace]} {
@@ -42,8 +37,7 @@ proc build {here profile {workspace ""}} {
     }
 
     setws $workspace
-    platform create -name aesha3_platform -hw $inputs/aesha3.xsa \
-        -proc [dict get $processors $board] -os standalone
+    platform create -name aesha3_platform -hw $inputs/aesha3.xsa -proc $processor -os standalone
     platform generate
     app create -name aesha3_app -platform aesha3_platform -domain standalone_domain \
         -template {Empty Application(C)}
@@ -60,7 +54,7 @@ proc build {here profile {workspace ""}} {
 }
 
 if {[llength $argv] ni {1 2}} {
-    puts stderr "usage: xsct vitis_build.tcl PROFILE \[WORKSPACE\]"
+    puts stderr "usage: xsct vitis_build.tcl BUILD \[WORKSPACE\]"
     exit 1
 }
 if {[catch {build [file dirname [file normalize [info script]]] {*}$argv} message]} {

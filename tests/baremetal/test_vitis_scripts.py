@@ -1,7 +1,6 @@
 """Both Vitis scripts, against stand-ins that refuse what they do not know."""
 
 import os
-import re
 import shutil
 import subprocess
 import sys
@@ -9,21 +8,19 @@ import sys
 import pytest
 import toolchain
 
-from aesha3 import profiles, tools
+from aesha3 import tools
+from vivado.handoff import write_hwh
 
 STAND_INS = toolchain.HERE / "vitis_stand_in"
 
 
 class Checkout:
-    def __init__(self, folder, flow):
+    def __init__(self, folder, flow, builds):
         self.root = folder
         self.script = folder / f"sw/baremetal/vitis_build.{flow}"
         shutil.copytree(toolchain.BAREMETAL, self.script.parent)
         shutil.copytree(toolchain.LIBRARY, folder / "sw/c")
-        for name in profiles.names():
-            (folder / "overlays" / name).mkdir(parents=True)
-            (folder / "overlays" / name / "aesha3.xsa").touch()
-            shutil.copy(profiles.FOLDER / f"{name}.ini", folder / "overlays")
+        shutil.copytree(builds, folder / "overlays")
 
     def build(self, *arguments, fails=""):
         tool = [sys.executable]
@@ -49,26 +46,42 @@ def flow(request):
     return request.param
 
 
+@pytest.fixture(scope="module")
+def builds(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("builds")
+    for name in ("pynq-z2", "zcu104"):
+        write_hwh(name, folder / name).with_suffix(".xsa").touch()
+    shutil.copytree(folder / "zcu104", folder / "pynq-z2/kv260")
+    return folder
+
+
 @pytest.fixture
-def checkout(tmp_path, flow):
-    return Checkout(tmp_path / "checkout", flow)
+def checkout(tmp_path, flow, builds):
+    return Checkout(tmp_path / "checkout", flow, builds)
 
 
-@pytest.mark.parametrize("profile", profiles.names())
-def test_every_profile_builds_every_source(checkout, profile):
-    done = checkout.build(profile)
-    workspace = checkout.root / "build/vitis" / profile
+@pytest.mark.parametrize(
+    ("name", "cpu"),
+    [
+        ("pynq-z2", "ps7_cortexa9_0"),
+        ("zcu104", "psu_cortexa53_0"),
+        ("pynq-z2/kv260", "psu_cortexa53_0"),
+        ("checkout/overlays/pynq-z2", "ps7_cortexa9_0"),
+    ],
+)
+def test_any_build_gets_its_processor_and_every_source(checkout, name, cpu):
+    done = checkout.build(name)
+    workspace = checkout.root / "build/vitis" / name.rpartition("/")[2]
     assert (done.returncode, done.stderr) == (0, "")
     assert done.stdout == f"Built {next(workspace.rglob('*.elf'))}\n"
-    cpu = {"pynq-z2": "ps7_cortexa9_0", "zcu104": "psu_cortexa53_0"}[profiles.load(profile).board]
     folders = {toolchain.LIBRARY / "include", *(path.parent for path in toolchain.SOURCES)}
     sources = [f"source {path.name}" for folder in folders for path in folder.glob("*.[ch]")]
     expected = [f"processor {cpu}", "optimisation -O2", *sources]
     assert sorted((workspace / "record").read_text().splitlines()) == sorted(expected)
 
 
-def test_a_checkout_with_spaces_needs_a_workspace_without(tmp_path, flow):
-    checkout = Checkout(tmp_path / "my [work] $here", flow)
+def test_a_checkout_with_spaces_needs_a_workspace_without(tmp_path, flow, builds):
+    checkout = Checkout(tmp_path / "my [work] $here", flow, builds)
     assert "no spaces" in checkout.refusal("zcu104")
     assert checkout.build("zcu104", "elsewhere").returncode == 0
     assert (tmp_path / "elsewhere/record").exists()
@@ -76,10 +89,8 @@ def test_a_checkout_with_spaces_needs_a_workspace_without(tmp_path, flow):
 
 def test_bad_requests_stop_before_any_work(checkout):
     assert "usage" in checkout.refusal()
-    assert re.search("the profiles are .*pynq-z2, zcu104", checkout.refusal("pynq"))
+    assert "no build pynq has" in checkout.refusal("pynq")
     assert "exists" in checkout.refusal("zcu104", checkout.root)
-    (checkout.root / "overlays/new.ini").write_text("[profile]\nboard = kv260\n")
-    assert "no processor" in checkout.refusal("new")
     (checkout.root / "overlays/zcu104/aesha3.xsa").unlink()
     assert "run vivado_build.tcl" in checkout.refusal("zcu104")
     assert not (checkout.root / "build").exists()

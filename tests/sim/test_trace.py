@@ -11,6 +11,7 @@ from Crypto.Cipher import AES as THEIR_AES
 
 import aesha3
 from aesha3 import cli
+from aesha3.bench import workloads
 from aesha3.Cipher import AES
 from aesha3.errors import DeviceError, UnsupportedError
 
@@ -114,7 +115,10 @@ def test_a_full_disk_is_an_error_and_no_crash(dev, tmp_path, name):
 
 
 def test_mistakes_are_named_and_harm_no_trace(dev, vcd, tmp_path):
-    with pytest.raises(ValueError, match=r"\.vcd, \.fst or \.saif"), dev.trace(tmp_path / "job.txt"):
+    with (
+        pytest.raises(ValueError, match=r"\.vcd, \.fst or \.saif"),
+        dev.trace(tmp_path / "job.txt"),
+    ):
         pass
     with pytest.raises(FileNotFoundError), dev.trace(tmp_path / "absent/job.vcd"):
         pass
@@ -139,3 +143,14 @@ def test_a_command_records_its_work(command, vcd, tmp_path, monkeypatch):
     file.write_text("# marked\nimport hashlib\nhashlib.sha3_256(b'# marked').digest()\n")
     assert cli.main([command, "--profile", PROFILE, "--trace", str(vcd), str(file)]) == 0
     assert shows(vcd, b"# marked")
+
+
+def test_a_benchmark_records_only_the_rows_that_are_named(vcd, capsys, monkeypatch):
+    monkeypatch.setenv("AESHA3_BACKEND", "sim")
+    monkeypatch.setattr(workloads, "bulk", lambda size, bulk=workloads.bulk: bulk(64))
+    command = ["bench", "--cycles", "--quick", "--json", "--profile", PROFILE, "--trace", str(vcd)]
+    assert cli.main(command) == cli.main([*command, "--row", "AES"]) == 1
+    assert re.search("(?s)needs --row.*there are .*'SHA3-256'", capsys.readouterr().err)
+    assert cli.main([*command, "--row", "SHA3-256"]) == 0
+    assert capsys.readouterr().out.count('"work"') == 1
+    assert re.search(r"\n#[1-9]", vcd.read_text())

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+import aesha3
 from aesha3 import cores, profiles, reports
 from aesha3.power import saif
 from vivado import power
@@ -154,3 +155,15 @@ def test_a_doubtful_estimate_is_named_and_costs_only_itself(
     assert (vivado.status, message in warnings(vivado)[-1]) == (0, True), vivado.log
     assert outputs(checkout) >= OUTPUTS - {"power.rpt"}
     assert not (build / "power").exists()
+
+
+def test_the_rtls_own_recording_reaches_the_netlist(checkout, build):
+    lane = f"{CORE}g_aes.u_aes/g_ring[0].g_lane[0].u_lane/"
+    read = f"{lane}g_table[0].u_table/read_i"
+    with aesha3.open("pynq-z2", backend="sim") as dev, dev.trace(build / "activity/aes.saif"):
+        dev.ctr_many(bytes(16), [bytes(16)], [bytes(256)])
+    index = json.loads((build / "activity/activity.json").read_text())
+    index["workloads"] = {"aes": index["workloads"]["aes"]}
+    (build / "activity/activity.json").write_text(json.dumps(index))
+    vivado = checkout.build(registers={f"{lane}token_q_reg[valid]": "IP/n_0"}, nets=[read])
+    assert [rate > 0 for _, rate in vivado.estimates["aes"].values()] == [True, True]

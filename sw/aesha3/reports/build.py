@@ -175,8 +175,21 @@ def _build(
 
     workloads = read_workloads(folder, mhz, watts_of, found.errors)
     return Build(
-        *(str(folder), first.design, first.device, profile, utilization, timing, power),
-        *(areas, watts, mhz, speeds, workloads, notes, None, found.errors),
+        folder=str(folder),
+        design=first.design,
+        device=first.device,
+        profile=profile,
+        utilization=utilization,
+        timing=timing,
+        power=power,
+        areas=areas,
+        dynamic_w=watts,
+        achieved_mhz=mhz,
+        speeds=speeds,
+        workloads=workloads,
+        notes=notes,
+        ooc=None,
+        errors=found.errors,
     )
 
 
