@@ -140,4 +140,4 @@ def test_a_host_cost_over_its_target_is_marked(command, monkeypatch):
 def test_host_refuses_options_that_it_would_ignore(command):
     status, out, err = command("bench", "--host", "--quick")
     assert (status, out) == (1, "")
-    assert "neither --quick nor --plot" in err
+    assert "--host takes none of --quick" in err
