@@ -12,9 +12,9 @@ from types import FrameType, FunctionType, MethodType, ModuleType
 from typing import Any
 
 from aesha3.device import Device
-from aesha3.errors import UnsupportedError
+from aesha3.errors import DeviceError, UnsupportedError
 from aesha3.offload import ledger, patching, proxies, routes
-from aesha3.offload.routes import Offload, Route, Stay
+from aesha3.offload.routes import Offload, Route
 from aesha3.offload.session import Session
 
 _REFUSED = "the driver does not take these arguments"
@@ -97,13 +97,16 @@ class StandIn:
             return self._in_software(args, kwargs)
         if not (plan := self._route.plan(caller, args, kwargs)):
             return self.original(*args, **kwargs)
+        library = self._route.library
         if isinstance(plan, Offload):
-            result, plan = _attempt(session, plan, self._route.library)
-            if plan is None:
+            result, reason = _attempt(session, plan, library, args, kwargs)
+            if not reason:
                 return result
+        else:
+            reason = plan.reason
         result = self._in_software(map(proxies.as_digestmod, args), kwargs)
         # Only now, since a name that the library refuses may be a misplaced key.
-        ledger.add_call((plan.algorithm, self._route.library, plan.reason), 0, starts=True)
+        ledger.add_call((plan.algorithm, library, reason), 0, starts=True)
         return result
 
     def _in_software(self, args: Any, kwargs: dict[str, Any]) -> Any:
@@ -130,24 +133,35 @@ class StandIn:
         return repr(self.original)
 
 
-def _attempt(session: Session, plan: Offload, library: str) -> tuple[Any, Stay | None]:
+def _attempt(
+    session: Session, plan: Offload, library: str, args: Any, kwargs: dict[str, Any]
+) -> tuple[Any, str]:
     """Return the call's result, or why the library must make it. A `DeviceError` goes through."""
-    device = session.device()
-    if lack := session.lacks.get(plan.algorithm):
-        return None, Stay(plan.algorithm, lack)
-    if session.is_interrupted():
-        return None, Stay(plan.algorithm, _INTERRUPTING)
-    origin = proxies.Origin(session, (plan.algorithm, library, ""), plan.their_class)
+    device, (algorithm, their_class, make, size, adopt) = session.device(), plan
+    if algorithm in session.lacks:
+        return None, session.lacks[algorithm]
     try:
-        made = ledger.charged(origin.label, plan.make, device)
+        device.turn()
+    except DeviceError:
+        return None, _INTERRUPTING
+    label, counted = (algorithm, library, ""), ledger.is_open()
+    try:
+        if counted:
+            made = ledger.charged(label, make, *args, device=device, **kwargs)
+        else:
+            made = make(*args, device=device, **kwargs)
     except UnsupportedError as error:
-        session.lacks[plan.algorithm] = str(error)
-        return None, Stay(plan.algorithm, str(error))
+        session.lacks[algorithm] = str(error)
+        return None, str(error)
     except proxies.REFUSALS:
         # The library then raises its own error, or has a version that allows more.
-        return None, Stay(plan.algorithm, _REFUSED)
-    ledger.add_call(origin.label, plan.size, starts=True)
-    return plan.deliver(made if isinstance(made, bytes) else proxies.wrap(made, origin)), None
+        return None, _REFUSED
+    if counted:
+        ledger.add_call(label, size(*args, **kwargs), starts=True)
+    if type(made) is not bytes:
+        kind: type = type(made)
+        made = proxies.class_for(kind, their_class, label)(made, session)
+    return adopt(args[0], made) if adopt else made, ""
 
 
 def _patch(module: ModuleType) -> list[StandIn]:

@@ -22,6 +22,7 @@ Label = tuple[str, str, str]
 Result = TypeVar("Result")
 
 _TOTALS = struct.Struct("5Q")
+_CALLS, _BYTES, _TRANSFERS, _CYCLES, _OBJECTS = range(5)
 _ENTRY = 512
 _ENTRIES = 1024  # several times the algorithms that there are, in all the libraries
 
@@ -45,20 +46,30 @@ class _Book:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._lock = threading.RLock()
-        self._memory: mmap.mmap | None = None
-        self._offsets: dict[Label, int] = {}
+        self._memory: memoryview | None = None
+        self._entries: dict[Label, memoryview] = {}
 
-    def add(self, label: Label, *amounts: int) -> None:
+    def add_call(self, label: Label, size: int, starts: bool) -> None:
         with self._lock:
-            if self._memory is None:
-                self._memory = self._map()
-            if (at := self._offsets.get(label)) is None:
-                at = self._offsets[label] = _ENTRY * len(self._offsets)
-                text = "\t".join(label).encode()[: _ENTRY - _TOTALS.size]
-                self._memory[at + _TOTALS.size : at + _TOTALS.size + len(text)] = text
-            totals = zip(_TOTALS.unpack_from(self._memory, at), amounts, strict=True)
-            # `pack_into` would zero them first, and a kill could land in between.
-            self._memory[at : at + _TOTALS.size] = _TOTALS.pack(*map(sum, totals))
+            counts = self._entries.get(label) or self._enter(label)
+            counts[_CALLS] += 1
+            counts[_BYTES] += size
+            counts[_OBJECTS] += starts
+
+    def add_transfer(self, label: Label, cycles: int) -> None:
+        with self._lock:
+            counts = self._entries.get(label) or self._enter(label)
+            counts[_TRANSFERS] += 1
+            counts[_CYCLES] += cycles
+
+    def _enter(self, label: Label) -> memoryview:
+        """Start the label's entry, and return its counts."""
+        self._memory = self._memory or memoryview(self._map())
+        entry = self._memory[_ENTRY * len(self._entries) :][:_ENTRY]
+        counts = self._entries[label] = entry[: _TOTALS.size].cast("Q")
+        text = "\t".join(label).encode()[: _ENTRY - _TOTALS.size]
+        entry[_TOTALS.size :][: len(text)] = text
+        return counts
 
     def _map(self) -> mmap.mmap:
         try:
@@ -90,12 +101,12 @@ def is_open() -> bool:
 
 def add_call(label: Label, size: int, *, starts: bool) -> None:
     if _book:
-        _book.add(label, 1, size, 0, 0, starts)
+        _book.add_call(label, size, starts)
 
 
 def add_transfer(cycles: int) -> None:
     if _book and _thread.label:
-        _book.add(_thread.label, 0, 0, 1, cycles, 0)
+        _book.add_transfer(_thread.label, cycles)
 
 
 def charged(label: Label, work: Callable[..., Result], /, *args: Any, **kwargs: Any) -> Result:

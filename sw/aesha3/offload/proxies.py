@@ -9,7 +9,7 @@ import sys
 from collections.abc import Callable
 from importlib import import_module
 from types import FunctionType
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, ClassVar, NoReturn
 
 from aesha3.buffers import LARGEST_RESULT
 from aesha3.errors import AuthenticationError, MessageTooLongError
@@ -27,25 +27,22 @@ _STARTING = ("copy", "new")
 _DATA_NAMES = ("data", "msg", "plaintext", "ciphertext", "assoc_data", "component")
 
 
-class Origin(NamedTuple):
-    session: Session
-    label: ledger.Label
-    their_class: str | type
+class Proxy:
+    """`class_for` makes each subclass, with the library's name and our class's public methods."""
+
+    __slots__ = ("__dict__", "__weakref__", "_ours", "_session")
+
+    _label: ClassVar[ledger.Label]
+    _their_class: ClassVar[str | type]
     """The class that the library would have given, or ``module:name`` to find it by."""
 
-
-class Proxy:
-    """`wrap` makes each subclass, with the library's name and our class's public methods."""
-
-    __slots__ = ("__dict__", "__weakref__", "_origin", "_ours")
-
-    def __init__(self, ours: Any, origin: Origin) -> None:
-        self._ours, self._origin = ours, origin
+    def __init__(self, ours: Any, session: Session) -> None:
+        self._ours, self._session = ours, session
 
     @property  # type: ignore[misc]
     def __class__(self) -> type:
         """`isinstance` believes this. pycryptodome's EdDSA asks, for one."""
-        theirs = self._origin.their_class
+        theirs = self._their_class
         return pkgutil.resolve_name(theirs) if isinstance(theirs, str) else theirs
 
     @property
@@ -64,18 +61,13 @@ class Proxy:
 
     def __copy__(self) -> Proxy:
         """A shallow copy shares the state, as it does in pycryptodome."""
-        return type(self)(self._ours, self._origin)
+        return type(self)(self._ours, self._session)
 
     def __reduce_ex__(self, protocol: object) -> NoReturn:
         raise TypeError(f"cannot pickle {self.__class__.__name__!r} object")
 
     def __repr__(self) -> str:
-        return f"<{getattr(self, 'name', self._origin.label[0])} object on aesha3 at {id(self):#x}>"
-
-
-def wrap(ours: Any, origin: Origin) -> Proxy:
-    kind: type = type(ours)
-    return _proxy_class(kind, origin.their_class)(ours, origin)
+        return f"<{getattr(self, 'name', self._label[0])} object on aesha3 at {id(self):#x}>"
 
 
 def as_digestmod(value: Any) -> Any:
@@ -106,15 +98,17 @@ def hide_our_frames(error: BaseException) -> None:
 
 
 @functools.cache
-def _proxy_class(ours: type, theirs: str | type) -> type[Proxy]:
+def class_for(ours: type, theirs: str | type, label: ledger.Label) -> type[Proxy]:
     names = (name for name in dir(ours) if name[0] != "_")
     functions = {name: getattr(ours, name, None) for name in names}
-    methods = {
+    methods: dict[str, Any] = {
         name: _method(name, it) for name, it in functions.items() if type(it) is FunctionType
     }
     path = theirs if isinstance(theirs, str) else f"{theirs.__module__}:{theirs.__name__}"
     module, _, name = path.partition(":")
-    return type(name, (Proxy,), {**methods, "__module__": module})
+    return type(
+        name, (Proxy,), methods | {"__module__": module, "_label": label, "_their_class": theirs}
+    )
 
 
 def _method(name: str, function: Callable[..., Any]) -> Callable[..., Any]:
@@ -132,35 +126,37 @@ def _method(name: str, function: Callable[..., Any]) -> Callable[..., Any]:
 def _call(
     proxy: Proxy, name: str, function: Callable[..., Any], args: Any, kwargs: dict[str, Any]
 ) -> Any:
-    ours, origin = proxy._ours, proxy._origin
-    origin.session.device()
+    ours, label = proxy._ours, proxy._label
+    proxy._session.device()
     try:
         if ledger.is_open():
             # First, since a tag that fails has cost as much as one that passes.
-            ledger.add_call(origin.label, _size(name, args, kwargs), starts=name in _STARTING)
-            result = ledger.charged(origin.label, function, ours, *args, **kwargs)
+            ledger.add_call(label, _size(name, args, kwargs), starts=name in _STARTING)
+            result = ledger.charged(label, function, ours, *args, **kwargs)
         else:
             result = function(ours, *args, **kwargs)
     except (AuthenticationError, MessageTooLongError) as error:
-        theirs = _their_exception(error, origin)
+        theirs = _their_exception(error, label)
     else:
         if result is ours:
             return proxy
-        return wrap(result, origin) if name in _STARTING else result
+        return type(proxy)(result, proxy._session) if name in _STARTING else result
     raise theirs
 
 
 def _size(name: str, args: Any, kwargs: dict[str, Any]) -> int:
     """Return the bytes that a method takes in, or is asked to squeeze out."""
     if name in _TAKING_DATA:
+        if len(args) == 1:
+            return size_of(args[0])
         given = args if name == "update" else args[:1]  # TupleHash takes several
         return sum(map(size_of, given or map(kwargs.get, _DATA_NAMES)))
     length = args[0] if args else kwargs.get("length")
     return length if type(length) is int and 0 < length <= LARGEST_RESULT else 0
 
 
-def _their_exception(error: ValueError, origin: Origin) -> Exception:
-    algorithm, library, _ = origin.label
+def _their_exception(error: ValueError, label: ledger.Label) -> Exception:
+    algorithm, library, _ = label
     if isinstance(error, AuthenticationError):
         return ValueError(*error.args)
     before_version_4: type[Exception] = OverflowError if algorithm.endswith("CTR") else ValueError

@@ -1,6 +1,7 @@
 """Which functions of which libraries are redirected, and where each call of them should go.
 
-A planner takes the arguments of the function that it plans for, and does none of the work.
+A planner takes the arguments of the function that it plans for, and does none of the work. A plan
+holds none of those arguments, so it is made once for all the calls like it.
 """
 
 from __future__ import annotations
@@ -17,12 +18,14 @@ from aesha3 import algorithms
 from aesha3 import hashlib as our_hashlib
 from aesha3.buffers import Readable
 from aesha3.device import Device
-from aesha3.Hash import HMAC
+from aesha3.Hash import CMAC, HMAC
 from aesha3.offload.proxies import size_of
 
 _PACKAGES = ("Crypto", "Cryptodome")
 _ABSENT = "the device has only AES and the Keccak family"
 _ITERATED = "each iteration would be a transfer"
+# pycryptodome's PBKDF2 hands an HMAC's inner state to C, or calls HMAC from a lambda.
+_PBKDF2_CODE = ("PBKDF2", "<lambda>")
 
 # Each mode's module and class in pycryptodome.
 _MODES = {
@@ -59,13 +62,16 @@ MODULES = frozenset(
 
 
 class Offload(NamedTuple):
+    """Its functions take the arguments of the call."""
+
     algorithm: str
-    size: int
-    """The bytes of data that come with the call."""
     their_class: str | type
-    make: Callable[[Device], Any]
-    """Gives our object, or the bytes of a function that does everything in one call."""
-    deliver: Callable[[Any], Any] = lambda made: made
+    make: Callable[..., Any]
+    """Also takes `device`. Gives our object, or the bytes of a function that does everything."""
+    size: Callable[..., int]
+    """Gives the bytes of data that come with the call."""
+    adopt: Callable[[Any, Any], None] | None = None
+    """For an ``__init__``: takes the library's object, and ours to put inside it."""
 
 
 class Stay(NamedTuple):
@@ -86,7 +92,7 @@ class Route(NamedTuple):
             plan = self.planner(*args, **kwargs)
         except (TypeError, ValueError):  # the library will say what is wrong, in its own words
             return None
-        if plan and caller and _is_pbkdf2(caller):
+        if plan and caller and caller.f_code.co_name in _PBKDF2_CODE and _is_in_kdf(caller):
             return Stay(f"PBKDF2-{plan.algorithm}", getattr(plan, "reason", _ITERATED))
         return plan
 
@@ -96,7 +102,7 @@ def of(module: ModuleType) -> dict[str, Route]:
     library, name = module.__name__.partition(".")[0], module.__name__.rpartition(".")[2]
     planners: dict[str, Callable[..., Plan]]
     if name == "hashlib":
-        planners = {each: functools.partial(_hashlib_new, each) for each in algorithms.FIPS_202}
+        planners = {it: functools.partial(_hashlib_constructor, it) for it in algorithms.FIPS_202}
         planners |= {"new": _hashlib_new, "pbkdf2_hmac": _pbkdf2_hmac}
     elif name == "hmac":
         planners = {"HMAC.__init__": _hmac_init, "digest": _hmac_digest}
@@ -119,40 +125,58 @@ def _ours(name: str) -> Any:
     return import_module(f"aesha3.{name}")
 
 
-def _is_pbkdf2(caller: FrameType) -> bool:
-    """pycryptodome's hands an HMAC's inner state to C, or calls HMAC from a lambda."""
-    if caller.f_code.co_name not in ("PBKDF2", "<lambda>"):
-        return False
+def _is_in_kdf(caller: FrameType) -> bool:
     return caller.f_globals.get("__name__") in [f"{each}.Protocol.KDF" for each in _PACKAGES]
 
 
+def _size_at(place: int, *names: str) -> Callable[..., int]:
+    """Return a `size` for data in that place or under those names, and any output's `length`."""
+
+    def size(*args: Any, **kwargs: Any) -> int:
+        given = args[place : place + 1] or map(kwargs.get, names)
+        return sum(map(size_of, given)) + int(kwargs.get("length", 0))
+
+    return size
+
+
+_MESSAGE_SIZE = _size_at(1, "msg")
+
+
 def _aes(
-    library: str, modes: dict[int, str], /, key: Any, mode: int, *args: Any, **kwargs: Any
+    library: str, modes: dict[int, str], /, key: Any, mode: int, *_: Any, **kwargs: Any
 ) -> Plan:
     if not (name := modes.get(mode)):
         return None
-
-    def make(device: Device) -> Any:
-        if name in _WITH_INVERSE_CIPHER:  # nobody knows yet which way the cipher will go
-            device.require_aes()
-            device.require(f"{name} decryption", "inverse_cipher")
-        return _ours("Cipher.AES").new(key, mode, *args, device=device, **kwargs)
-
-    bits = size_of(key) * (4 if name in _WITH_TWO_KEYS else 8)
     segment = kwargs.get("segment_size", 8) if name == "CFB" else ""
+    return _aes_plan(library, name, size_of(key), segment)
+
+
+@functools.lru_cache(maxsize=256)
+def _aes_plan(library: str, name: str, key_size: int, segment: int | str) -> Plan:
+    new = _ours("Cipher.AES").new
+
+    def either_way(*args: Any, device: Device, **kwargs: Any) -> Any:
+        device.require_aes()
+        device.require(f"{name} decryption", "inverse_cipher")
+        return new(*args, device=device, **kwargs)
+
+    bits = key_size * (4 if name in _WITH_TWO_KEYS else 8)
     algorithm = f"AES-{bits}-{name.replace('_', '-')}{segment}"
-    return Offload(algorithm, 0, f"{library}.Cipher._mode_{_MODES[name]}", make)
+    make = either_way if name in _WITH_INVERSE_CIPHER else new
+    return Offload(algorithm, f"{library}.Cipher._mode_{_MODES[name]}", make, lambda *_, **__: 0)
 
 
-def _hash(library: str, name: str, function: str, /, *args: Any, **kwargs: Any) -> Plan:
-    algorithm = name.replace("_", "-")
-    if name == "keccak":
-        algorithm = f"Keccak-{kwargs.get('digest_bits') or 8 * kwargs.get('digest_bytes', 0)}"
+def _hash(library: str, name: str, function: str, /, *_: Any, **kwargs: Any) -> Plan:
+    bits = name == "keccak" and (kwargs.get("digest_bits") or 8 * kwargs.get("digest_bytes", 0))
+    return _hash_plan(library, name, function, bits)
+
+
+@functools.lru_cache(maxsize=256)
+def _hash_plan(library: str, name: str, function: str, bits: int) -> Plan:
+    algorithm = f"Keccak-{bits}" if name == "keccak" else name.replace("_", "-")
     if not (ours := getattr(_ours(f"Hash.{name}"), function, None)):
         return Stay(algorithm, f"the driver has no {name}.{function}")
-    size = size_of(args[0] if args else kwargs.get("data")) + kwargs.get("length", 0)
-    their_class = f"{library}.Hash.{_HASHES[name]}"
-    return Offload(algorithm, size, their_class, lambda it: ours(*args, device=it, **kwargs))
+    return Offload(algorithm, f"{library}.Hash.{_HASHES[name]}", ours, _size_at(0, "data"))
 
 
 def _module_name(module: Any) -> str:
@@ -168,23 +192,18 @@ def _crypto_hmac(library: str, /, key: Any, msg: Any = b"", digestmod: Any = Non
     algorithm = f"HMAC-{name.replace('_', '-')}"
     if name not in _SHA3:
         return Stay(algorithm, _ABSENT)
-    make = functools.partial(HMAC.new, key, msg, digestmod)
-    return Offload(algorithm, size_of(msg), f"{library}.Hash.HMAC:HMAC", lambda it: make(device=it))
+    return Offload(algorithm, f"{library}.Hash.HMAC:HMAC", HMAC.new, _MESSAGE_SIZE)
 
 
 def _cmac(
-    library: str, /, key: Any, msg: Any = None, ciphermod: Any = None, *args: Any, **kwargs: Any
+    library: str, /, key: Any, msg: Any = None, ciphermod: Any = None, *_: Any, **__: Any
 ) -> Plan:
     if (name := _module_name(ciphermod)) != "AES":
         return Stay(f"{name}-CMAC", _ABSENT)
-
-    def make(device: Device) -> Any:
-        return _ours("Hash.CMAC").new(key, msg, _ours("Cipher.AES"), *args, device=device, **kwargs)
-
-    return Offload(f"AES-{8 * size_of(key)}-CMAC", size_of(msg), f"{library}.Hash.CMAC:CMAC", make)
+    algorithm = f"AES-{8 * size_of(key)}-CMAC"
+    return Offload(algorithm, f"{library}.Hash.CMAC:CMAC", CMAC.new, _MESSAGE_SIZE)
 
 
-@functools.lru_cache(maxsize=64)
 def _standard_name(name: str) -> tuple[str, str | None]:
     """Return a name of hashlib's as a report has it, and as we do if it is in FIPS 202."""
     try:
@@ -194,21 +213,27 @@ def _standard_name(name: str) -> tuple[str, str | None]:
     return ours.upper().replace("SHAKE_", "SHAKE").replace("_", "-"), ours
 
 
-@functools.cache
 def _hashlib_class(name: str) -> type:
     """Raise `ValueError` for a spelling that hashlib does not know."""
     return type(sys.modules["hashlib"].new(name))
 
 
-def _hashlib_new(name: str, *args: Any, **kwargs: Any) -> Plan:
-    algorithm, ours = _standard_name(name)
+def _hashlib_constructor(name: str, /, *_: Any, **__: Any) -> Plan:
+    return _hashlib_plan(name, False)
+
+
+def _hashlib_new(name: str, *_: Any, **__: Any) -> Plan:
+    return _hashlib_plan(name, True)
+
+
+@functools.lru_cache(maxsize=64)
+def _hashlib_plan(spelling: str, by_name: bool) -> Plan:
+    algorithm, ours = _standard_name(spelling)
     if not ours:
         return Stay(algorithm, _ABSENT)
-    size = size_of(args[0] if args else kwargs.get("data", kwargs.get("string")))
     kind = getattr(our_hashlib, ours)
-    return Offload(
-        algorithm, size, _hashlib_class(name), lambda it: kind(*args, device=it, **kwargs)
-    )
+    make = (lambda name, *args, **kwargs: kind(*args, **kwargs)) if by_name else kind
+    return Offload(algorithm, _hashlib_class(spelling), make, _size_at(by_name, "data", "string"))
 
 
 def _pbkdf2_hmac(hash_name: str, *_: Any, **__: Any) -> Plan:
@@ -243,35 +268,43 @@ class _OpenHmac:
         return _OpenHmac(self._mac.copy(), self._hash.name)
 
 
-def _standard_hmac(key: Any, msg: Any, digestmod: Any) -> Plan:
-    name = digestmod
-    if not isinstance(name, str):
-        if getattr(digestmod, "__module__", None) not in ("_hashlib", "_sha3", "_blake2"):
-            return None  # hmac builds on whatever objects this one makes
-        name = digestmod.__name__.removeprefix("openssl_")
-    algorithm, ours = _standard_name(name)
+def _standard_hmac(digestmod: Any, in_one_call: bool) -> Plan:
+    if isinstance(digestmod, str):
+        return _hmac_plan(digestmod, in_one_call)
+    if getattr(digestmod, "__module__", None) not in ("_hashlib", "_sha3", "_blake2"):
+        return None  # hmac builds on whatever objects this one makes
+    return _hmac_plan(digestmod.__name__.removeprefix("openssl_"), in_one_call)
+
+
+@functools.lru_cache(maxsize=64)
+def _hmac_plan(spelling: str, in_one_call: bool) -> Plan:
+    algorithm, ours = _standard_name(spelling)
     if not ours or ours.upper() not in _SHA3:
         return Stay(f"HMAC-{algorithm}", _ABSENT)
-    _hashlib_class(name)
+    _hashlib_class(spelling)
+    module = _ours(f"Hash.{ours.upper()}")
 
-    def make(device: Device) -> _OpenHmac:
-        return _OpenHmac(HMAC.new(key, msg, _ours(f"Hash.{ours.upper()}"), device=device), ours)
+    def digest(key: Any, msg: Any, digest: Any, *, device: Device) -> bytes:
+        return HMAC.new(key, msg, module, device=device).digest()
 
-    return Offload(f"HMAC-{algorithm}", size_of(msg), hmac.HMAC, make)
+    def start(
+        self: Any, key: Any, msg: Any = None, digestmod: Any = "", *, device: Device
+    ) -> _OpenHmac:
+        return _OpenHmac(HMAC.new(key, msg, module, device=device), ours)
+
+    if in_one_call:
+        return Offload(f"HMAC-{algorithm}", hmac.HMAC, digest, _MESSAGE_SIZE)
+    return Offload(f"HMAC-{algorithm}", hmac.HMAC, start, _size_at(2, "msg"), _adopt)
+
+
+def _adopt(theirs: Any, inner: Any) -> None:
+    theirs._hmac, theirs._inner, theirs._outer = inner, None, None
+    theirs.digest_size, theirs.block_size = inner.digest_size, inner.block_size
 
 
 def _hmac_init(self: Any, key: Any, msg: Any = None, digestmod: Any = "") -> Plan:
-    def deliver(inner: Any) -> None:
-        self._hmac, self._inner, self._outer = inner, None, None
-        self.digest_size, self.block_size = inner.digest_size, inner.block_size
-
-    plan = _standard_hmac(key, msg, digestmod) if isinstance(key, bytes | bytearray) else None
-    return plan._replace(deliver=deliver) if isinstance(plan, Offload) else plan
+    return _standard_hmac(digestmod, False) if isinstance(key, bytes | bytearray) else None
 
 
 def _hmac_digest(key: Any, msg: Any, digest: Any) -> Plan:
-    plan = None if msg is None else _standard_hmac(key, msg, digest)
-    if not isinstance(plan, Offload):
-        return plan
-    make = plan.make
-    return plan._replace(make=lambda device: make(device).digest())
+    return None if msg is None else _standard_hmac(digest, True)

@@ -6,7 +6,6 @@ import os
 
 from aesha3 import opening
 from aesha3.device import Device, opening_lock
-from aesha3.errors import DeviceError
 from aesha3.offload import ledger
 
 
@@ -31,14 +30,6 @@ class Session:
                 self._handle.__dict__, self.lacks = device.__dict__, {}
                 self._opened = device
         return self._handle
-
-    def is_interrupted(self) -> bool:
-        """Tell whether this thread is in the middle of a call to the device."""
-        try:
-            self._handle.turn()
-        except DeviceError:
-            return True
-        return False
 
     def _open(self) -> Device:
         given = self._given
