@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import asyncio
 import os
 import re
 import shutil
@@ -115,6 +114,8 @@ def _install(name: str, version: str, prefix: Path) -> None:
         raise ToolError(f"cannot install {what} in {prefix}: set AESHA3_CACHE to have no spaces")
     cache.announce(f"installing {what} from conda-forge into {prefix}, once")
     spec = f"{_PACKAGES.get(name, name)}=={version}"
+    import asyncio  # a tenth of every start-up, if it were at the top
+
     try:
         # In a thread, because a notebook's own thread already runs an event loop.
         with ThreadPoolExecutor() as pool:

@@ -22,6 +22,7 @@ _MAX_LINE = 2**16  # room for the longest digest and the longest path, escaped
 _PLAIN = re.compile(r"(?P<digest>[0-9a-fA-F]+)[ \t](?P<mark>[ *]?)(?P<name>.+)")
 _TAGGED = re.compile(r"(?P<tag>[\w-]+) ?\((?P<name>.+)\)[ \t]*=[ \t]*(?P<digest>[0-9a-fA-F]+)\s*")
 _ESCAPES = {"\\": r"\\", "\n": r"\n", "\r": r"\r"}
+_NEEDS_ESCAPE = re.compile(r"[\\\n\r]")
 _UNESCAPES = {escape: character for character, escape in _ESCAPES.items()}
 _SHELL_ESCAPES = dict(zip(b"\a\b\t\n\v\f\r", "abtnvfr", strict=True))
 
@@ -145,7 +146,7 @@ def _own_length(bits: int, least: int) -> int:
 
 
 def _escaped(name: str) -> str:
-    return re.sub(r"[\\\n\r]", lambda match: _ESCAPES[match[0]], name)
+    return _NEEDS_ESCAPE.sub(lambda match: _ESCAPES[match[0]], name)
 
 
 def _unescaped(match: re.Match[str]) -> str:

@@ -18,6 +18,7 @@ from aesha3.Hash._sponge import Sponge
 from aesha3.Hash._tree import Tree
 
 CHUNK_BYTES = 2**20
+_SMALL_FILE = 2**15
 _BATCH_FILES = 1024
 _REDRAW_SECONDS = 0.1
 _BAR_CELLS = 20
@@ -91,8 +92,13 @@ class Hasher:
 def _chunks(name: str) -> Iterator[bytes]:
     """Yield whole chunks, then a shorter one, which may be empty, once the file is closed."""
     with opened(name) as file:
-        while len(chunk := file.read(CHUNK_BYTES)) == CHUNK_BYTES:
+        # A read allocates all that it asks for, which would cost a small file more than its bytes.
+        chunk = file.read(small := min(_SMALL_FILE, CHUNK_BYTES))
+        if len(chunk) == small:
+            chunk += file.read(CHUNK_BYTES - small)
+        while len(chunk) == CHUNK_BYTES:
             yield chunk
+            chunk = file.read(CHUNK_BYTES)
     yield chunk
 
 
