@@ -36,14 +36,16 @@ class XtsMode(Cipher):
                 return stream.run(transport, mode, self, call, view, target)
             # The end goes first, so that a failure there leaves the object and the output alone.
             assert isinstance(mode, xts.Xts)
-            view, cut = memoryview(view), (len(view) & -UNIT) - UNIT
+            view = memoryview(view)
+            cut = 0 if len(view) <= stream.SHORT else (len(view) & -UNIT) - UNIT
             end = mode.stolen(transport, state, cut, bytes(view[cut:]))
             closed = call, position + len(view), None
             if target is None:
-                start = stream.whole(transport, mode, state, view[:cut])
+                text = stream.whole(transport, mode, state, view[:cut]) + end if cut else end
                 self._place = closed
-                return start + end
-            stream.run(transport, mode, self, call, view[:cut], target[:cut])
+                return text
+            if cut:
+                stream.run(transport, mode, self, call, view[:cut], target[:cut])
             self._place, target[cut:] = closed, end
             return None
 

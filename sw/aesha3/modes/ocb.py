@@ -174,7 +174,7 @@ class Ocb:
             if odd := len(words) % _ROW:
                 sums[:odd] ^= words[:odd]
             if len(words) > odd:
-                np.bitwise_xor(sums, _XOR(words[odd:].reshape(-1, _ROW), 0, None, row), sums)
+                np.bitwise_xor(sums, _XOR(words[odd:].reshape(-1, _ROW), axis=0, out=row), sums)
 
         def fill(blocks: Bytes, offsets: Words, view: memoryview) -> None:
             _xor_into(view, blocks, offsets)

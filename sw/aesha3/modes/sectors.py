@@ -157,7 +157,7 @@ def _stealing(
     assert isinstance(results, list)
     stolen = row_items(steal(rows_of(tails, 2 * UNIT, "end", known=True))).tolist()
     for index, size, end in zip(ragged.tolist(), kept.tolist(), stolen, strict=True):
-        results[index] = results[index][:-UNIT] + end[: UNIT + size]
+        results[index] = b"".join((memoryview(results[index])[:-UNIT], end[: UNIT + size]))
     return results
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from aesha3 import jobs
 from aesha3.buffers import Bytes, Readable, string
 from aesha3.driver.transport import Transport
-from aesha3.jobs import UNIT, batches, stream
+from aesha3.jobs import UNIT, batches
 from aesha3.jobs.columns import Numbers, Rows
 from aesha3.jobs.mode import Jobs, Mode
 
@@ -23,11 +23,13 @@ EQUAL_HALVES: Final = "the halves of an XTS key must be different"
 State = tuple[int, int]
 """An encrypted tweak, and how many blocks have passed since it applied."""
 
-_ONE_SECTOR = 1 << jobs.CHAINS_SHIFT | jobs.LAST
+_ONE_SECTOR = 1 << jobs.CHAINS_SHIFT
 # So many doublings carry out bits that, once reduced, still fit the low word.
 _STEP = 57
 # Beyond this many, Python's long integers beat numpy's steps.
 _FAR = 16 * _STEP
+# As they do for this few tweaks.
+_FEW = 32
 
 
 def key_fields(key: Readable) -> tuple[jobs.Key, jobs.Key]:
@@ -69,11 +71,12 @@ def doubled(tweak: int, times: int) -> int:
 def each_doubled(tweaks: Rows, times: Numbers) -> Rows:
     """Return `doubled` of each row."""
     words = np.array(tweaks).view("<u8")
-    far = np.flatnonzero(times > _FAR)
+    is_far = times > (_FAR if len(times) > _FEW else 0)
+    far = np.flatnonzero(is_far)
     for index, count in zip(far.tolist(), times[far].tolist(), strict=True):
         tweak = doubled(int.from_bytes(tweaks[index].tobytes(), "little"), count)
         words[index] = tweak & 2**64 - 1, tweak >> 64
-    low, high, left = words[:, 0], words[:, 1], np.where(times > _FAR, 0, times).astype(np.uint64)
+    low, high, left = words[:, 0], words[:, 1], np.where(is_far, 0, times).astype(np.uint64)
     while (step := np.minimum(left, _STEP)).any():
         over = high >> 1 >> 63 - step
         high[:] = high << step | low >> 1 >> 63 - step
@@ -93,13 +96,20 @@ class Xts(Mode):
 
     def jobs(self, position: int, state: State, data: Bytes, closing: bool) -> Jobs:
         tweak, size = doubled(*state) if state[1] else state[0], len(data)
-        lead = jobs.header(self._key_bits, size) + self._key + tweak.to_bytes(UNIT, "little")
-        return lead, size, b"", size, (tweak, size // UNIT)
+        return self._lead(tweak, size, jobs.LAST), size, b"", size, (tweak, size // UNIT)
 
     def stolen(self, transport: Transport, state: State, skipped: int, end: bytes) -> bytes:
-        """Pass through the last whole block and the bytes after it, `skipped` bytes further on."""
+        """Pass through a sector's end, `skipped` bytes further on. It has a whole block or more."""
+        cut, kept = (len(end) & -UNIT) - UNIT, len(end) % UNIT
         tweak = doubled(state[0], state[1] + skipped // UNIT)
-        first = stream.whole(transport, self, (tweak, self._decrypts), end[:UNIT])
-        kept = len(end) - UNIT
-        second = end[UNIT:] + first[kept:]
-        return stream.whole(transport, self, (tweak, not self._decrypts), second) + first[:kept]
+        earlier, later = doubled(tweak, cut // UNIT), doubled(tweak, cut // UNIT + 1)
+        if self._decrypts:
+            earlier, later = later, earlier
+        batch = [self._lead(tweak, cut) + end[:cut]] if cut else []
+        batch.append(self._lead(earlier, UNIT) + end[cut:-kept])
+        results = batches.run_whole(transport, batch, cut + UNIT)
+        last = self._lead(later, UNIT, jobs.LAST) + end[-kept:] + results[cut + kept :]
+        return results[:cut] + transport.exchange(last, UNIT) + results[cut : cut + kept]
+
+    def _lead(self, tweak: int, size: int, last: int = 0) -> bytes:
+        return jobs.header(self._key_bits | last, size) + self._key + tweak.to_bytes(UNIT, "little")
