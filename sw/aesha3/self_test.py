@@ -7,17 +7,15 @@ import zlib
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from aesha3 import algorithms, jobs, layout
+from aesha3 import algorithms, jobs
 from aesha3.algorithms import Algorithm
 from aesha3.driver.core import Capabilities
 from aesha3.driver.transport import Transport
 from aesha3.errors import DeviceError
-from aesha3.layout import Finish, Opcode
+from aesha3.jobs.batches import run_whole
 
 _NOISE = random.Random(0).randbytes(2048)
 _CTR = jobs.ctr(0, 15, little_endian=False)
-_STORE = layout.HEADER_FINISH.put(Finish.STORE)
-_OUTER = layout.HEADER_OUTER.put(1)
 _HASHES = (*algorithms.FIPS_202.values(), algorithms.KECCAK_R144C256, algorithms.GROESTL256)
 _SLOTS = 8  # that have answers
 
@@ -113,7 +111,7 @@ def run(transport: Transport, *, sweep_tables: bool) -> None:
         count = len(check.jobs) // _BATCHES_A_SWEEP
         for first in range(0, len(check.jobs), count):
             batch = check.jobs[first : first + count]
-            crc = zlib.crc32(_exchange(transport, batch, size), crc)
+            crc = zlib.crc32(run_whole(transport, batch, size), crc)
         _compare(check.part, crc)
     _run_together(transport, list(engine_checks(capabilities)))
 
@@ -128,7 +126,7 @@ def cipher_checks(capabilities: Capabilities) -> Iterator[Check]:
 def serial_sweep(capabilities: Capabilities) -> Iterator[Check]:
     """Yield 4,464 rounds, which miss an entry of an S-box once in 38 million."""
     if capabilities.serial_aes:
-        macs = [_cipher_job(_opcode(Opcode.CBC_MAC), 16, 16 * 124, size) for size in jobs.KEY_BITS]
+        macs = [_cipher_job(jobs.CBC_MAC, 16, 16 * 124, size) for size in jobs.KEY_BITS]
         yield Check("serial AES or its S-boxes", macs, 16 * len(macs))
 
 
@@ -140,7 +138,7 @@ def engine_checks(capabilities: Capabilities) -> Iterator[Check]:
     for algorithm in hashes:
         yield _hash_check(algorithm)
     if "twelve_rounds" in has:
-        bits = _squeeze(hashes[0]) | layout.HEADER_TWELVE_ROUNDS.put(1)
+        bits = _squeeze(hashes[0]) | jobs.TWELVE_ROUNDS
         yield Check("the hash core, in twelve rounds", [_job(bits, 0, hashes[0].rate + 5)], 32)
     if "outer_hash" in has:
         yield _outer_check(hashes[0])
@@ -164,20 +162,19 @@ def _mode_checks(has: tuple[str, ...]) -> Iterator[Check]:
         if "inverse_cipher" in has:
             yield check("CBC decryption", jobs.CBC_DECRYPT, 16, 64)
     if "cbc_mac" in has:
-        yield Check("CBC-MAC", [_cipher_job(_opcode(Opcode.CBC_MAC), 16, 48)], 16)
+        yield Check("CBC-MAC", [_cipher_job(jobs.CBC_MAC, 16, 48)], 16)
     if "cfb" in has:
         for size in (16, 1):
-            bits = _opcode(Opcode.CFB_ENCRYPT) | layout.HEADER_COUNTER_LAST.put(size - 1)
-            yield check(f"CFB{8 * size} encryption", bits, 16, 48)
-        yield check("CFB decryption", _opcode(Opcode.CFB_DECRYPT), 16, 45)
+            yield check(f"CFB{8 * size} encryption", jobs.cfb_encrypt(size), 16, 48)
+        yield check("CFB decryption", jobs.CFB_DECRYPT, 16, 45)
     if "ofb" in has:
-        yield check("OFB", _opcode(Opcode.OFB), 16, 45)
+        yield check("OFB", jobs.OFB, 16, 45)
     if "xts" in has:
-        ways = {"encryption": Opcode.XTS_ENCRYPT}
-        ways |= {"decryption": Opcode.XTS_DECRYPT} if "inverse_cipher" in has else {}
+        ways = {"encryption": jobs.XTS_ENCRYPT}
+        ways |= {"decryption": jobs.XTS_DECRYPT} if "inverse_cipher" in has else {}
         for way, opcode in ways.items():
             # Two tweaks, and the sector that the header's length leaves out.
-            job = _cipher_job(_opcode(opcode) | chains(2), 32 + 48, 48)
+            job = _cipher_job(opcode | chains(2), 32 + 48, 48)
             yield Check(f"XTS {way}", [job], 2 * 48)
     if "gcm" in has:
         # The counter, the associated data, and the trailer's two blocks.
@@ -186,7 +183,7 @@ def _mode_checks(has: tuple[str, ...]) -> Iterator[Check]:
         decrypt = _cipher_job(jobs.GCM_DECRYPT | bits | jobs.FROM_CONTEXT, extra + 16, 64, 32)
         yield Check("GHASH", [encrypt, decrypt], 2 * 80)
     if "polyval" in has:
-        yield Check("POLYVAL", [_job(_opcode(Opcode.POLYVAL) | jobs.FROM_CONTEXT, 32, 48)], 16)
+        yield Check("POLYVAL", [_job(jobs.POLYVAL | jobs.FROM_CONTEXT, 32, 48)], 16)
 
 
 def table_sweeps(capabilities: Capabilities) -> Iterator[Check]:
@@ -214,10 +211,6 @@ def _directions(capabilities: Capabilities) -> Iterator[tuple[str, int]]:
         yield "encryption", jobs.ECB_ENCRYPT
     if "inverse_cipher" in capabilities.algorithms:
         yield "decryption", jobs.ECB_DECRYPT
-
-
-def _opcode(opcode: Opcode) -> int:
-    return layout.HEADER_OPCODE.put(opcode)
 
 
 def _job(bits: int, extra: int, length: int, start: int = 0) -> bytes:
@@ -249,9 +242,9 @@ def _hash_check(algorithm: Algorithm) -> Check:
 def _outer_check(algorithm: Algorithm) -> Check:
     """Store both contexts, and hash a message from one and its digest from the other."""
     batch = [
-        _job(algorithm.absorbing | _STORE | _OUTER, 0, algorithm.rate),
-        _job(algorithm.absorbing | _STORE, 0, algorithm.rate, 1),
-        _job(_squeeze(algorithm) | jobs.FROM_LAST_CONTEXT | _OUTER, 0, 7),
+        _job(algorithm.absorbing | jobs.STORE | jobs.OUTER, 0, algorithm.rate),
+        _job(algorithm.absorbing | jobs.STORE, 0, algorithm.rate, 1),
+        _job(_squeeze(algorithm) | jobs.FROM_LAST_CONTEXT | jobs.OUTER, 0, 7),
     ]
     return Check(f"the stored contexts or the outer hash, in {algorithm.name}", batch, 32)
 
@@ -287,16 +280,10 @@ def _run_together(transport: Transport, checks: list[Check]) -> None:
     if not checks:
         return
     batch = [job for check in checks for job in check.jobs]
-    results = _exchange(transport, batch, sum(check.result_size for check in checks))
+    results = run_whole(transport, batch, sum(check.result_size for check in checks))
     for check in checks:
         _compare(check.part, zlib.crc32(results[: check.result_size]))
         results = results[check.result_size :]
-
-
-def _exchange(transport: Transport, batch: list[bytes], result_size: int) -> memoryview:
-    *most, last = batch
-    stream = b"".join([*most, bytes([last[0] | jobs.LAST]), last[1:]])
-    return memoryview(transport.exchange(stream, result_size))
 
 
 def _compare(part: str, crc: int) -> None:
