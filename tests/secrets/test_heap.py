@@ -3,6 +3,7 @@
 The calls run in a child that is given only ciphertext, and its memory is searched from outside.
 """
 
+import os
 import pickle
 import struct
 import subprocess
@@ -39,7 +40,8 @@ while sys.stdin.buffer.peek():
 @pytest.fixture(scope="module")
 def child():
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-    with subprocess.Popen([sys.executable, "-c", CHILD], **pipes) as process:
+    lean = os.environ | {"OPENBLAS_NUM_THREADS": "1"}  # each has 40 MB to search
+    with subprocess.Popen([sys.executable, "-c", CHILD], env=lean, **pipes) as process:
         yield process
 
 

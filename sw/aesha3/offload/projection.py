@@ -11,7 +11,7 @@ from aesha3.profiles import Profile
 # Instructions to make an object and to call a method, apart from the work on the data. They are
 # callgrind's, with Python 3.11 and pycryptodome 4.8 on x86-64. A C library's are taken as none.
 _PYCRYPTODOME_CIPHER, _PYCRYPTODOME_HASH = (61_000, 25_000), (25_000, 7_000)
-_HASHLIB, _STAND_IN = (2_200, 400), (52_000, 17_000)
+_HASHLIB, _STAND_IN = (2_200, 400), (33_000, 17_000)
 
 # The recorded rows of a short call, and of long ones in AES and in SHA-3.
 _PYTHON_ROWS = ("ctr_64", "ctr_1m_bytes", "sha3_1m")
