@@ -90,8 +90,11 @@ class Board:
         for name, hook in self._hooks.items():
             c_void_p.in_dll(library, f"hook_{name}").value = ctypes.cast(hook, c_void_p).value
 
+    def constant(self, name):
+        return c_size_t.in_dll(self.library, name).value
+
     def new(self, kind):
-        size = c_size_t.in_dll(self.library, f"{kind}_size").value
+        size = self.constant(f"{kind}_size")
         return ctypes.create_string_buffer(b"\xee" * size, size)
 
     def place(self, data, offset=0):
@@ -176,8 +179,10 @@ class Board:
 
     def progress(self):
         """Return how many bytes the last call completed, and how many it spoiled."""
-        offset = c_size_t.in_dll(self.library, "progress_offset").value
-        return tuple((c_size_t * 2).from_buffer(self.device, offset))
+        return tuple((c_size_t * 2).from_buffer(self.device, self.constant("progress_offset")))
+
+    def transfers(self):
+        return ctypes.c_uint64.from_buffer(self.device, self.constant("counters_offset")).value
 
     def buffer_is_wiped(self):
         size = self.config.buffer_size

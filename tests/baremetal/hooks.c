@@ -8,7 +8,9 @@ const size_t device_size = sizeof(aesha3_device), ctr_size = sizeof(aesha3_ctr),
              hash_size = sizeof(aesha3_hash), cfb_size = sizeof(aesha3_cfb),
              ofb_size = sizeof(aesha3_ofb), cbc_mac_size = sizeof(aesha3_cbc_mac);
 
-const size_t progress_offset = offsetof(aesha3_device, progress);
+const size_t progress_offset = offsetof(aesha3_device, progress),
+             counters_offset = offsetof(aesha3_device, counters),
+             iv_offset = offsetof(aesha3_cbc, iv);
 
 uint32_t (*hook_read)(uintptr_t);
 void (*hook_write)(uintptr_t, uint32_t);

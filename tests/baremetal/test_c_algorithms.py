@@ -77,6 +77,18 @@ def test_shake_reads_in_pieces(board, name, first_read):
     assert output == digest(name, message, sum(reads) + 200)
 
 
+@pytest.mark.parametrize("size", [32, 3000])
+def test_a_last_piece_comes_with_the_final_call(plain, size):
+    context, message, output = plain.hash("shake_256"), noise(700), plain.place(bytes(size))
+    plain.update(context, message[:100])
+    plain.call("hash_final_with", plain.device, context, message[100:], 600, output, size)
+    assert output.raw == digest("shake_256", message, size)
+    assert (plain.transfers() == 1) == (size == 32)
+    plain.shake(context := plain.hash("shake_256"), 1)
+    arguments = plain.device, context, message, 1, output, size
+    assert plain.attempt("hash_final_with", *arguments) == Error.STATE
+
+
 def test_a_message_of_several_jobs(plain):
     message, context = noise(2 * 2**20 + 1000), plain.hash("shake_128")
     plain.update(context, message[:3])

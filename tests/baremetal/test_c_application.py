@@ -63,9 +63,11 @@ def test_it_fails_on_a_broken_board(run, fault, complaint):
 def test_it_cross_compiles_with_no_warning(tmp_path, cpu, machine, flow):
     stack = "-Wframe-larger-than=1024"  # Vitis's default stack is a few KiB
     options = [*toolchain.OPTIONS, *toolchain.CPUS[cpu], *flow, stack]
-    tools.find("clang-21").run([*options, "-c", *toolchain.SOURCES], cwd=tmp_path)
+    # The portable files read none of a flow's macros.
+    sources = [each for each in toolchain.SOURCES if not flow or each not in toolchain.PORTABLE]
+    tools.find("clang-21").run([*options, "-c", *sources], cwd=tmp_path)
     elf_machines = [path.read_bytes()[18] for path in tmp_path.glob("*.o")]
-    assert elf_machines == [machine] * len(toolchain.SOURCES)
+    assert elf_machines == [machine] * len(sources)
 
 
 def test_the_manuals_example_compiles(tmp_path):

@@ -103,6 +103,35 @@ def test_gcm_at_every_split_of_a_block(plain):
         assert (output, plain.tag(context)) == sealed(KEY, NONCE, aad, text)
 
 
+@pytest.mark.parametrize("way", ["encrypt", "decrypt"])
+@pytest.mark.parametrize("first", [1, 15, 16, 2**15 + 1])
+def test_gcm_goes_on_from_a_first_piece_to_every_end(plain, way, first):
+    text, start = noise(first + 50), plain.gcm(KEY, NONCE)
+    plain.aad(start, b"header")
+    source = text if way == "encrypt" else sealed(KEY, NONCE, b"", text)[0]
+    begun = plain.crypt(start, source[:first], function=f"gcm_{way}")
+    for end in range(first, len(text)):
+        context, cut = ctypes.create_string_buffer(start.raw), first + (end - first) // 3
+        output = begun
+        for piece in source[first:cut], source[cut:end]:
+            output += plain.crypt(context, piece, function=f"gcm_{way}")
+        ciphertext, tag = sealed(KEY, NONCE, b"header", text[:end])
+        if way == "encrypt":
+            assert (output, plain.tag(context)) == (ciphertext, tag)
+        else:
+            assert output == text[:end]
+            plain.call("gcm_verify", plain.device, context, tag, 16)
+
+
+@pytest.mark.parametrize("size", [1, 16, 1000])
+def test_gcm_with_one_short_piece_is_one_transfer(plain, size):
+    context = plain.gcm(KEY, NONCE)
+    plain.aad(context, DATA[:13])
+    output = plain.crypt(context, DATA[:size], function="gcm_encrypt")
+    assert (output, plain.tag(context)) == sealed(KEY, NONCE, DATA[:13], DATA[:size])
+    assert plain.transfers() == 1
+
+
 @pytest.mark.parametrize("blocks_before", [0, 1, 124, 150])
 def test_gcm_through_the_counters_wrap(plain, blocks_before):
     prefix = int.from_bytes(NONCE, "big") << 32
@@ -167,7 +196,8 @@ def test_a_failed_call_leaves_its_context_as_it_was(plain):
     context = plain.gcm(KEY, NONCE)
     retried(context, lambda gcm: plain.aad(gcm, DATA[:-1]))
     output = retried(context, lambda gcm: plain.crypt(gcm, DATA[:-3], 0, "gcm_encrypt"))
-    assert (output, retried(context, plain.tag, 0)) == sealed(KEY, NONCE, DATA[:-1], DATA[:-3])
+    output += retried(context, lambda gcm: plain.crypt(gcm, DATA[-3:], 0, "gcm_encrypt"), 0)
+    assert (output, retried(context, plain.tag, 0)) == sealed(KEY, NONCE, DATA[:-1], DATA)
 
 
 def test_gcm_is_refused_without_ghash(library):

@@ -30,7 +30,7 @@ def faults(board):
 
 
 @pytest.mark.parametrize("offset", [0, 1])
-@pytest.mark.parametrize("size", [1, 2048, 5003])
+@pytest.mark.parametrize("size", [1, 2032, 2033, 5003])
 def test_a_bad_tag_leaves_the_ciphertext(board, size, offset):
     ciphertext, tag = reference.gcm(KEY, NONCE, DATA[:size], AAD)
     text = board.place(ciphertext, offset)
@@ -38,6 +38,15 @@ def test_a_bad_tag_leaves_the_ciphertext(board, size, offset):
     assert (text.raw, board.progress()) == (ciphertext, (0, 0))
     assert open_into(board, text, text, tag) == Error.OK
     assert (text.raw, board.progress()) == (DATA[:size], (size, 0))
+
+
+def test_a_short_ciphertext_is_one_transfer_and_outlives_its_fault(plain):
+    ciphertext, tag = reference.gcm(KEY, NONCE, DATA[:2032], AAD)
+    text = plain.place(ciphertext)
+    plain.sim.inject(Channel.RECEIVE, Fault.SLAVE_ERROR, after_beats=100)
+    assert (open_into(plain, text, text, tag), text.raw) == (Error.DMA, ciphertext)
+    assert (open_into(plain, text, text, tag), text.raw) == (Error.OK, DATA[:2032])
+    assert (plain.transfers(), plain.buffer_is_wiped()) == (2, True)
 
 
 def test_a_ciphertext_of_several_jobs(plain):
@@ -119,7 +128,7 @@ def test_every_call_reports_its_progress(library, function, aligned):
     first = start(board)
     fresh = first[0].raw if isinstance(first[0], ctypes.Array) else None
     last = [board.place(bytes(16), None), 16] if function == "gcm_seal" else []
-    to_a_block = 11 if function in {"ctr_crypt", "gcm_encrypt", "gcm_decrypt"} else 0
+    to_a_block = {"ctr_crypt": 11, "gcm_encrypt": 27, "gcm_decrypt": 27}.get(function, 0)
     reports = set()
     for _ in faults(board):
         if fresh:  # a call that succeeds moves its context on

@@ -55,6 +55,21 @@ def test_feedback_in_pieces_and_in_place(board, function, segment):
         assert (text.raw, board.progress()) == (theirs(data), (len(data), 0))
 
 
+@pytest.mark.parametrize(("mode", "more"), [("cbc", []), ("cfb", [16]), ("ofb", [])])
+def test_a_new_key_may_take_the_contexts_own_iv(plain, mode, more):
+    context = started(plain, mode, KEY, 32, IV, *more)
+    own = ctypes.byref(context, plain.constant("iv_offset"))
+    plain.call(f"{mode}_init", context, DATA, 16, own, *more)
+    assert context.raw == started(plain, mode, DATA, 16, IV, *more).raw
+    assert IV in context.raw
+
+
+def test_ctr_takes_a_transfer_only_for_a_new_block(plain):
+    context = plain.ctr(KEY, bytes(16))
+    output = b"".join(plain.crypt(context, DATA[at : at + 5]) for at in range(0, 160, 5))
+    assert (output, plain.transfers()) == (reference.ctr(KEY, DATA[:160]), 10)
+
+
 def test_cbc_mac_in_pieces(board):
     rng, mac, tag = random.Random(1), started(board, "cbc_mac", KEY, 32), board.place(bytes(16))
     assert board.attempt("cbc_mac_final", board.device, mac, tag, 16) == Error.LENGTH
@@ -253,7 +268,7 @@ class Port:
         self.functions += [
             CFUNCTYPE(None, c_void_p)(logged(n, lambda: None)) for n in ("release", "close")
         ]
-        self.table = (c_void_p * 13)(None, *(ctypes.cast(f, c_void_p) for f in self.functions))
+        self.table = (c_void_p * 14)(None, *(ctypes.cast(f, c_void_p) for f in self.functions))
         board.config.port = ctypes.addressof(self.table)
         board.open()
         self.log.clear()
@@ -289,4 +304,12 @@ def test_a_long_call_syncs_each_byte_once_and_wipes_only_two_chunks(library):
     assert text.raw == AES.new(KEY, AES.MODE_ECB).encrypt(data)
     synced = [sum(e[2] for e in port.log if e[0] == name) for name in ("flush", "invalidate")]
     assert synced == [(8 + 2) * (8192 + 48), len(data)]
+    assert board.buffer_is_wiped()
+
+
+def test_a_hash_of_aligned_input_wipes_only_what_it_staged(library):
+    board = Board(library, buffer_size=3 * 65536)
+    port = Port(board)
+    assert board.digest("sha3_256", DATA[:1000], 32) == digest("sha3_256", DATA[:1000])
+    assert sum(entry[2] for entry in port.log if entry[0] == "flush") == 1024 + 64 + 2 * 16
     assert board.buffer_is_wiped()

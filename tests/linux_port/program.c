@@ -2,6 +2,8 @@
 
 #define _GNU_SOURCE
 #include <fcntl.h>
+#include <pthread.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -42,12 +44,24 @@ static void lock_as_python(void) {
   printf("%d", lockf(open("run/aesha3.lock", O_RDWR), F_TLOCK, 1));
 }
 
+static pthread_t worker;
+
+static void *keep_encrypting(void *unused) {
+  while (aesha3_ecb_encrypt(&device, data, 16, data, output, 64) == AESHA3_OK) pthread_testcancel();
+  return unused;
+}
+
 /* As OpenSSL does, from a handler that is older than XRT's. */
-static void close_device(void) { aesha3_close(&device); }
+static void close_device(void) {
+  if (worker) pthread_join(worker, NULL);
+  aesha3_close(&device);
+}
 
 int main(void) {
   for (size_t i = 0; i < sizeof data; ++i) data[i] = (uint8_t)(i % 251);
   atexit(close_device);
+  signal(SIGINT, SIG_DFL); /* a job in the background inherits these as ignored */
+  signal(SIGHUP, SIG_DFL);
   for (char line[64], command[16]; fgets(line, sizeof line, stdin); puts(""), fflush(stdout)) {
     size_t size = 0;
     sscanf(line, "%15s %zu", command, &size);
@@ -58,6 +72,9 @@ int main(void) {
     if (!strcmp(command, "fork")) fork_and_wait();
     if (!strcmp(command, "fork-idler")) fork_idler();
     if (!strcmp(command, "lock-as-python")) lock_as_python();
+    if (!strcmp(command, "thread")) pthread_create(&worker, NULL, keep_encrypting, NULL);
+    if (!strcmp(command, "cancel")) printf("%d", pthread_cancel(worker));
+    if (!strcmp(command, "join")) printf("%d", pthread_join(worker, NULL)), worker = 0;
     if (!strcmp(command, "encrypt")) {
       answer(aesha3_ecb_encrypt(&device, data, 16, data, output, size), size);
     }

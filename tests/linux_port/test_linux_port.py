@@ -6,11 +6,12 @@ import os
 import signal
 import threading
 import time
+from functools import partial
 from pathlib import Path
 
 import pytest
 from Crypto.Cipher import AES
-from stand_in_board import CORE, FINGERPRINT
+from stand_in_board import CORE, DMA, FINGERPRINT
 
 from aesha3 import DeviceTimeoutError, layout
 from aesha3.board import lock, record
@@ -59,7 +60,7 @@ def wait_until(condition):
         time.sleep(0.001)
 
 
-def stop_in_call(board, program, writes=1):
+def stop_in_call(board, program, writes=1, command="encrypt 64"):
     """Leave the program in a call, after that many register writes. Return what lets it go on."""
     count, stopped, resume = itertools.count(1), threading.Event(), threading.Event()
 
@@ -69,7 +70,7 @@ def stop_in_call(board, program, writes=1):
             resume.wait(30)
 
     board.after_write = after_write
-    program.send("encrypt 64")
+    program.send(command)
     assert stopped.wait(30)
     return resume.set
 
@@ -357,18 +358,63 @@ def test_it_respects_the_python_driver_of_its_own_process(board):
     assert board.is_locked()
 
 
-def test_python_works_after_a_kill_at_any_write(board):
-    device, program = board.python_device(), board.opened()
-    assert python_works(device)
+@pytest.mark.parametrize("next_user", ["python", "c"])
+def test_after_a_kill_at_any_write_the_next_user_resets_both_first(board, next_user):
+    device, other, program = board.python_device(), board.opened(), board.opened()
+    next_works = partial(python_works, device) if next_user == "python" else partial(works, other)
+    assert next_works()
     board.log.clear()
     assert program("encrypt 64") == ciphertext(64)
     for writes in range(1, len(board.requests("write")) + 1):
         program = board.opened()
-        assert python_works(device)
+        assert next_works()
         resume = stop_in_call(board, program, writes)
         program.kill()
         resume()
-        assert python_works(device)
+        board.log.clear()
+        assert next_works()
+        if next_user == "c":
+            first_two = [address for _, address, *_ in board.requests("write")[:2]]
+            assert first_two == [CORE + 4 * layout.RESET, DMA]
+
+
+def is_left_clean(board):
+    """Nothing is in the buffer, and the IP has no batch under way."""
+    is_busy = layout.STATUS_BUSY.get(board.sim.core[layout.STATUS])
+    return not is_busy and not any(map(any, board.sim.dma_contents().values()))
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+def test_a_signal_to_end_waits_for_the_call(board, number):
+    program = board.opened()
+    resume = stop_in_call(board, program, writes=4)
+    program.process.send_signal(number)
+    program.expected_status = -number
+    resume()
+    assert program.process.wait(30) == -number
+    assert is_left_clean(board)
+
+
+def test_exit_waits_for_another_threads_call(board):
+    program = board.opened()
+    resume = stop_in_call(board, program, writes=4, command="thread")
+    board.log.clear()
+    program.send("exit")
+    time.sleep(0.1)
+    was_freed = bool(board.requests("free"))
+    resume()
+    assert (was_freed, program.process.wait(30)) == (False, 0)
+    assert not any(board.left_in_ddr)
+
+
+def test_a_cancelled_thread_finishes_its_call(board):
+    program = board.opened()
+    resume = stop_in_call(board, program, writes=4, command="thread")
+    assert (program.receive(), program("cancel")) == ("", "0")
+    resume()
+    assert program("join") == "0"
+    assert is_left_clean(board)
+    assert not board.is_locked()
 
 
 # Forks and exits.

@@ -14,10 +14,11 @@ from aesha3.sim import build
 HERE = Path(__file__).parent
 SIMULATOR_API = sources.ROOT / "hw/sim/aesha3_sim.h"
 
+_CHECKED = ("-O1", "-DAESHA3_SIMULATOR_PATIENCE=100000")  # hangs are waited out sooner
 SANITIZERS = {
     "none": (),
-    "address": ("-O1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"),
-    "thread": ("-O1", "-fsanitize=thread"),
+    "address": (*_CHECKED, "-fsanitize=address,undefined", "-fno-sanitize-recover=all"),
+    "thread": (*_CHECKED, "-fsanitize=thread"),
 }
 
 

@@ -45,33 +45,21 @@ aesha3_error aesha3_cbc_decrypt(aesha3_device *device, aesha3_cbc *cbc, const vo
   return chain(device, AESHA3_OPCODE_CBC_DECRYPT, cbc, input, output, size);
 }
 
-/* Handles bytes within a block that an earlier call began, so that no keystream need be kept. */
-static aesha3_error resume_block(aesha3_device *device, aesha3_cipher *cipher, size_t offset,
-                                 const void *input, void *output, size_t size) {
-  uint8_t text[UNIT] = {0};
-  memcpy(text + offset, input, size);
-  const aesha3_error error = aesha3_exchange_block(device, cipher, text, UNIT, text);
-  if (error == AESHA3_OK) {
-    memcpy(output, text + offset, size);
-    device->progress.completed += size;
-    aesha3_cipher_advance(cipher, UNIT, text, text);
-  }
-  aesha3_wipe(text, sizeof text);
-  return error;
-}
-
 aesha3_error aesha3_ctr_step(aesha3_device *device, aesha3_ctr *ctr, const uint8_t *input,
                              uint8_t *output, size_t size) {
-  if (!size) return AESHA3_OK;
+  const size_t used = ctr->position % UNIT, head = used ? smaller(size, UNIT - used) : 0;
+  for (size_t i = 0; i < head; ++i) output[i] = input[i] ^ ctr->keystream[used + i];
+  device->progress.completed += head;
+  if (head == size) {
+    ctr->position += size;
+    return AESHA3_OK;
+  }
   aesha3_cipher cipher;
   aesha3_cipher_init(&cipher, AESHA3_OPCODE_CTR, ctr->key, ctr->key_size, NULL, ctr->counter_size);
-  aesha3_ctr_block(ctr, ctr->position, cipher.block);
-  const size_t offset = ctr->position % UNIT, head = offset ? smaller(size, UNIT - offset) : 0;
-  aesha3_error error =
-      head ? resume_block(device, &cipher, offset, input, output, head) : AESHA3_OK;
-  if (error == AESHA3_OK) {
-    error = aesha3_stream(device, &cipher, input + head, output + head, size - head);
-  }
+  aesha3_ctr_block(ctr, ctr->position + head, cipher.block);
+  cipher.keystream = ctr->keystream; /* only the last job writes it, so only success does */
+  const aesha3_error error =
+      aesha3_stream(device, &cipher, input + head, output + head, size - head);
   if (error == AESHA3_OK) ctr->position += size;
   aesha3_wipe(cipher.block, UNIT); /* in GCM it can be a secret */
   return error;

@@ -191,10 +191,11 @@ static void run(aesha3_device *device, aesha3_task *task, const aesha3_task *end
     } else if (is_one_job(device, task)) {
       const group tasks = gather(device, task, end);
       fault = run_together(device, &tasks);
-      if (fault == AESHA3_OK)
+      if (fault == AESHA3_OK) {
         task = tasks.last;
-      else
+      } else {
         task->error = fault;
+      }
     } else {
       task->error = run_alone(device, task);
       if (task->error != AESHA3_ERROR_TAG && task->error != AESHA3_ERROR_LENGTH) {

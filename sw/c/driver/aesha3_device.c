@@ -64,10 +64,24 @@ static aesha3_error recover(aesha3_device *device) {
   return error;
 }
 
-void aesha3_abandon(aesha3_device *device) {
-  device->failure.status = read_register(device, AESHA3_REG_STATUS);
-  if (device->dma) aesha3_dma_record_failure(device);
-  recover(device); /* if this fails too, the next call tries again and says why */
+void aesha3_begin_transfer(aesha3_device *device, uint8_t *results, size_t size) {
+  ++device->counters.transfers;
+  if (device->counts_cycles) device->first_cycle = read_register(device, AESHA3_REG_BUSY_LOW);
+  device->results = results;
+  device->results_size = size;
+  device->link->receive(device);
+}
+
+aesha3_error aesha3_end_transfer(aesha3_device *device, aesha3_error error) {
+  if (error == AESHA3_OK) error = device->link->finish(device);
+  if (error != AESHA3_OK) {
+    device->failure.status = read_register(device, AESHA3_REG_STATUS);
+    if (device->dma) aesha3_dma_record_failure(device);
+    recover(device); /* if this fails too, the next call tries again and says why */
+  } else if (device->counts_cycles) {
+    device->counters.cycles += read_register(device, AESHA3_REG_BUSY_LOW) - device->first_cycle;
+  }
+  return error;
 }
 
 aesha3_error aesha3_enter(aesha3_device *device) {
@@ -88,7 +102,8 @@ aesha3_error aesha3_leave(aesha3_device *device, aesha3_error error) {
 
 static bool is_port(const aesha3_port *port) {
   return port && port->read && port->write && port->dma_address && port->flush &&
-         port->invalidate && port->start_timer && port->ticks;
+         port->invalidate && port->start_timer && port->ticks &&
+         port->session <= GET(RESET_SESSION, UINT32_MAX);
 }
 
 aesha3_error aesha3_open(aesha3_device *device, const aesha3_config *config) {

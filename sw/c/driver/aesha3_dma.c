@@ -19,19 +19,17 @@ static void write_dma(const aesha3_device *device, uint32_t channel, uint32_t of
 static aesha3_error await_clear(const aesha3_device *device, uint32_t channel, uint32_t offset,
                                 uint32_t bit) {
   aesha3_wait wait = {0};
-  while (read_dma(device, channel, offset) & bit) TRY(aesha3_keep_waiting(device, &wait, 0));
+  while (read_dma(device, channel, offset) & bit) TRY(aesha3_keep_waiting(device, &wait));
   return AESHA3_OK;
 }
 
 static aesha3_error await_idle(const aesha3_device *device, uint32_t channel) {
   const uint32_t other = channel == SEND ? RECEIVE : SEND;
-  const bool by_results = channel == RECEIVE && device->results_size > device->sending;
-  const size_t size = by_results ? device->results_size : device->sending;
   for (aesha3_wait wait = {0};;) {
     const uint32_t status = read_dma(device, channel, STATUS);
     if ((status & (HALTED | IDLE | ERRORS)) == IDLE) return AESHA3_OK;
     const bool failed = (status | read_dma(device, other, STATUS)) & (HALTED | ERRORS);
-    const aesha3_error error = failed ? AESHA3_ERROR_DMA : aesha3_keep_waiting(device, &wait, size);
+    const aesha3_error error = failed ? AESHA3_ERROR_DMA : aesha3_keep_waiting(device, &wait);
     if (error != AESHA3_OK) {
       TRY(aesha3_core_check(device)); /* the IP may be the cause */
       return error;
@@ -54,6 +52,7 @@ static aesha3_error reset_channels(const aesha3_device *device) {
 }
 
 static aesha3_error dma_reset(aesha3_device *device) {
+  aesha3_core_take_over(device);
   /* The DMA goes first, because it may send junk as it shuts down; and last, because it takes a few
    * of the IP's stale beats even while halted. The IP is wiped even if the DMA is stuck. */
   const aesha3_error stopped = reset_channels(device);
@@ -66,16 +65,14 @@ static aesha3_error dma_reset(aesha3_device *device) {
   return await_clear(device, RECEIVE, STATUS, HALTED);
 }
 
-static void dma_receive(aesha3_device *device, uint8_t *results, size_t size) {
-  device->results = results;
-  device->results_size = size;
-  device->sending = 0;
-  start(device, RECEIVE, results, size);
+static void dma_receive(aesha3_device *device) {
+  device->sending = false;
+  start(device, RECEIVE, device->results, device->results_size);
 }
 
 static aesha3_error dma_send(aesha3_device *device, const uint8_t *jobs, size_t size) {
   if (device->sending) TRY(await_idle(device, SEND));
-  device->sending = size;
+  device->sending = true;
   start(device, SEND, jobs, size);
   return AESHA3_OK;
 }

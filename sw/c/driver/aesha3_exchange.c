@@ -14,15 +14,14 @@ aesha3_error aesha3_exchange_begin(aesha3_exchange *exchange, aesha3_device *dev
   const bool direct =
       output && results_size % LINE == 0 && aesha3_goes_direct(device, output, results_size);
   if (direct) flush(device, output, results_size);
-  const size_t start = direct ? 0 : round_up(results_size, LINE);
+  uint8_t *jobs = device->buffer + (direct ? 0 : round_up(results_size, LINE));
   const size_t step = aesha3_copy_step(device, size);
   *exchange = (aesha3_exchange){.device = device,
                                 .results = direct ? output : device->buffer,
-                                .staging = device->buffer + start,
-                                .spare = device->buffer + start + step,
-                                .step = step,
-                                .used = start};
-  device->link->receive(device, exchange->results, round_up(results_size, UNIT));
+                                .areas = {jobs, jobs + step},
+                                .staging = jobs,
+                                .step = step};
+  aesha3_begin_transfer(device, exchange->results, round_up(results_size, UNIT));
   return AESHA3_OK;
 }
 
@@ -35,12 +34,10 @@ static void send(aesha3_exchange *exchange, const uint8_t *jobs, size_t size) {
 
 static void send_staged(aesha3_exchange *exchange) {
   if (!exchange->staged) return;
-  uint8_t *jobs = exchange->staging;
-  const size_t end = (size_t)(jobs - exchange->device->buffer) + exchange->staged;
-  if (exchange->used < end) exchange->used = end;
-  send(exchange, jobs, exchange->staged);
-  exchange->staging = exchange->spare;
-  exchange->spare = jobs;
+  const bool turn = exchange->staging == exchange->areas[1];
+  if (exchange->used[turn] < exchange->staged) exchange->used[turn] = exchange->staged;
+  send(exchange, exchange->staging, exchange->staged);
+  exchange->staging = exchange->areas[!turn];
   exchange->staged = 0;
 }
 
@@ -77,15 +74,15 @@ void aesha3_exchange_put_cipher(aesha3_exchange *exchange, const aesha3_cipher *
 }
 
 aesha3_error aesha3_exchange_finish(aesha3_exchange *exchange) {
-  aesha3_device *device = exchange->device;
   send_staged(exchange);
-  if (exchange->error == AESHA3_OK) exchange->error = device->link->finish(device);
-  if (exchange->error != AESHA3_OK) aesha3_abandon(device);
-  return exchange->error;
+  return exchange->error = aesha3_end_transfer(exchange->device, exchange->error);
 }
 
 aesha3_error aesha3_exchange_end(aesha3_exchange *exchange) {
-  aesha3_wipe_buffer(exchange->device, exchange->device->buffer, exchange->used);
+  const aesha3_device *device = exchange->device;
+  const size_t results_size = (size_t)(exchange->areas[0] - device->buffer);
+  aesha3_wipe_buffer(device, device->buffer, results_size + exchange->used[0]);
+  if (exchange->used[1]) aesha3_wipe_buffer(device, exchange->areas[1], exchange->used[1]);
   return exchange->error;
 }
 

@@ -131,11 +131,12 @@ aesha3_error aesha3_hash_update(aesha3_device *device, aesha3_hash *hash, const 
   return aesha3_leave(device, absorb(device, hash, data, size));
 }
 
-/* Only success changes the context. */
-static aesha3_error read_shake(aesha3_device *device, aesha3_hash *hash, void *output,
-                               size_t size) {
+/* Absorbs `data` first. Only success changes the context. */
+static aesha3_error read_shake(aesha3_device *device, aesha3_hash *hash, const void *data,
+                               size_t size, void *output, size_t output_size) {
   aesha3_hash next = *hash;
-  const aesha3_error error = squeeze(device, &next, output, size);
+  aesha3_error error = absorb(device, &next, data, size);
+  if (error == AESHA3_OK) error = squeeze(device, &next, output, output_size);
   if (error == AESHA3_OK) *hash = next;
   aesha3_wipe(&next, sizeof next);
   return error;
@@ -145,7 +146,7 @@ aesha3_error aesha3_shake_read(aesha3_device *device, aesha3_hash *hash, void *o
                                size_t size) {
   TRY(check_call(device, hash, output, size));
   if (hash->sponge->digest_size) return AESHA3_ERROR_ARGUMENT;
-  return aesha3_leave(device, read_shake(device, hash, output, size));
+  return aesha3_leave(device, read_shake(device, hash, NULL, 0, output, size));
 }
 
 static aesha3_error check_finish(const aesha3_device *device, const aesha3_hash *hash,
@@ -161,20 +162,25 @@ static aesha3_error check_finish(const aesha3_device *device, const aesha3_hash 
 static aesha3_error finish(aesha3_device *device, aesha3_hash *hash, const void *data, size_t size,
                            void *output, size_t output_size) {
   TRY(check_finish(device, hash, data, size, output, output_size));
+  if (size && hash->squeezing) return AESHA3_ERROR_STATE;
   if (!output_size) return AESHA3_OK;
   if (!hash->squeezing && output_size <= device->area_size) {
     const ending end = {AESHA3_FINISH_SQUEEZE, hash->domain, output, output_size, false};
     return run(device, hash, data, size, &end);
   }
-  TRY(absorb(device, hash, data, size));
-  return read_shake(device, hash, output, output_size);
+  return read_shake(device, hash, data, size, output, output_size);
+}
+
+aesha3_error aesha3_hash_final_with(aesha3_device *device, aesha3_hash *hash, const void *data,
+                                    size_t size, void *output, size_t output_size) {
+  const aesha3_error error = finish(device, hash, data, size, output, output_size);
+  if (error == AESHA3_OK) aesha3_wipe(hash, sizeof *hash);
+  return aesha3_leave(device, error);
 }
 
 aesha3_error aesha3_hash_final(aesha3_device *device, aesha3_hash *hash, void *output,
                                size_t size) {
-  const aesha3_error error = finish(device, hash, NULL, 0, output, size);
-  if (error == AESHA3_OK) aesha3_wipe(hash, sizeof *hash);
-  return aesha3_leave(device, error);
+  return aesha3_hash_final_with(device, hash, NULL, 0, output, size);
 }
 
 aesha3_error aesha3_digest(aesha3_device *device, aesha3_algorithm algorithm, const void *message,

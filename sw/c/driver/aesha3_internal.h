@@ -37,6 +37,9 @@ static inline void flush(const aesha3_device *device, const void *memory, size_t
 aesha3_error aesha3_core_identify(const aesha3_device *device);
 aesha3_error aesha3_core_reset(aesha3_device *device);
 
+/* Where drivers share the IP, ends any other's session, and cuts the IP off from its DMA. */
+void aesha3_core_take_over(const aesha3_device *device);
+
 /* Tells, in one read, whether anything has failed, reset or replaced the IP since its reset. */
 aesha3_error aesha3_core_check(const aesha3_device *device);
 
@@ -47,15 +50,14 @@ typedef struct {
 } aesha3_wait;
 
 /* Call it after each poll that fails. It gives up only if the time had run out before that poll, so
- * that a long interrupt is not taken for a time-out. `size` is for the port's `pause`. */
-aesha3_error aesha3_keep_waiting(const aesha3_device *device, aesha3_wait *wait, size_t size);
+ * that a long interrupt is not taken for a time-out. */
+aesha3_error aesha3_keep_waiting(const aesha3_device *device, aesha3_wait *wait);
 
 /* aesha3_dma.c and aesha3_window.c. Sizes are whole units, and at most 1.5 times `area_size`. */
 
 struct aesha3_link {
   aesha3_error (*reset)(aesha3_device *device);
-  /* Starts a batch, whose results must have no dirty cache line. */
-  void (*receive)(aesha3_device *device, uint8_t *results, size_t size);
+  void (*receive)(aesha3_device *device); /* into the device's `results` */
   /* Takes flushed jobs. On return, every earlier send has finished with its memory. */
   aesha3_error (*send)(aesha3_device *device, const uint8_t *jobs, size_t size);
   aesha3_error (*finish)(aesha3_device *device);
@@ -73,8 +75,11 @@ aesha3_error aesha3_enter(aesha3_device *device);
 /* Ends a public call, on a device that may be null or closed, and returns `error`. */
 aesha3_error aesha3_leave(aesha3_device *device, aesha3_error error);
 
-/* Records a failed batch's registers, and resets the hardware. */
-void aesha3_abandon(aesha3_device *device);
+/* Starts a batch, whose results must have no dirty cache line. The link's `send` gives its jobs. */
+void aesha3_begin_transfer(aesha3_device *device, uint8_t *results, size_t size);
+
+/* Waits for the results, unless a send has failed with `error`. A failure resets the hardware. */
+aesha3_error aesha3_end_transfer(aesha3_device *device, aesha3_error error);
 
 /* Zeroes a part of the buffer, in memory as well as in the cache. */
 void aesha3_wipe_buffer(const aesha3_device *device, uint8_t *start, size_t size);
@@ -91,9 +96,8 @@ typedef struct {
   aesha3_device *device;
   aesha3_error error;
   uint8_t *results;
-  uint8_t *staging, *spare; /* each of `step` bytes */
-  size_t step, staged;
-  size_t used; /* of the buffer, from its start */
+  uint8_t *areas[2], *staging; /* each of `step` bytes; `staging` is the one being filled */
+  size_t used[2], step, staged;
 } aesha3_exchange;
 
 /* Unless this fails, `aesha3_exchange_end` must follow. `size` is about that of the jobs. Results

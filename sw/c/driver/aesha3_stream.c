@@ -121,7 +121,7 @@ static aesha3_error launch(stream *s, frame *f, bool is_flushed) {
   if (f->borrows) memcpy(s->saved.line, f->output + f->size, LINE);
   if (lands_on_output) flush(device, f->output, f->size + (f->borrows ? LINE : 0));
 
-  device->link->receive(device, f->results, padded + s->hash_size);
+  aesha3_begin_transfer(device, f->results, padded + s->hash_size);
   TRY(device->link->send(device, head, before + joined));
   if (!f->direct) return AESHA3_OK;
   TRY(device->link->send(device, f->input, f->direct));
@@ -130,13 +130,11 @@ static aesha3_error launch(stream *s, frame *f, bool is_flushed) {
 
 /* Waits for a job that `launch` has started, or has failed to with `error`. */
 static aesha3_error land(stream *s, const frame *f, aesha3_error error) {
-  aesha3_device *device = s->device;
-  if (error == AESHA3_OK) error = device->link->finish(device);
+  error = aesha3_end_transfer(s->device, error);
   if (error == AESHA3_OK) {
     aesha3_cipher_advance(s->cipher, f->size, s->saved.last_input, f->results);
-  } else {
-    aesha3_abandon(device);
-    if (f->results != f->text) device->progress.spoiled = f->size;
+  } else if (f->results != f->text) {
+    s->device->progress.spoiled = f->size;
   }
   if (f->borrows) memcpy(f->output + f->size, s->saved.line, LINE);
   return error;

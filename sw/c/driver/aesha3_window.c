@@ -26,17 +26,13 @@ static aesha3_error move(aesha3_device *device, const uint8_t *jobs, size_t size
       wait = (aesha3_wait){0};
     } else {
       TRY(aesha3_core_check(device));
-      TRY(aesha3_keep_waiting(device, &wait, 0));
+      TRY(aesha3_keep_waiting(device, &wait));
     }
   }
   return AESHA3_OK;
 }
 
-static void window_receive(aesha3_device *device, uint8_t *results, size_t size) {
-  device->results = results;
-  device->results_size = size;
-  device->received = 0;
-}
+static void window_receive(aesha3_device *device) { device->received = 0; }
 
 static aesha3_error window_send(aesha3_device *device, const uint8_t *jobs, size_t size) {
   return move(device, jobs, size, false);

@@ -32,6 +32,9 @@ const char *aesha3_error_text(aesha3_error error);
 /* Zeroes a key or context, in a way that the compiler cannot remove. */
 void aesha3_wipe(void *memory, size_t size);
 
+/* Compares MACs or keys, in the same time wherever they differ. */
+bool aesha3_are_equal(const void *left, const void *right, size_t size);
+
 /* The device. */
 
 /* The caller fills this in. */
@@ -56,6 +59,13 @@ typedef struct {
     size_t completed, spoiled;
   } progress;
 
+  /* And these: the batches sent, and the cycles of those that ended well. Cycles cost two register
+   * reads a batch, so they are counted only once the caller has set `counts_cycles`. */
+  struct {
+    uint64_t transfers, cycles;
+  } counters;
+  bool counts_cycles;
+
   aesha3_port port;
   const struct aesha3_link *link;
   uintptr_t registers, dma;
@@ -67,9 +77,10 @@ typedef struct {
   size_t area_size; /* a third of the buffer */
 
   /* The call under way, and its batch. */
-  bool entered, in_batch, copies_results;
+  bool entered, in_batch, copies_results, sending;
+  uint32_t first_cycle;
   uint8_t *results;
-  size_t results_size, received, sending;
+  size_t results_size, received;
 } aesha3_device;
 
 /* Checks the IP's identity, and resets it and the DMA from whatever state they are in. */
@@ -106,6 +117,7 @@ typedef struct {
   uint8_t key[32], first_block[AESHA3_BLOCK_SIZE];
   size_t key_size, counter_size;
   uint64_t position;
+  uint8_t keystream[AESHA3_BLOCK_SIZE]; /* within a block, it ends with the keystream still due */
 } aesha3_ctr;
 
 /* The last `counter_size` bytes of the 16-byte block, 1 to 16, are a big-endian counter that wraps
@@ -126,7 +138,7 @@ typedef struct {
   size_t key_size;
 } aesha3_cbc;
 
-/* The IV has 16 bytes. */
+/* The IV has 16 bytes. It may be the context's own, to go on under another key. */
 AESHA3_CHECKED aesha3_error aesha3_cbc_init(aesha3_cbc *cbc, const void *key, size_t key_size,
                                             const void *iv);
 
@@ -212,8 +224,9 @@ AESHA3_CHECKED aesha3_error aesha3_gcm_seal(aesha3_device *device,
 /* Decrypts a whole message and checks its tag, in constant time. An error zeroes a separate
  * `output`, unless the fault is in `input`, `output` or `size` themselves.
  *
- * An `output` that overlaps anything that the call reads is written only once the tag is verified,
- * in a second pass. A fault in that pass spoils nothing, and `progress` tells how far it came. */
+ * An `output` that overlaps anything that the call reads is written only once the tag is verified.
+ * A long one takes a second pass. A fault there spoils nothing, and `progress` tells how far it
+ * came. */
 AESHA3_CHECKED aesha3_error aesha3_gcm_open(aesha3_device *device,
                                             const aesha3_gcm_message *message, const void *input,
                                             void *output, size_t size, const void *tag,
@@ -223,9 +236,10 @@ typedef struct {
   aesha3_ctr ctr;
   uint64_t aad_size;
   uint8_t hash[AESHA3_BLOCK_SIZE];
-  uint8_t block[AESHA3_BLOCK_SIZE]; /* what is not yet hashed, then zeros */
-  size_t held;
-  bool has_hash, decrypts;
+  uint8_t block[AESHA3_BLOCK_SIZE];          /* what is not yet hashed, then zeros */
+  uint8_t difference[2 * AESHA3_BLOCK_SIZE]; /* between the guessed blocks and the true ones */
+  size_t held, guessed;                      /* bytes of `block`, and of those still guessed */
+  bool has_hash, has_tag, decrypts;
 } aesha3_gcm;
 
 /* A message in pieces of any size: all its associated data, then its text in one direction. */
@@ -286,6 +300,11 @@ AESHA3_CHECKED aesha3_error aesha3_hash_update(aesha3_device *device, aesha3_has
 /* Gives the digest, or SHAKE's next `size` bytes, and wipes the context. */
 AESHA3_CHECKED aesha3_error aesha3_hash_final(aesha3_device *device, aesha3_hash *hash,
                                               void *output, size_t size);
+
+/* The same after a last piece of input, which then needs no batch of its own. */
+AESHA3_CHECKED aesha3_error aesha3_hash_final_with(aesha3_device *device, aesha3_hash *hash,
+                                                   const void *data, size_t size, void *output,
+                                                   size_t output_size);
 
 /* Gives SHAKE's next `size` bytes. The first call ends the message. */
 AESHA3_CHECKED aesha3_error aesha3_shake_read(aesha3_device *device, aesha3_hash *hash,

@@ -25,8 +25,19 @@ static inline bool is_key(const void *key, size_t size) {
   return key && (size == 16 || size == 24 || size == 32);
 }
 
-/* Takes the same time wherever they differ. */
-bool aesha3_are_equal(const uint8_t *left, const uint8_t *right, size_t size);
+/* `memcpy` would leave it in vector registers, which little else overwrites, and which the dynamic
+ * linker and the kernel save on the stack. */
+static inline void copy_key(uint8_t *to, const uint8_t *key, size_t size) {
+  for (size_t at = 0, word; at < size; at += sizeof word) {
+    __builtin_memcpy(&word, key + at, sizeof word);
+    __asm__("" : "+r"(word)); /* or the compiler would use them too */
+    __builtin_memcpy(to + at, &word, sizeof word);
+  }
+}
+
+static inline void xor_into(uint8_t *to, const uint8_t *from, size_t size) {
+  for (size_t i = 0; i < size; ++i) to[i] ^= from[i];
+}
 
 /* AES. A job is its head, GCM's associated data, its payload, and the trailer of GCM's last job. */
 
@@ -42,6 +53,7 @@ typedef struct {
   size_t key_size;
   size_t width;        /* of the counter, or of CFB's segment */
   uint8_t block[UNIT]; /* the next IV, counter or encrypted tweak; CBC-MAC's value */
+  uint8_t *keystream;  /* null, or where CTR leaves that of an unfinished block */
 
   /* GCM's. Associated data is the block `held`, unless that is null, and then `aad`. */
   const uint8_t *held, *aad;
@@ -82,7 +94,7 @@ uint32_t aesha3_cipher_needs(aesha3_opcode opcode);
 size_t aesha3_cipher_head_size(const aesha3_cipher *cipher);
 
 /* Writes the head of a job with `size` bytes of payload. With `trailer` it gives GCM's tag, and
- * with `last` it ends its batch. CFB and OFB run to the end of a block, so pad them with zeros. */
+ * with `last` it ends its batch. CTR, CFB and OFB run to a block's end, so pad them with zeros. */
 void aesha3_cipher_head(const aesha3_cipher *cipher, size_t size, bool trailer, bool last,
                         uint8_t *to);
 

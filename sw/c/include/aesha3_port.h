@@ -54,11 +54,10 @@ typedef struct {
   /* Counts up, and wraps at 2^32. A transfer that ends at once does not call it. */
   uint32_t (*ticks)(void *self);
 
-  /* The rest may be null. */
+  /* The rest may be null, or zero. */
 
-  /* May sleep or yield between two polls. The device has about `size` bytes to move, and this wait
-   * has lasted `waited` ticks: 0 at its first call. */
-  void (*pause)(void *self, size_t size, uint32_t waited);
+  /* May sleep or yield between two polls of a wait that has lasted `waited` ticks. */
+  void (*pause)(void *self, uint32_t waited);
 
   /* A public call that needs the device calls `acquire` once, before its first use of the bus or
    * the buffer, and returns its error if it refuses. Otherwise it ends with `release`. Opening and
@@ -70,6 +69,9 @@ typedef struct {
    * `aesha3_forget` calls only `forget`, which must leave the parent's device and lock alone. */
   void (*close)(void *self);
   void (*forget)(void *self);
+
+  /* Where drivers share the IP: a value for RESET.session, 1 to 65,535, that no other one has. */
+  uint32_t session;
 } aesha3_port;
 
 #ifdef __cplusplus

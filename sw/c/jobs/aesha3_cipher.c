@@ -12,7 +12,7 @@ static const struct {
 } modes[] = {
     [AESHA3_OPCODE_ECB_ENCRYPT] = {.needs = HAS(ECB)},
     [AESHA3_OPCODE_ECB_DECRYPT] = {.needs = HAS(INVERSE_CIPHER)},
-    [AESHA3_OPCODE_CTR] = {HAS(CTR), .has_block = true},
+    [AESHA3_OPCODE_CTR] = {HAS(CTR), .has_block = true, .fills_block = true},
     [AESHA3_OPCODE_CBC_ENCRYPT] = {HAS(CBC), .has_block = true, .has_chains = true},
     [AESHA3_OPCODE_CBC_DECRYPT] = {HAS(CBC) | HAS(INVERSE_CIPHER), .has_block = true},
     [AESHA3_OPCODE_GCM_ENCRYPT] = {HAS(GCM), .has_block = true},
@@ -75,7 +75,7 @@ void aesha3_cipher_init(aesha3_cipher *cipher, aesha3_opcode opcode, const void 
   cipher->key_size = key_size;
   cipher->width = width;
   if (block) memcpy(cipher->block, block, UNIT);
-  cipher->held = cipher->aad = NULL;
+  cipher->held = cipher->aad = cipher->keystream = NULL;
   cipher->aad_size = 0;
   cipher->has_hash = cipher->ends = false;
 }
@@ -127,7 +127,7 @@ void aesha3_cipher_head(const aesha3_cipher *cipher, size_t size, bool trailer, 
   }
   to = append(to, header);
   if (cipher->key) {
-    memcpy(to, cipher->key, cipher->key_size);
+    copy_key(to, cipher->key, cipher->key_size);
     to += round_up(cipher->key_size, UNIT);
   }
   if (modes[opcode].has_block) to = append(to, cipher->block);
@@ -146,8 +146,13 @@ void aesha3_cipher_advance(aesha3_cipher *cipher, size_t size, const uint8_t *la
       cipher->has_hash = true;
       cipher->held = NULL;
       cipher->aad_size = 0;
-      __attribute__((fallthrough));
-    case AESHA3_OPCODE_CTR: count(block, cipher->width, size / UNIT, block); break;
+      count(block, cipher->width, size / UNIT, block);
+      break;
+    case AESHA3_OPCODE_CTR:
+      if (size % UNIT && cipher->keystream)
+        memcpy(cipher->keystream, results + padded - UNIT, UNIT);
+      count(block, cipher->width, size / UNIT, block);
+      break;
     case AESHA3_OPCODE_CBC_ENCRYPT:
     case AESHA3_OPCODE_CFB_ENCRYPT: memcpy(block, results + padded - UNIT, UNIT); break;
     case AESHA3_OPCODE_CBC_DECRYPT: memcpy(block, last_input, UNIT); break;

@@ -11,7 +11,7 @@ aesha3_error aesha3_ctr_init(aesha3_ctr *ctr, const void *key, size_t key_size,
   if (!is_key(key, key_size) || !first_block || !counter_size || counter_size > AESHA3_BLOCK_SIZE) {
     return AESHA3_ERROR_ARGUMENT;
   }
-  memcpy(ctr->key, key, key_size);
+  copy_key(ctr->key, key, key_size);
   memcpy(ctr->first_block, first_block, AESHA3_BLOCK_SIZE);
   ctr->key_size = key_size;
   ctr->counter_size = counter_size;
@@ -20,10 +20,13 @@ aesha3_error aesha3_ctr_init(aesha3_ctr *ctr, const void *key, size_t key_size,
 
 aesha3_error aesha3_cbc_init(aesha3_cbc *cbc, const void *key, size_t key_size, const void *iv) {
   if (!cbc) return AESHA3_ERROR_ARGUMENT;
-  aesha3_wipe(cbc, sizeof *cbc);
-  if (!is_key(key, key_size) || !iv) return AESHA3_ERROR_ARGUMENT;
-  memcpy(cbc->key, key, key_size);
-  memcpy(cbc->iv, iv, sizeof cbc->iv);
+  if (!is_key(key, key_size) || !iv) {
+    aesha3_wipe(cbc, sizeof *cbc);
+    return AESHA3_ERROR_ARGUMENT;
+  }
+  memset(cbc->key + UNIT, 0, sizeof cbc->key - UNIT); /* the end of a longer key */
+  copy_key(cbc->key, key, key_size);
+  if (iv != cbc->iv) memcpy(cbc->iv, iv, sizeof cbc->iv);
   cbc->key_size = key_size;
   return AESHA3_OK;
 }
@@ -31,10 +34,10 @@ aesha3_error aesha3_cbc_init(aesha3_cbc *cbc, const void *key, size_t key_size, 
 aesha3_error aesha3_cfb_init(aesha3_cfb *cfb, const void *key, size_t key_size, const void *iv,
                              size_t segment_size) {
   if (!cfb) return AESHA3_ERROR_ARGUMENT;
-  aesha3_wipe(cfb, sizeof *cfb);
-  if (segment_size != 1 && segment_size != AESHA3_BLOCK_SIZE) return AESHA3_ERROR_ARGUMENT;
+  cfb->used = 0;
   cfb->segment_size = segment_size;
-  return aesha3_cbc_init(&cfb->chain, key, key_size, iv);
+  const bool is_segment = segment_size == 1 || segment_size == AESHA3_BLOCK_SIZE;
+  return aesha3_cbc_init(&cfb->chain, is_segment ? key : NULL, key_size, iv);
 }
 
 aesha3_error aesha3_ofb_init(aesha3_ofb *ofb, const void *key, size_t key_size, const void *iv) {
@@ -55,7 +58,7 @@ void aesha3_gcm_start(aesha3_gcm *gcm, const void *key, size_t key_size, const v
                               .key_size = key_size,
                               .counter_size = GCM_COUNTER_SIZE,
                               .position = AESHA3_BLOCK_SIZE}};
-  memcpy(gcm->ctr.key, key, key_size);
+  copy_key(gcm->ctr.key, key, key_size);
   if (nonce_size == GCM_NONCE_SIZE) memcpy(gcm->ctr.first_block, nonce, GCM_NONCE_SIZE);
 }
 

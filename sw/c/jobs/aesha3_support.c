@@ -32,8 +32,9 @@ void aesha3_wipe(void *memory, size_t size) {
   __asm__ volatile("" : : "r"(memory) : "memory"); /* as if the zeros were then read */
 }
 
-bool aesha3_are_equal(const uint8_t *left, const uint8_t *right, size_t size) {
+bool aesha3_are_equal(const void *left, const void *right, size_t size) {
+  const uint8_t *a = left, *b = right;
   volatile uint8_t difference = 0;
-  for (size_t i = 0; i < size; ++i) difference |= left[i] ^ right[i];
+  for (size_t i = 0; i < size; ++i) difference |= a[i] ^ b[i];
   return !difference;
 }

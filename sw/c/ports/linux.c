@@ -7,8 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-/* The library's three areas, each with room for headers beside 64 KiB. They stay in the L2 cache.
- */
+/* The library's three areas, each with room for headers beside 64 KiB. All fit in the L2 cache. */
 enum { BUFFER_SIZE = 3 * 68 * 1024 };
 
 /* Microseconds. */
@@ -23,8 +22,8 @@ typedef struct {
   uintptr_t registers, dma;
   void *window_buffer; /* in place of `buffer`, with no DMA */
   unsigned generation, unchecked_accesses;
-  uint32_t library_session;
-  bool has_session, has_lost_sync, has_lost_design;
+  linux_call call;
+  bool has_lost_sync, has_lost_design;
   linux_reason why;
 } board;
 
@@ -38,41 +37,16 @@ static bool may_use_bus(board *b) {
   return !b->has_lost_design;
 }
 
-/* Sessions. The library chooses any, as if it were alone. On a shared board only the lock's is safe
- * from reuse, so the IP is given that one, and the library is shown its own. */
-
-#define SESSION_IN(name, word) \
-  (((word) & AESHA3_##name##_SESSION_MASK) >> AESHA3_##name##_SESSION_SHIFT)
-#define WITH_SESSION(name, word, session) \
-  (((word) & ~AESHA3_##name##_SESSION_MASK) | (session) << AESHA3_##name##_SESSION_SHIFT)
-
+/* After a failed sync the library is shown no session, so the call fails. */
 static uint32_t read_word(void *self, uintptr_t address) {
   board *b = self;
   const uint32_t word = may_use_bus(b) ? aesha3_linux_read(address) : UINT32_MAX;
-  if (address != b->registers + AESHA3_REG_STATUS) return word;
-  b->has_session = SESSION_IN(STATUS, word) == b->lock.session;
-  return WITH_SESSION(STATUS, word, b->has_session && !b->has_lost_sync ? b->library_session : 0);
-}
-
-/* Another's session ends before the DMA is touched. Were this process killed in between, that one
- * would otherwise find its session intact, and the DMA halted. */
-static void take_over(board *b) {
-  read_word(b, b->registers + AESHA3_REG_STATUS);
-  if (b->has_session || !may_use_bus(b)) return;
-  aesha3_linux_write(b->registers + AESHA3_REG_RESET,
-                     WITH_SESSION(RESET, AESHA3_RESET_WINDOW_MASK, b->lock.session));
-  b->library_session = 0;
-  b->has_session = true;
+  const bool hides = b->has_lost_sync && address == b->registers + AESHA3_REG_STATUS;
+  return hides ? word & ~AESHA3_STATUS_SESSION_MASK : word;
 }
 
 static void write_word(void *self, uintptr_t address, uint32_t word) {
-  board *b = self;
-  if (!b->has_session) take_over(b);
-  if (address == b->registers + AESHA3_REG_RESET) {
-    b->library_session = SESSION_IN(RESET, word);
-    word = WITH_SESSION(RESET, word, b->lock.session);
-  }
-  if (may_use_bus(b)) aesha3_linux_write(address, word);
+  if (may_use_bus(self)) aesha3_linux_write(address, word);
 }
 
 /* Memory. */
@@ -90,7 +64,6 @@ static bool dma_address(void *self, const void *memory, size_t size, uint32_t *a
 
 static bool needs_syncs(const board *b) { return b->dma && !b->design.coherent; }
 
-/* After a failure the library is shown no session of its own, so the call fails. */
 static void flush(void *self, const void *memory, size_t size) {
   board *b = self;
   if (needs_syncs(b) && !aesha3_linux_buffer_flush(&b->buffer, offset_of(b, memory), size)) {
@@ -118,8 +91,7 @@ static uint32_t ticks(void *self) {
 }
 
 /* Most transfers through this buffer end sooner than a sleep would. */
-static void rest(void *self, size_t size, uint32_t waited) {
-  (void)size;
+static void rest(void *self, uint32_t waited) {
   if (waited < SPINNING) return;
   aesha3_linux_sleep(waited / 8 < LONGEST_NAP ? waited / 8 : LONGEST_NAP);
   ((board *)self)->unchecked_accesses = ACCESSES_A_CHECK;
@@ -129,21 +101,26 @@ static void rest(void *self, size_t size, uint32_t waited) {
 
 static bool is_inherited(const board *b) { return b->generation != aesha3_linux_generation(); }
 
+static void release(void *self) {
+  board *b = self;
+  aesha3_linux_lock_give(&b->lock);
+  aesha3_linux_end_call(&b->call);
+}
+
 static aesha3_error acquire(void *self) {
   board *b = self;
   if (is_inherited(b)) return AESHA3_ERROR_STATE;
-  if (b->has_lost_sync || (b->dma && aesha3_linux_xrt_has_ended()) ||
-      !aesha3_linux_lock_take(&b->lock, &b->why)) {
+  if (b->has_lost_sync || !aesha3_linux_lock_take(&b->lock, &b->why)) {
     return AESHA3_ERROR_UNAVAILABLE;
   }
-  b->has_session = b->has_lost_design = false;
+  b->has_lost_design = false;
   b->unchecked_accesses = 0;
-  if (aesha3_linux_design_confirm(&b->design, &b->why)) return AESHA3_OK;
-  aesha3_linux_lock_give(&b->lock);
+  if (aesha3_linux_begin_call(&b->call) && aesha3_linux_design_confirm(&b->design, &b->why)) {
+    return AESHA3_OK;
+  }
+  release(b);
   return AESHA3_ERROR_UNAVAILABLE;
 }
-
-static void release(void *self) { aesha3_linux_lock_give(&((board *)self)->lock); }
 
 /* Opening and closing. */
 
@@ -170,6 +147,7 @@ static void close_board(void *self) {
 }
 
 static bool find_design(board *b) {
+  if (aesha3_linux_is_exiting()) return aesha3_linux_refuse(&b->why, "the process is exiting");
   if (!aesha3_linux_has_fabric(&b->why)) return false;
   if (geteuid() != 0) return aesha3_linux_refuse(&b->why, "the board needs root");
   if (!aesha3_linux_lock_open(&b->lock, &b->why) || !aesha3_linux_lock_take(&b->lock, &b->why)) {
@@ -200,6 +178,7 @@ static aesha3_error open_board(aesha3_device *device, board *b) {
       (b->design.dma && !aesha3_linux_map(b->design.dma, &b->dma, &b->why))) {
     return AESHA3_ERROR_UNAVAILABLE;
   }
+  aesha3_linux_watch_exit(b->dma);
   const aesha3_port port = {.self = b,
                             .read = read_word,
                             .write = write_word,
@@ -212,7 +191,8 @@ static aesha3_error open_board(aesha3_device *device, board *b) {
                             .acquire = acquire,
                             .release = release,
                             .close = close_board,
-                            .forget = forget};
+                            .forget = forget,
+                            .session = b->lock.session};
   const aesha3_config config = {.registers = b->registers,
                                 .dma = b->dma,
                                 .dma_length_bits = (unsigned)b->design.dma_length_bits,
@@ -229,6 +209,7 @@ static aesha3_error open_board(aesha3_device *device, board *b) {
 }
 
 aesha3_error aesha3_open_linux(aesha3_device *device, char *why, size_t why_size) {
+  if (!why) why_size = 0;
   board *b = device ? calloc(1, sizeof *b) : NULL;
   if (device) memset(device, 0, sizeof *device);
   if (!b) {

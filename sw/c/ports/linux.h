@@ -11,6 +11,7 @@
 #endif
 
 #include <limits.h>
+#include <signal.h>
 
 #include "aesha3_host.h"
 
@@ -48,6 +49,23 @@ void aesha3_linux_drop_private(int file);
 /* Sets aside a private descriptor that must stay open, and takes one back, or returns -1. */
 void aesha3_linux_shelve(int file);
 int aesha3_linux_unshelve(void);
+
+/* linux_call.c: keeps what would end the process, or the thread, from cutting a call short. */
+
+typedef struct {
+  sigset_t signals;
+  int cancel_state;
+} linux_call;
+
+/* Returns false if the process is exiting. Either way, the same thread must then end the call. */
+bool aesha3_linux_begin_call(linux_call *call);
+void aesha3_linux_end_call(const linux_call *call);
+
+/* From now on `exit` waits for calls. If XRT is in use, it must be open already. */
+void aesha3_linux_watch_exit(bool uses_xrt);
+
+/* Tells that `exit` has come that far. XRT's destructors are next, and free every buffer. */
+bool aesha3_linux_is_exiting(void);
 
 /* linux_lock.c: turns on the board, by the protocol in docs/board.md. */
 
@@ -102,9 +120,6 @@ bool aesha3_linux_buffer_open(linux_buffer *buffer, size_t size, linux_reason *w
 bool aesha3_linux_buffer_flush(const linux_buffer *buffer, size_t offset, size_t size);
 bool aesha3_linux_buffer_invalidate(const linux_buffer *buffer, size_t offset, size_t size);
 void aesha3_linux_buffer_close(linux_buffer *buffer);
-
-/* Tells that `exit` has come to XRT's destructors, which free every buffer. */
-bool aesha3_linux_xrt_has_ended(void);
 
 #pragma GCC visibility pop
 

@@ -2,6 +2,7 @@
 
 #include "linux.h"
 /* The system's headers come second. */
+#include <pthread.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <time.h>
@@ -26,5 +27,8 @@ int64_t aesha3_linux_now(void) {
 void aesha3_linux_sleep(int64_t microseconds) {
   const struct timespec time = {(time_t)(microseconds / 1000000),
                                 (long)(microseconds % 1000000) * 1000};
+  int cancel_state; /* a thread that ended here would keep its place in the queue, and any mutex */
+  pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
   nanosleep(&time, NULL); /* every caller polls, so a signal may cut this short */
+  pthread_setcancelstate(cancel_state, NULL);
 }

@@ -5,7 +5,6 @@
 #include <dirent.h>
 #include <dlfcn.h>
 #include <errno.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -23,12 +22,6 @@ struct linux_xrt {
   void *device, *object;
   int connection; /* XRT's descriptor of the kernel's driver, or -1 */
 };
-
-static atomic_bool has_ended;
-
-static void note_end(void) { has_ended = true; }
-
-bool aesha3_linux_xrt_has_ended(void) { return has_ended; }
 
 static bool find(void *library, const char *name, void *pointer) {
   void *function = dlsym(library, name);
@@ -90,18 +83,10 @@ static bool allocate(linux_buffer *buffer, linux_reason *why) {
 }
 
 bool aesha3_linux_buffer_open(linux_buffer *buffer, size_t size, linux_reason *why) {
-  if (has_ended) return aesha3_linux_refuse(why, "the process is exiting, and XRT has ended");
   *buffer = (linux_buffer){.size = size, .xrt = calloc(1, sizeof *buffer->xrt)};
   if (!buffer->xrt) return aesha3_linux_refuse(why, "%s", strerror(ENOMEM));
   buffer->xrt->connection = -1;
-  if (!load(buffer->xrt, why) || !connect_privately(buffer->xrt, why) || !allocate(buffer, why)) {
-    return false;
-  }
-  /* Exit handlers run last first. So this one precedes XRT's destructors, and those precede any
-   * older handler, such as OpenSSL's, that closes the device. */
-  static atomic_flag is_registered = ATOMIC_FLAG_INIT;
-  if (!atomic_flag_test_and_set(&is_registered)) atexit(note_end);
-  return true;
+  return load(buffer->xrt, why) && connect_privately(buffer->xrt, why) && allocate(buffer, why);
 }
 
 bool aesha3_linux_buffer_flush(const linux_buffer *buffer, size_t offset, size_t size) {
@@ -116,7 +101,7 @@ void aesha3_linux_buffer_close(linux_buffer *buffer) {
   struct linux_xrt *xrt = buffer->xrt;
   if (!xrt) return;
   aesha3_linux_drop_private(xrt->connection);
-  if (!has_ended) {
+  if (!aesha3_linux_is_exiting()) {
     /* With a coherent DMA, the wipes have reached only the cache. */
     if (buffer->memory) aesha3_linux_buffer_flush(buffer, 0, buffer->size);
     if (xrt->object) xrt->xrtBOFree(xrt->object);

@@ -1,9 +1,12 @@
 /* The port to the RTL under Verilator, through the C API in hw/sim/aesha3_sim.h. */
 
 #include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "aesha3_host.h"
 
@@ -11,7 +14,11 @@
 #define DMA 0x20000u
 #define LENGTH_BITS 26
 #define BUFFER_SIZE (3u * 64 * 1024)
-#define PATIENCE (1u << 20) /* in cycles: a third of the buffer takes a tenth of it at most */
+
+#ifndef AESHA3_SIMULATOR_PATIENCE
+#define AESHA3_SIMULATOR_PATIENCE \
+  (1u << 20) /* cycles: ten times what a third of the buffer takes */
+#endif
 
 typedef struct aesha3_sim aesha3_sim;
 
@@ -31,6 +38,10 @@ typedef struct {
   bool (*flush)(aesha3_sim *, uint32_t address, const void *cpu, size_t size);
   bool (*invalidate)(aesha3_sim *, uint32_t address, void *cpu, size_t size);
   uint64_t (*cycles)(const aesha3_sim *);
+
+  /* Null unless the library can trace. */
+  bool (*start_trace)(aesha3_sim *, const char *path, uint64_t half_period_ps);
+  int (*stop_trace)(aesha3_sim *);
 } simulator;
 
 static uint32_t read_word(void *self, uintptr_t address) {
@@ -71,7 +82,7 @@ static void invalidate(void *self, void *memory, size_t size) {
 
 static uint32_t start_timer(void *self) {
   (void)self;
-  return PATIENCE;
+  return AESHA3_SIMULATOR_PATIENCE;
 }
 
 static uint32_t ticks(void *self) {
@@ -104,6 +115,7 @@ static bool find(void *library, const char *name, void *function) {
 /* The library stays loaded, since Verilator's runtime has destructors for each thread. */
 static bool load(simulator *s, const char *path) {
   void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+  if (library && FIND(start_trace)) FIND(stop_trace);
   return library && FIND(open) && FIND(close) && FIND(core_read) && FIND(core_write) &&
          FIND(dma_read) && FIND(dma_write) && FIND(allocate) && FIND(flush) && FIND(invalidate) &&
          FIND(cycles);
@@ -153,7 +165,25 @@ aesha3_error aesha3_open_simulator(aesha3_device *device, const char *library, c
   return error;
 }
 
+static const simulator *simulator_of(const aesha3_device *device) {
+  return device && device->link && device->port.close == close_simulator ? device->port.self : NULL;
+}
+
 aesha3_sim *aesha3_simulator(const aesha3_device *device) {
-  const bool is_simulator = device && device->link && device->port.close == close_simulator;
-  return is_simulator ? ((const simulator *)device->port.self)->sim : NULL;
+  const simulator *s = simulator_of(device);
+  return s ? s->sim : NULL;
+}
+
+bool aesha3_trace_simulator(aesha3_device *device, const char *path, double clock_hz) {
+  const simulator *s = simulator_of(device);
+  errno = s && s->stop_trace ? EINVAL : ENOTSUP;
+  if (!s || !s->stop_trace || !(clock_hz >= 1 && clock_hz <= 1e11)) return false;
+  const int file = open(path, O_WRONLY | O_CREAT | O_EXCL, 0600);
+  return file >= 0 && !close(file) &&
+         s->start_trace(s->sim, path, (uint64_t)(5e11 / clock_hz + .5));
+}
+
+bool aesha3_end_trace(aesha3_device *device) {
+  const simulator *s = simulator_of(device);
+  return !s || !s->stop_trace || !(errno = s->stop_trace(s->sim));
 }

@@ -11,18 +11,14 @@ static aesha3_error run_ecb(aesha3_device *device, cipher *self, const uint8_t *
       device, self->key, self->key_size, input, output, size);
 }
 
+static aesha3_error begin_cbc(cipher *self, const uint8_t *iv) {
+  return aesha3_cbc_init(&self->chain.cbc, self->key, self->key_size, iv);
+}
+
 static aesha3_error run_cbc(aesha3_device *device, cipher *self, const uint8_t *input,
                             uint8_t *output, size_t size) {
-  aesha3_cbc cbc;
-  aesha3_error error = aesha3_cbc_init(&cbc, self->key, self->key_size, self->chain.iv);
-  if (!self->encrypts) memcpy(self->chain.iv, input + size - BLOCK, BLOCK);
-  if (error == AESHA3_OK) {
-    error = (self->encrypts ? aesha3_cbc_encrypt : aesha3_cbc_decrypt)(device, &cbc, input, output,
-                                                                       size);
-  }
-  if (error == AESHA3_OK && self->encrypts) memcpy(self->chain.iv, output + size - BLOCK, BLOCK);
-  aesha3_wipe(&cbc, sizeof cbc);
-  return error;
+  return (self->encrypts ? aesha3_cbc_encrypt : aesha3_cbc_decrypt)(device, &self->chain.cbc, input,
+                                                                    output, size);
 }
 
 static bool seal_record(cipher *self, uint8_t *record, size_t *written, size_t room, size_t size) {
@@ -63,24 +59,24 @@ static bool update(cipher *self, uint8_t *output, size_t *written, size_t room,
     return (self->encrypts ? seal_record : open_record)(self, output, written, room, size);
   }
 
-  const size_t held = chain->used, total = held + size;
+  const size_t held = chain->held, total = held + size;
   size_t kept = total % BLOCK;
-  if (total && !kept && !self->encrypts && !chain->is_unpadded)
+  if (total && !kept && !self->encrypts && !chain->is_unpadded) {
     kept = BLOCK; /* it may be padding */
+  }
   const size_t ready = total - kept;
   if (!ready) {
     if (size) memcpy(chain->block + held, input, size);
-    chain->used = total;
+    chain->held = total;
     return true;
   }
-  if (!check_room(self, room, ready)) return false;
-  if (!output) return reject(self, PROV_R_OUTPUT_BUFFER_TOO_SMALL);
+  if (!check_room(self, output ? room : 0, ready)) return false;
 
   /* Held bytes join the rest in the output: a copy costs less than a second transfer. */
   uint8_t head[BLOCK];
   memcpy(head, chain->block, BLOCK);
   if (kept) memcpy(chain->block, input + size - kept, kept);
-  chain->used = kept;
+  chain->held = kept;
   if (held) {
     if (ready > held) memmove(output + held, input, ready - held);
     memcpy(output, head, held);
@@ -94,8 +90,8 @@ static bool update(cipher *self, uint8_t *output, size_t *written, size_t room,
 static bool add_padding(cipher *self, uint8_t *output, size_t *written, size_t room) {
   chain_state *chain = &self->chain;
   if (!check_room(self, room, BLOCK)) return false;
-  memset(chain->block + chain->used, (int)(BLOCK - chain->used), BLOCK - chain->used);
-  if (!chain_run(self, chain->block, output, BLOCK, chain->used)) return false;
+  memset(chain->block + chain->held, (int)(BLOCK - chain->held), BLOCK - chain->held);
+  if (!chain_run(self, chain->block, output, BLOCK, chain->held)) return false;
   *written = BLOCK;
   return true;
 }
@@ -117,15 +113,15 @@ static bool final(cipher *self, uint8_t *output, size_t *written, size_t room) {
   bool succeeded;
   if (self->encrypts && !chain->is_unpadded) {
     succeeded = add_padding(self, output, written, room);
-  } else if (chain->is_unpadded && chain->used % BLOCK == 0) {
-    succeeded = chain_direct(self, output, written, room, chain->block, chain->used);
-  } else if (chain->used == BLOCK) {
+  } else if (chain->is_unpadded && chain->held % BLOCK == 0) {
+    succeeded = chain_direct(self, output, written, room, chain->block, chain->held);
+  } else if (chain->held == BLOCK) {
     succeeded = remove_padding(self, output, written, room);
   } else {
     return reject(self, PROV_R_WRONG_FINAL_BLOCK_LENGTH);
   }
   aesha3_wipe(chain->block, BLOCK);
-  chain->used = 0;
+  chain->held = 0;
   return succeeded;
 }
 
@@ -135,4 +131,4 @@ static bool final(cipher *self, uint8_t *output, size_t *written, size_t room) {
 
 const cipher_mode ecb_mode = {.number = EVP_CIPH_ECB_MODE, .run = run_ecb, BLOCK_MODE};
 const cipher_mode cbc_mode = {
-    .number = EVP_CIPH_CBC_MODE, .iv_size = BLOCK, .run = run_cbc, BLOCK_MODE};
+    .number = EVP_CIPH_CBC_MODE, .iv_size = BLOCK, .begin = begin_cbc, .run = run_cbc, BLOCK_MODE};

@@ -4,6 +4,8 @@
 
 #include <openssl/evp.h>
 
+#include "aesha3_jobs.h"
+
 static void *new_cipher(const provider *owner, const algorithm *what, const cipher_mode *mode,
                         size_t key_size) {
   cipher *self = context_new(owner, what, sizeof *self);
@@ -78,7 +80,7 @@ static bool init(cipher *self, bool encrypts, const uint8_t *key, size_t key_siz
                  const uint8_t *iv, size_t iv_size, const OSSL_PARAM params[]) {
   if (key) {
     if (key_size != self->key_size) return reject(self, PROV_R_INVALID_KEY_LENGTH);
-    memcpy(self->key, key, key_size);
+    copy_key(self->key, key, key_size);
     self->has_key = true;
   }
   self->encrypts = encrypts;

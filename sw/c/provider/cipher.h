@@ -31,7 +31,8 @@ typedef struct {
   bool (*set)(cipher *self, const OSSL_PARAM *param);
   const OSSL_PARAM *gettable, *settable;
 
-  /* For the modes of chain.c: runs whole blocks on the device, and moves `iv` on. */
+  /* For the modes of chain.c. `begin` starts the library's context, if the mode has one. */
+  aesha3_error (*begin)(cipher *self, const uint8_t *iv);
   aesha3_error (*run)(aesha3_device *device, cipher *self, const uint8_t *input, uint8_t *output,
                       size_t size);
 } cipher_mode;
@@ -41,9 +42,16 @@ extern const cipher_mode ecb_mode, cbc_mode, ctr_mode, cfb_mode, cfb8_mode, ofb_
 
 /* The state of every mode but GCM. */
 typedef struct {
-  uint8_t first_iv[BLOCK], iv[BLOCK];
-  uint8_t block[BLOCK]; /* input held back, or in CTR the last keystream */
-  size_t used;          /* of that block, or in CFB and OFB of `iv` */
+  uint8_t first_iv[BLOCK];
+  union {           /* OpenSSL's IV is the library's own, since programs may hold a pointer to it */
+    aesha3_cbc cbc; /* of which ECB and XTS have only the IV */
+    aesha3_cfb cfb;
+    aesha3_ofb ofb;
+    aesha3_ctr
+        ctr; /* between calls, `first_block` is the next unused counter, and `position` < 16 */
+  };
+  uint8_t block[BLOCK]; /* input held back, in ECB and CBC */
+  size_t held;
   bool has_iv, is_unpadded;
   size_t tls_version, tls_mac_size;
   uint8_t tls_mac[MAX_TLS_MAC_SIZE];

@@ -1,4 +1,4 @@
-/* A context's life. It is one flat allocation, so a copy is a `memcpy` and one wipe clears it. */
+/* A context's life. It is flat, so a copy is a `memcpy` and one wipe clears it. */
 
 #include <stdlib.h>
 

@@ -1,5 +1,5 @@
 /* The process's one device. The library wipes its buffers after each call, and the IP wipes itself
- * after each batch, so nothing here needs to run at exit. */
+ * after each batch, so only a trace needs anything done at exit. */
 
 #include <pthread.h>
 #include <stdio.h>
@@ -10,7 +10,7 @@
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static aesha3_device device;
-static bool is_open;
+static bool is_open, is_used;
 static char why_closed[256];
 static uint32_t algorithms; /* what it had at first, and so what is offered */
 
@@ -21,7 +21,7 @@ static void unlock(void) { pthread_mutex_unlock(&mutex); }
 static void drop_parents(void) {
   aesha3_forget(&device);
   ledger_forget();
-  is_open = false;
+  is_open = is_used = false;
   unlock();
 }
 
@@ -34,7 +34,7 @@ static bool open_device(void) {
   is_open = error == AESHA3_OK;
   ledger_open();
   if (!is_open) ledger_explain(why_closed);
-  if (is_open && ledger_is_open()) meter_attach(&device);
+  device.counts_cycles = ledger_is_open();
   return is_open;
 }
 
@@ -51,6 +51,18 @@ bool device_has(uint32_t needs) {
   return (algorithms & needs) == needs;
 }
 
+static void end_trace(void) {
+  lock();
+  trace_end(&device);
+  unlock();
+}
+
+/* Many processes load the provider and never use it, and those leave no trace. */
+static void begin_use(void) {
+  is_used = true;
+  if (trace_start(&device)) atexit(end_trace);
+}
+
 aesha3_device *device_take(context *user) {
   if (!context_is_whole(user)) return NULL;
   lock();
@@ -62,22 +74,19 @@ aesha3_device *device_take(context *user) {
     fail(user->owner, "%s", why);
     return NULL;
   }
+  if (!is_used) begin_use();
   return &device;
 }
 
 static void count(context *user, size_t size) {
-  totals amounts = meter_read();
-  amounts.calls = 1;
-  amounts.bytes = size;
-  amounts.objects = user->is_new;
+  const totals amounts = {.calls = 1,
+                          .bytes = size,
+                          .transfers = device.counters.transfers,
+                          .cycles = device.counters.cycles,
+                          .objects = user->is_new};
   ledger_add(user->algorithm, &amounts);
+  device.counters.transfers = device.counters.cycles = 0;
   user->is_new = false;
-}
-
-void device_count(const context *user, size_t size) {
-  lock();
-  if (ledger_is_open()) ledger_add(user->algorithm, &(totals){.bytes = size});
-  unlock();
 }
 
 static bool is_transfer_fault(aesha3_error error) {

@@ -1,5 +1,7 @@
 /* SHA-3 and SHAKE. */
 
+#include <stdlib.h>
+
 #include "provider.h"
 
 /* Newer than OpenSSL 3.0's headers. A release that does not know a call ignores it. */
@@ -8,6 +10,7 @@
 #endif
 
 #define NO_LENGTH SIZE_MAX
+#define MOST_GATHERED 1024 /* copying this much costs less than a transfer */
 
 typedef struct {
   algorithm algorithm;
@@ -19,6 +22,8 @@ typedef struct {
   context context;
   size_t length;
   aesha3_hash hash;
+  uint8_t *input; /* short pieces wait here; it is apart, since most messages never need it */
+  size_t gathered;
 } digest;
 
 static const digest_kind *kind_of(const digest *self) {
@@ -33,8 +38,41 @@ static void *new_digest(const provider *owner, const digest_kind *kind, size_t l
   return self;
 }
 
+static void drop_gathered(digest *self) {
+  if (self->gathered) aesha3_wipe(self->input, self->gathered);
+  self->gathered = 0;
+}
+
+static bool gather(digest *self, const uint8_t *data, size_t size) {
+  if (!self->input && !(self->input = malloc(MOST_GATHERED))) return false;
+  memcpy(self->input + self->gathered, data, size);
+  self->gathered += size;
+  return true;
+}
+
+static void free_digest(void *opaque) {
+  digest *self = opaque;
+  if (!self) return;
+  drop_gathered(self);
+  free(self->input);
+  context_free(self);
+}
+
+static void *copy_digest(void *opaque) {
+  const digest *self = opaque;
+  digest *copy = context_copy(opaque);
+  if (!copy) return NULL;
+  copy->input = NULL;
+  copy->gathered = 0;
+  if (!self->gathered || gather(copy, self->input, self->gathered)) return copy;
+  context_free(copy);
+  return NULL;
+}
+
+static size_t rate_of(const digest_kind *kind) { return 200 - kind->bits / 4; }
+
 static int get_constants(OSSL_PARAM params[], const digest_kind *kind, size_t length) {
-  const named_number numbers[] = {{OSSL_DIGEST_PARAM_BLOCK_SIZE, 200 - kind->bits / 4},
+  const named_number numbers[] = {{OSSL_DIGEST_PARAM_BLOCK_SIZE, rate_of(kind)},
                                   {OSSL_DIGEST_PARAM_SIZE, length},
                                   {OSSL_DIGEST_PARAM_XOF, is_shake(kind)},
                                   {OSSL_DIGEST_PARAM_ALGID_ABSENT, 1},
@@ -80,15 +118,37 @@ static int get_length(void *opaque, OSSL_PARAM params[]) {
 static int init(void *opaque, const OSSL_PARAM params[]) {
   digest *self = opaque;
   context_restart(&self->context);
+  drop_gathered(self);
   if (aesha3_hash_init(&self->hash, kind_of(self)->sponge) != AESHA3_OK) return false;
   return !is_shake(kind_of(self)) || set_length(self, params);
+}
+
+static aesha3_error send_gathered(aesha3_device *device, digest *self) {
+  if (!self->gathered) return AESHA3_OK;
+  const aesha3_error error = aesha3_hash_update(device, &self->hash, self->input, self->gathered);
+  drop_gathered(self);
+  return error;
+}
+
+/* Not what the library itself holds, nor HMAC's key block, whose context is copied many times. */
+static bool should_gather(const digest *self, size_t size) {
+  if (!size || size > MOST_GATHERED - self->gathered) return false;
+  if (self->gathered) return true;
+  const size_t rate = rate_of(kind_of(self));
+  return self->hash.sponge && !self->hash.squeezing && self->hash.held + size >= rate &&
+         size != rate;
+}
+
+static aesha3_error absorb(aesha3_device *device, digest *self, const uint8_t *data, size_t size) {
+  if (should_gather(self, size) && gather(self, data, size)) return AESHA3_OK;
+  const aesha3_error error = size ? send_gathered(device, self) : AESHA3_OK;
+  return error != AESHA3_OK ? error : aesha3_hash_update(device, &self->hash, data, size);
 }
 
 static int update(void *opaque, const unsigned char *data, size_t size) {
   digest *self = opaque;
   aesha3_device *device = device_take(&self->context);
-  return device &&
-         device_give(&self->context, aesha3_hash_update(device, &self->hash, data, size), size);
+  return device && device_give(&self->context, absorb(device, self, data, size), size);
 }
 
 static int final(void *opaque, unsigned char *output, size_t *written, size_t room) {
@@ -100,16 +160,21 @@ static int final(void *opaque, unsigned char *output, size_t *written, size_t ro
   }
   *written = room ? self->length : 0;
   aesha3_device *device = device_take(&self->context);
-  return device &&
-         device_give(&self->context, aesha3_hash_final(device, &self->hash, output, *written), 0);
+  if (!device) return false;
+  const aesha3_error error =
+      aesha3_hash_final_with(device, &self->hash, self->input, self->gathered, output, *written);
+  drop_gathered(self);
+  return device_give(&self->context, error, 0);
 }
 
 static int squeeze(void *opaque, unsigned char *output, size_t *written, size_t size) {
   digest *self = opaque;
   *written = size;
   aesha3_device *device = device_take(&self->context);
-  return device &&
-         device_give(&self->context, aesha3_shake_read(device, &self->hash, output, size), 0);
+  if (!device) return false;
+  aesha3_error error = send_gathered(device, self);
+  if (error == AESHA3_OK) error = aesha3_shake_read(device, &self->hash, output, size);
+  return device_give(&self->context, error, 0);
 }
 
 #define SHAKE_CALLS                                                                            \
@@ -125,8 +190,8 @@ static int squeeze(void *opaque, unsigned char *output, size_t *written, size_t 
   static const OSSL_DISPATCH id##_calls[] = {CALL(DIGEST_NEWCTX, id##_new),                     \
                                              CALL(DIGEST_GET_PARAMS, id##_constants),           \
                                              CALL(DIGEST_GETTABLE_PARAMS, list_constants),      \
-                                             CALL(DIGEST_DUPCTX, context_copy),                 \
-                                             CALL(DIGEST_FREECTX, context_free),                \
+                                             CALL(DIGEST_DUPCTX, copy_digest),                  \
+                                             CALL(DIGEST_FREECTX, free_digest),                 \
                                              CALL(DIGEST_INIT, init),                           \
                                              CALL(DIGEST_UPDATE, update),                       \
                                              CALL(DIGEST_FINAL, final),                         \

@@ -1,5 +1,4 @@
-/* GCM: messages in pieces, as TLS 1.3 uses it; whole TLS 1.2 records; and counted IVs, as in SSH.
- */
+/* GCM: messages in pieces, as in TLS 1.3; whole TLS 1.2 records; and counted IVs, as in SSH. */
 
 #include <openssl/evp.h>
 
@@ -15,6 +14,7 @@
 static void take_iv(cipher *self) {
   memcpy(self->gcm.nonce, self->gcm.iv, self->iv_size);
   self->gcm.stage = GCM_READY;
+  if (self->encrypts) self->gcm.tag_size = 0; /* the last message's must not pass for this one's */
   context_restart(&self->context);
 }
 
@@ -223,8 +223,9 @@ static bool get(cipher *self, OSSL_PARAM *param) {
   if (is_named(param, OSSL_CIPHER_PARAM_AEAD_TAGLEN)) {
     return write_number(owner, param, gcm->tag_size ? gcm->tag_size : BLOCK);
   }
-  if (is_named(param, OSSL_CIPHER_PARAM_AEAD_TLS1_AAD_PAD))
+  if (is_named(param, OSSL_CIPHER_PARAM_AEAD_TLS1_AAD_PAD)) {
     return write_number(owner, param, BLOCK);
+  }
   if (is_named(param, OSSL_CIPHER_PARAM_IV) || is_named(param, OSSL_CIPHER_PARAM_UPDATED_IV)) {
     return gcm->stage != GCM_NO_IV && write_bytes(owner, param, gcm->iv, self->iv_size);
   }
@@ -236,8 +237,9 @@ static bool get(cipher *self, OSSL_PARAM *param) {
 }
 
 static bool set_tag(cipher *self, const uint8_t *tag, size_t size) {
-  if (self->encrypts || size < MIN_TAG_SIZE || size > BLOCK)
+  if (self->encrypts || size < MIN_TAG_SIZE || size > BLOCK) {
     return reject(self, PROV_R_INVALID_TAG);
+  }
   memcpy(self->gcm.tag, tag, self->gcm.tag_size = size);
   return true;
 }

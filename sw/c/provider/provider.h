@@ -47,7 +47,7 @@ bool fill_randomly(const provider *owner, void *output, size_t size);
 typedef struct {
   const provider *owner;
   const algorithm *algorithm;
-  size_t size;  /* of the whole context, which holds no pointer to itself or to the heap */
+  size_t size;  /* of the whole context, which holds no pointer to itself */
   bool is_new;  /* the ledger has yet to count this message */
   bool is_lost; /* a fault has left a gap in this message, so the rest is refused */
 } context;
@@ -71,9 +71,6 @@ aesha3_device *device_take(context *user);
 /* Counts a call of `size` bytes, or raises its error. A wrong tag is false with no error. */
 bool device_give(context *user, aesha3_error error, size_t size);
 
-/* Counts bytes that took their keystream from an earlier call. */
-void device_count(const context *user, size_t size);
-
 /* ledger.c: totals for the report. The caller holds the device's lock. */
 
 typedef struct {
@@ -92,12 +89,11 @@ void ledger_add(const algorithm *what, const totals *amounts);
 /* Records why the provider offers nothing. */
 void ledger_explain(const char *reason);
 
-/* meter.c: likewise under the device's lock. */
+/* trace.c: waveforms of the simulator. The caller holds the device's lock. */
 
-void meter_attach(aesha3_device *opened);
-
-/* Returns the transfers and cycles since the last reading. */
-totals meter_read(void);
+/* Starts this process's file, if traces are wanted, and tells whether it did. */
+bool trace_start(aesha3_device *device);
+void trace_end(aesha3_device *device);
 
 /* params.c: OSSL_PARAM, without libcrypto. A wrong type or too little room raises an error. */
 

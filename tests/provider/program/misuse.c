@@ -41,6 +41,13 @@ void misuse(void) {
   ERR_clear_error();
   tally("AES-128-CBC", 16, 0);
 
+  /* Keystream that was never made, or is spent, cannot be asked for. */
+  start("AES-128-CTR", true, key, text);
+  CHECK(is_refused(EVP_CIPHER_CTX_set_num(context, 5), PROV_R_INVALID_STATE));
+  CHECK(update(7) && is_refused(EVP_CIPHER_CTX_set_num(context, 6), PROV_R_INVALID_STATE));
+  CHECK(EVP_CIPHER_CTX_set_num(context, 9) && EVP_CIPHER_CTX_get_num(context) == 9);
+  tally("AES-128-CTR", 7, 0);
+
   start("AES-128-XTS", true, key, NULL);
   CHECK(is_refused(update(16), PROV_R_INVALID_IV_LENGTH));
   start("AES-128-XTS", true, key, text);
@@ -64,6 +71,11 @@ void misuse(void) {
   CHECK(EVP_CipherInit_ex2(context, NULL, key, NULL, 1, NULL));
   CHECK(is_refused(update(1), PROV_R_CIPHER_OPERATION_FAILED));
 
+  /* A message that a new key cuts short has no tag, and is not given the last one's. */
+  CHECK(EVP_CipherInit_ex2(context, NULL, NULL, key, 1, NULL) && update(1));
+  CHECK(EVP_CipherInit_ex2(context, NULL, key, NULL, 1, NULL));
+  CHECK(is_refused(control(EVP_CTRL_AEAD_GET_TAG, 16), PROV_R_INVALID_TAG));
+
   start("AES-128-GCM", false, key, NULL);
   CHECK(is_refused(update(1), PROV_R_CIPHER_OPERATION_FAILED));
   start("AES-128-GCM", false, key, text);
@@ -78,6 +90,6 @@ void misuse(void) {
     CHECK(update(1) && EVP_CIPHER_CTX_get_original_iv(context, ivs[i], sizeof *ivs));
   }
   CHECK(memcmp(ivs[0], ivs[1], sizeof *ivs));
-  tally("AES-128-GCM", 22, 0);
+  tally("AES-128-GCM", 23, 0);
   EVP_CIPHER_CTX_free(context);
 }

@@ -12,7 +12,7 @@
 #include "aesha3_sim.h"
 #include "check.h"
 
-#define TEXT_SIZE 208
+#define TEXT_SIZE 1040 /* more than a digest gathers */
 
 static bool is_digest(const char *name) { return !strncmp(name, "SHA", 3); }
 
@@ -218,13 +218,14 @@ void secrets(void) {
     job ours = {0};
     start(&ours, OURS, any_name(i), secret);
     CHECK(add(&ours, ours.digest ? secret : zeros));
+    if (ours.digest) CHECK(EVP_DigestUpdate(ours.digest, secret, 500));
     OPENSSL_cleanse(secret, sizeof secret);
     CHECK(count_traces(flipped, sizeof flipped) > 0);
     if (i % 2) CHECK(finish(&ours));
     drop(&ours);
     SIMULATOR(aesha3_sim_run, 100); /* a board's clock never stops */
     CHECK(count_traces(flipped, sizeof flipped) == 0);
-    tally(any_name(i), TEXT_SIZE, 0);
+    tally(any_name(i), TEXT_SIZE + (ours.digest ? 500 : 0), 0);
   }
 }
 
