@@ -1,5 +1,6 @@
 """`aesha3 exec` leaves a command and its OpenSSL configuration as they were, but for the device."""
 
+import hashlib
 import os
 import shutil
 import signal
@@ -58,6 +59,51 @@ def test_forked_and_killed_children_are_in_the_report(execute, script):
     assert done.bytes == {"SHA3-224": 2000, "SHA3-256": 3}
 
 
+@pytest.mark.parametrize("kind", ["vcd", "fst"])
+def test_each_process_that_uses_the_device_leaves_a_private_trace(run, script, tmp_path, kind):
+    program = script(f"""
+        import hashlib, os, sys
+        os.system("openssl version")
+        hashlib.sha3_256(bytes(2000)).digest()
+        if not os.fork():
+            hashlib.sha3_256(bytes(20000)).digest()
+            sys.exit()
+        os.wait()
+        os.system({DIGEST!r})
+    """)
+    (tmp_path / f"job.{kind}").write_text("an earlier one, which others may read")
+    done = run("--trace", f"job.{kind}", sys.executable, program, command="exec")
+    names = [f"job.{kind}", f"job.2.{kind}", f"job.3.{kind}"]
+    assert done.stderr.splitlines()[-3:] == [f"aesha3: wrote {name!r}" for name in names]
+    assert {each.name for each in tmp_path.iterdir()} == {*names, "program.py", "report.json"}
+    assert {(tmp_path / name).stat().st_mode & 0o777 for name in names} == {0o600}
+    first, second, third = (last_time(tmp_path / name) for name in names)
+    assert 0 < third < first < second
+    assert first + second + third >= done.report["algorithms"]["SHA3-256"]["cycles"] * 8000
+
+
+def last_time(trace):
+    """In picoseconds. An FST file has it only once it is complete."""
+    contents = trace.read_bytes()
+    if trace.suffix == ".fst":
+        return int.from_bytes(contents[17:25], "big")
+    return int(contents.rpartition(b"\n#")[2].split()[0])
+
+
+def test_a_run_with_no_work_keeps_an_earlier_trace(tmp_path, capsys):
+    (earlier := tmp_path / "job.vcd").write_text("earlier")
+    assert main(["exec", "--trace", str(earlier), "true"]) == 0
+    assert "there is no trace" in capsys.readouterr().err
+    assert [each.read_text() for each in tmp_path.iterdir()] == ["earlier"]
+
+
+def test_short_pieces_of_a_hash_share_transfers(execute):
+    program = "import hashlib; h = hashlib.sha3_256(); [h.update(bytes(17)) for _ in range(200)]"
+    done = execute(sys.executable, "-c", f"{program}; print(h.hexdigest())")
+    assert done.stdout.strip() == hashlib.sha3_256(bytes(3400)).hexdigest()
+    assert done.report["algorithms"]["SHA3-256"]["transfers"] <= 3400 // 1024 + 1
+
+
 def test_what_the_profile_lacks_stays_in_software(execute):
     ctr = f"head -c 160 /dev/zero | openssl enc -aes-128-ctr -K {'0' * 32} -iv {'0' * 32} -a"
     done = execute("sh", "-ec", f"{DIGEST}; {ctr}", profile="groestl")
@@ -95,6 +141,10 @@ def test_our_own_mistakes_stop_it_before_the_command_starts(tmp_path, capsys, mo
 
     assert "absent" in failure("--report", str(tmp_path / "absent/report"))
     assert "absent" in failure("--profile", "absent")
+    assert "absent':" in failure("--trace", str(tmp_path / "absent/job.vcd"))
+    assert ".vcd or .fst" in failure("--trace", str(tmp_path / "job.txt"))
+    (tmp_path / "folder.vcd").mkdir()
+    assert "not an ordinary file" in failure("--trace", str(tmp_path / "folder.vcd"))
     (tmp_path / "broken.cnf").write_text("[fine]\n[broken\n")
     monkeypatch.setenv("OPENSSL_CONF", str(tmp_path / "broken.cnf"))
     assert "broken.cnf': line 2" in failure()
@@ -127,6 +177,8 @@ def test_on_a_board_it_replaces_no_overlay_and_names_no_simulator(monkeypatch, c
     monkeypatch.setenv("AESHA3_SIMULATOR", "left over")
     assert main(["exec", "sh", "-c", "echo ${AESHA3_SIMULATOR-unset}"]) == 0
     assert capfd.readouterr().out == "unset\n"
+    assert main(["exec", "--trace", "job.vcd", "true"]) == 1
+    assert "a board cannot record" in capfd.readouterr().err
 
 
 POLICY = """
