@@ -5,7 +5,6 @@ from __future__ import annotations
 import contextlib
 import functools
 import os
-import threading
 import weakref
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -16,9 +15,8 @@ from aesha3 import algorithms, profiles, self_test
 from aesha3.algorithms import Algorithm
 from aesha3.backend import Backend
 from aesha3.buffers import Readable, Writable, readable, releasing
-from aesha3.driver import raw
+from aesha3.driver import raw, sharing
 from aesha3.driver.core import Capabilities, Counters
-from aesha3.driver.transport import Transport
 from aesha3.driver.turns import Turns
 from aesha3.driver.user_memory import DeviceBuffer
 from aesha3.errors import DeviceError, UnsupportedError
@@ -30,9 +28,6 @@ from aesha3.modes.sectors import many as xts_many
 from aesha3.profiles import Profile
 
 _open_devices: weakref.WeakSet[Device] = weakref.WeakSet()
-_transports: dict[Backend, tuple[Transport, int]] = {}
-"""Each back end's one transport, and how many open devices use it."""
-_opening_lock = threading.RLock()
 _ABSENT: Any = object()
 
 
@@ -45,7 +40,7 @@ class Device:
     def __init__(self, backend: Backend) -> None:
         self.backend = backend
         self.profile: Profile | None = backend.profile
-        self.transport = _join(backend)
+        self.transport = sharing.join(backend)
         self.hashes = self.capabilities.hashes
         """The algorithms that its hash core has."""
         self.has_sha3 = algorithms.SHA3_256 in self.hashes
@@ -57,7 +52,7 @@ class Device:
         self._state_lock = Turns()
         self.turn = functools.partial(self._state_lock.take, self.transport.turns)
         """Gives the lock under which a cipher or hash object reads and changes its state."""
-        self._closer = weakref.finalize(self, _leave, backend)
+        self._closer = weakref.finalize(self, sharing.leave, backend)
         _open_devices.add(self)
 
     @property
@@ -386,11 +381,6 @@ class Device:
         return f"<aesha3.Device{profile} on {self.backend.name}{', closed' if self.closed else ''}>"
 
 
-def opening_lock() -> threading.RLock:
-    """Return the lock under which devices open and close."""
-    return _opening_lock
-
-
 def tested(device: Device) -> Device:
     """Self-test a device that nobody uses yet, without counting that work. Close it if it fails."""
     try:
@@ -410,30 +400,8 @@ def close_all(backend: Backend) -> None:
             device.close()
 
 
-def _join(backend: Backend) -> Transport:
-    with _opening_lock:
-        try:
-            transport, users = _transports.get(backend) or (Transport(backend), 0)
-        except BaseException:
-            backend.close()
-            raise
-        _transports[backend] = transport, users + 1
-        return transport
-
-
-def _leave(backend: Backend) -> None:
-    with _opening_lock:
-        transport, users = _transports.pop(backend)
-        if users > 1:
-            _transports[backend] = transport, users - 1
-        else:
-            transport.close()
-
-
 def _disown_after_fork() -> None:
     # Two processes would share one DMA, and a CTR object in both would repeat its keystream.
-    global _opening_lock  # noqa: PLW0603
-    _opening_lock = threading.RLock()
     for device in _open_devices:
         device._closer.detach()
         device.turn = functools.partial(Turns().take)

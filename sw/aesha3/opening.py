@@ -6,7 +6,8 @@ import os
 from pathlib import Path
 
 from aesha3 import board, profiles
-from aesha3.device import Device, opening_lock
+from aesha3.device import Device
+from aesha3.driver.sharing import opening_lock
 
 BACKENDS = ("pynq", "sim")
 

@@ -8,7 +8,7 @@ import pytest
 import aesha3
 import reference
 from aesha3 import algorithms, profiles
-from aesha3.aead import AuthenticationError, CtrHmac, _ctr_hmac
+from aesha3.aead import AuthenticationError, CtrHmac, _base
 from aesha3.jobs import stream
 from ours import hash_module
 from reference import noise
@@ -164,13 +164,13 @@ def test_a_batch_names_its_bad_packets_and_keeps_the_good(aead):
 def test_a_bad_tag_leaves_no_plaintext(device, aead, monkeypatch, batch):
     secret, made = noise(300), []
     forged = flipped(aead.encrypt(NONCE, secret), 0)
-    for module, name in ((stream, "result_file"), (_ctr_hmac, "Held")):
-        make = getattr(module, name)
-        monkeypatch.setattr(module, name, lambda *a, m=make: made.append(m(*a)) or made[-1])
+    module, name = (_base, "Results") if batch else (stream, "result_file")
+    make = getattr(module, name)
+    monkeypatch.setattr(module, name, lambda *a: made.append(make(*a)) or made[-1])
     with pytest.raises(AuthenticationError):
         aead.decrypt_many([NONCE] * 2, [forged] * 2) if batch else aead.decrypt(NONCE, forged)
     (holder,) = made
-    output = holder.memory.tobytes() if batch else holder.getvalue()
+    output = b"".join(holder.finished) if batch else holder.getvalue()
     assert len(output) >= len(secret)
     for memory in [output, *(buffer.memory.view for buffer in device.transport.buffers)]:
         assert not np.frombuffer(memory, np.uint8).any()

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import functools
-import hmac
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Any, ClassVar, Final, overload
 
 import numpy as np
 
+from aesha3 import jobs
+from aesha3.aead._packets import Opener, sealer
 from aesha3.buffers import (
     Bytes,
     Readable,
@@ -21,34 +22,37 @@ from aesha3.buffers import (
 )
 from aesha3.device import Device
 from aesha3.errors import AuthenticationError, MessageTooLongError
-from aesha3.jobs import NONCE_SIZE, reuse, stream
+from aesha3.jobs import NONCE_SIZE, keys, stream
 from aesha3.jobs.arguments import (
     Checked,
     Items,
+    among,
     flat,
-    lengths_of,
     messages_of,
     one_each,
     rows_of,
     slabs,
     total_size,
 )
-from aesha3.jobs.columns import Rows
+from aesha3.jobs.columns import Rows, sizes_of
 from aesha3.jobs.mode import Mode
-from aesha3.jobs.results import Held, Results
+from aesha3.jobs.results import Deliver, Finished, Results
 from aesha3.tags import check_tag
 
 Packets = tuple[Rows, Checked, Checked]
 """Nonces, texts and associated data."""
 
 _FAILURES_SHOWN = 8
+# Up to this many bytes, copying a ciphertext to add its tag costs less than making room first.
+_JOINED = 8192
 
 
 class Aead(ABC):
-    __slots__ = ("_device",)
+    __slots__ = ("_device", "_groups")
 
     nonce_size: Final = NONCE_SIZE
     _device: Device
+    _groups: list[keys.Group]
     _longest: ClassVar[int]
 
     @property
@@ -60,11 +64,19 @@ class Aead(ABC):
         """Return the ciphertext and then the tag. Never use a nonce twice under one key."""
         data = readable(data)
         nonce, aad = self._checked_nonce(nonce, len(data)), readable(aad)
-        sealed = result_file(len(data) + self.tag_size)
-        with sealed.getbuffer() as output:
-            output[len(data) :] = self._tag(
-                self._pass(False, nonce, data, aad, output[: len(data)])
-            )
+        (mode, state), transport = self._message(False, nonce, data, aad), self._device.transport
+        cursor = stream.cursor_at(state)
+        try:
+            if len(data) <= _JOINED:
+                text = stream.run(transport, mode, cursor, "", data, None, closing=True) or b""
+                return text + self._tag(cursor._place[2])
+            sealed = result_file(len(data) + self.tag_size)
+            with sealed.getbuffer() as output:
+                stream.run(transport, mode, cursor, "", data, output[: len(data)], closing=True)
+                output[len(data) :] = self._tag(cursor._place[2])
+        except BaseException as error:
+            vars(error).update(completed=0, consumed=0)  # the output is not the user's
+            raise
         return sealed.getvalue()
 
     @releasing
@@ -91,11 +103,7 @@ class Aead(ABC):
         self, nonces: Items, messages: Items, aads: Items | None = None
     ) -> list[bytes] | Rows:
         """Encrypt each message. A list gives a list, and a 2-D uint8 array gives an array."""
-        items = messages_of(messages, nonces, aads)
-        sealed = self._results(items, self.tag_size)
-        for span, packets in self._slabs(False, nonces, items, aads):
-            self._serving(span)._seal(span.start, packets, sealed)
-        return sealed.finished
+        return self._batch(False, nonces, messages, aads)
 
     @overload
     def decrypt_many(self, nonces: Items, sealed: Rows, aads: Items | None = None) -> Rows: ...
@@ -110,16 +118,7 @@ class Aead(ABC):
         self, nonces: Items, sealed: Items, aads: Items | None = None
     ) -> list[bytes] | Rows:
         """Decrypt each packet. If any fails, the `AuthenticationError` carries the good ones."""
-        items = messages_of(sealed, nonces, aads)
-        plaintexts, failed = self._results(items, -self.tag_size), []
-        for span, packets in self._slabs(True, nonces, items, aads):
-            opened = self._serving(span)._open(packets)
-            if None in opened:
-                failed += [index for index, each in enumerate(opened, span.start) if each is None]
-            plaintexts.extend(span.start, opened)
-        if failed:
-            raise _failure(list(map(bytes, plaintexts.finished)), failed)
-        return plaintexts.finished
+        return self._batch(True, nonces, sealed, aads)
 
     @abstractmethod
     def _message(self, decrypts: bool, nonce: bytes, data: Bytes, aad: Bytes) -> tuple[Mode, Any]:
@@ -130,105 +129,90 @@ class Aead(ABC):
         """Return the tag of a message that has ended in that state."""
 
     @abstractmethod
-    def _many(self, decrypts: bool, packets: Packets) -> tuple[Held, list[bytes]]:
-        """Return the packets' texts after AES, and their tags."""
+    def _many(
+        self, key: jobs.Key | Rows, decrypts: bool, packets: Packets, deliver: Deliver
+    ) -> list[int]:
+        """Deliver each packet's padded text and padded tag. Return those that fit no buffer."""
 
-    def _serving(self, span: slice) -> Aead:
-        """Return an object that has the keys of those packets of a batch."""
+    def _under(self, key: jobs.Key) -> Aead:
+        """Return an object that takes single messages under one of its keys."""
         return self
 
     def _check_count(self, count: int) -> None:  # noqa: B027
         """Refuse a batch of that many packets, if there are not the keys for it."""
-
-    def _repeated(self, nonces: Rows) -> tuple[int, int] | None:
-        """Return two packets that have the same key and the same nonce."""
-        return reuse.repeated(nonces)
-
-    def _pass(
-        self, decrypts: bool, nonce: bytes, data: Bytes, aad: Bytes, output: memoryview
-    ) -> Any:
-        """Pass one message through AES into `output`, and return its last state."""
-        mode, state = self._message(decrypts, nonce, data, aad)
-        cursor = stream.cursor_at(state)
-        try:
-            stream.run(self._device.transport, mode, cursor, "", data, output, closing=True)
-        except BaseException as error:
-            vars(error).update(completed=0, consumed=0)  # the output is not the user's
-            raise
-        return cursor._place[2]
-
-    def _pass_alone(self, decrypts: bool, packets: Packets, index: int, held: Held) -> Any:
-        nonce, data, aad = (flat(each[index]) for each in packets)
-        return self._pass(decrypts, bytes(nonce), data, aad, held.text(index))
 
     def _verify(self, given: bytes, state: Any) -> None:
         check_tag(self._tag(state), given)
 
     def _checked_nonce(self, nonce: Readable, length: int) -> bytes:
         nonce = string(nonce, "nonce")
-        _check(len(nonce), length, self._longest, "")
+        if len(nonce) != NONCE_SIZE or length > self._longest:
+            _check(len(nonce), length, self._longest, "")
         return nonce
 
-    def _seal(self, base: int, packets: Packets, sealed: Results) -> None:
-        if len(packets[0]) == 1:  # which may be too long to copy
-            sealed.store(base, self.encrypt(*(flat(each[0]) for each in packets)))
-            return
-        held, tags = self._many(False, packets)
-        sealed.extend(base, list(map(b"".join, zip(held.texts(), tags, strict=True))))
-
-    def _open(self, packets: Packets) -> list[bytes | None]:
-        """Return each packet's plaintext, or None."""
-        nonces, sealed, aads = packets
-        if len(nonces) == 1:
-            try:
-                return [self.decrypt(*(flat(each[0]) for each in packets))]
-            except AuthenticationError:
-                return [None]
-        size = self.tag_size
-        texts: Checked
-        if isinstance(sealed, np.ndarray):
-            texts, given = sealed[:, :-size], [bytes(row) for row in sealed[:, -size:]]
-        else:
-            texts = [(each if len(each) < 256 else memoryview(each))[:-size] for each in sealed]
-            given = [bytes(each[-size:]) for each in sealed]
-        held, tags = self._many(True, (nonces, texts, aads))
-        try:
-            good = list(map(hmac.compare_digest, tags, given))
-            results = zip(good, held.texts(), strict=True)
-            return [bytes(result) if passed else None for passed, result in results]
-        finally:
-            held.memory.fill(0)
-
-    def _results(self, items: Checked, growth: int) -> Results:
+    def _batch(self, decrypts: bool, nonces: Items, texts: Items, aads: Items | None) -> Finished:
+        items = messages_of(texts, nonces, aads)
+        growth = -self.tag_size if decrypts else self.tag_size
         check_result_size(total_size(items) + len(items) * growth)
+        packets = self._checked(decrypts, nonces, items, aads)
+        failed: list[int] = []
         width = max(items.shape[1] + growth, 0) if isinstance(items, np.ndarray) else None
-        return Results(len(items), width)
 
-    def _slabs(
+        def run_group(group: keys.Group) -> Finished:
+            own: Any = tuple(map(group.of, packets))
+            results = Results(len(own[0]), width)
+            failed.extend(map(group.place, self._run(group, decrypts, own, results)))
+            return results.finished
+
+        finished = keys.gather(self._groups, items, run_group, width)
+        if failed:
+            raise _failure(list(map(bytes, finished)), sorted(failed))
+        return finished
+
+    def _run(
+        self, group: keys.Group, decrypts: bool, packets: Packets, results: Results
+    ) -> list[int]:
+        """Fill in the results, a few MiB at a time. Return the packets whose tags are wrong."""
+        failed: list[int] = []
+        for span in slabs(*packets[1:]):
+            nonces, texts, aads = packets[0][span], among(packets[1], span), among(packets[2], span)
+            base, key = span.start, group.within(span)
+            if len(nonces) == 1:
+                alone = [0]
+            elif decrypts:
+                opener = Opener(results, base, texts, self.tag_size, failed)
+                alone = self._many(key, True, (nonces, opener.texts, aads), opener.take)
+            else:
+                deliver = sealer(results, base, sizes_of(texts), self.tag_size)
+                alone = self._many(key, False, (nonces, texts, aads), deliver)
+            for index in (base + each for each in alone):
+                single = self._under(group.key(index))
+                call = single.decrypt if decrypts else single.encrypt
+                try:
+                    results.store(index, call(*(flat(each[index]) for each in packets)))
+                except AuthenticationError:
+                    failed.append(index)
+        return failed
+
+    def _checked(
         self, decrypts: bool, nonces: Items, items: Checked, aads: Items | None
-    ) -> Iterator[tuple[slice, Packets]]:
-        """Check the whole batch, and then yield it a few MiB at a time."""
+    ) -> Packets:
         count = len(items)
         self._check_count(count)
         each_nonce = one_each(nonces, count, "nonce")
         each_aad: Checked = np.empty((count, 0), np.uint8)
         if aads is not None:
             each_aad = one_each(aads, count, "aad", is_data=True)
-        self._check_packets(decrypts, each_nonce, items)
-        for span in slabs(items, each_aad):
-            some_nonces = rows_of(each_nonce[span], NONCE_SIZE, "nonce", known=True)
-            yield span, (some_nonces, items[span], each_aad[span])
-
-    def _check_packets(self, decrypts: bool, nonces: Checked, items: Checked) -> None:
         tag_size = self.tag_size if decrypts else 0
-        bad = (lengths_of(nonces) != NONCE_SIZE) | (lengths_of(items) > self._longest + tag_size)
-        for index in np.flatnonzero(bad)[:1].tolist():
+        bad = (sizes_of(each_nonce) != NONCE_SIZE) | (sizes_of(items) > self._longest + tag_size)
+        if count and (bad if type(bad) is bool else bad.any()):
+            index = int(np.argmax(bad))
             length = len(items[index]) - tag_size
-            _check(len(nonces[index]), length, self._longest, f"packet {index}: ")
-        if not decrypts and (
-            pair := self._repeated(rows_of(nonces, NONCE_SIZE, "nonce", known=True))
-        ):
+            _check(len(each_nonce[index]), length, self._longest, f"packet {index}: ")
+        nonce_rows = rows_of(each_nonce, NONCE_SIZE, "nonce")
+        if not decrypts and (pair := keys.repeated(self._groups, nonce_rows)):
             raise ValueError(f"packet {pair[1]} repeats the nonce of packet {pair[0]}")
+        return nonce_rows, items, each_aad
 
 
 def _check(nonce_size: int, length: int, longest: int, place: str) -> None:

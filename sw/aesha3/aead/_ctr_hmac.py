@@ -9,8 +9,9 @@ from aesha3.aead._base import Aead, Packets
 from aesha3.buffers import Bytes, Readable, string
 from aesha3.device import Device
 from aesha3.Hash.HMAC import named_by
-from aesha3.jobs.arguments import lengths_of
-from aesha3.jobs.results import Held
+from aesha3.jobs.columns import Rows
+from aesha3.jobs.keys import Group
+from aesha3.jobs.results import Deliver
 from aesha3.modes import ctr_hmac
 from aesha3.modes.hmac import prepared
 from aesha3.opening import default_device
@@ -47,7 +48,7 @@ class CtrHmac(Aead):
         algorithm = device.default_hash if digestmod is None else named_by(digestmod)[0]
         key = jobs.key_field(enc_key)
         device.require_hash(algorithm)
-        self._device = device
+        self._device, self._groups = device, [Group(key)]
         self._suite = ctr_hmac.Suite(algorithm, key, prepared(device.transport, algorithm, mac_key))
 
     @property
@@ -64,10 +65,7 @@ class CtrHmac(Aead):
     def _tag(self, state: bytes) -> bytes:
         return state
 
-    def _many(self, decrypts: bool, packets: Packets) -> tuple[Held, list[bytes]]:
-        transport, suite, size = self._device.transport, self._suite, self.tag_size
-        held = Held(lengths_of(packets[1]), jobs.padded(size))
-        with held.erased_on_failure():
-            for index in ctr_hmac.many(transport, suite, decrypts, packets, held):
-                held.set_tag(index, self._pass_alone(decrypts, packets, index, held))
-            return held, held.tags(size).tolist()
+    def _many(
+        self, key: jobs.Key | Rows, decrypts: bool, packets: Packets, deliver: Deliver
+    ) -> list[int]:
+        return ctr_hmac.many(self._device.transport, self._suite, decrypts, packets, deliver)

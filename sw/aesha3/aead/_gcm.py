@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import copy
-import functools
 from collections.abc import Sequence
 from typing import Any
 
@@ -14,9 +13,9 @@ from aesha3.aead._base import Aead, Packets
 from aesha3.buffers import Bytes, Readable
 from aesha3.device import Device
 from aesha3.jobs import keys
-from aesha3.jobs.arguments import Checked, flat, lengths_of, one_each, single_key
-from aesha3.jobs.columns import WHOLE_UNIT, Rows, ranges
-from aesha3.jobs.results import Held, Results
+from aesha3.jobs.arguments import one_each, single_key
+from aesha3.jobs.columns import Rows
+from aesha3.jobs.results import Deliver
 from aesha3.modes import gcm
 from aesha3.opening import default_device
 from aesha3.tags import checked_tag_size
@@ -28,7 +27,7 @@ class Gcm(Aead):
     Given a list or a 2-D array of keys, it takes only batches that have a packet for each key.
     """
 
-    __slots__ = ("_groups", "_key_each", "_tag_size")
+    __slots__ = ("_key_count", "_tag_size")
 
     _longest = gcm.LONGEST_TEXT
 
@@ -40,10 +39,13 @@ class Gcm(Aead):
         device: Device | None = None,
     ) -> None:
         given: Any = key
+        self._key_count: int | None = None
         if isinstance(key, list | tuple | np.ndarray) and single_key(key) is None:
-            self._use_each(copy.copy(one_each(key, len(key), "key")))
+            key_each = one_each(key, len(key), "key")
+            self._key_count = len(key)
+            self._groups = keys.by_size(np.array(key) if key_each is key else key_each)
         else:
-            self._use_one(given)
+            self._groups = [keys.Group(jobs.key_field(given))]
         self._tag_size = checked_tag_size(tag_size, "tag_size")
         self._device = device or default_device()
         self._device.require("GCM", "gcm")
@@ -52,34 +54,19 @@ class Gcm(Aead):
     def tag_size(self) -> int:
         return self._tag_size
 
-    def _use_one(self, key: Readable) -> None:
-        self._key_each: Checked | None = None
-        self._groups = [keys.Group(jobs.key_field(key))]
-
-    def _use_each(self, key_each: Checked) -> None:
-        self._key_each, self._groups = key_each, keys.by_size(key_each)
-
-    def _serving(self, span: slice) -> Gcm:
-        if self._key_each is None:
-            return self
-        part, some = copy.copy(self), self._key_each[span]
-        if len(some) == 1:
-            part._use_one(flat(some[0]))
-        elif len(some) < len(self._key_each):
-            part._use_each(some)
-        return part
+    def _under(self, key: jobs.Key) -> Gcm:
+        single = copy.copy(self)
+        single._key_count, single._groups = None, [keys.Group(key)]
+        return single
 
     def _check_count(self, count: int) -> None:
-        if self._key_each is not None and len(self._key_each) != count:
-            raise ValueError(f"there are {len(self._key_each)} keys for {count} messages")
-
-    def _repeated(self, nonces: Rows) -> tuple[int, int] | None:
-        return keys.repeated(self._groups, nonces)
+        if self._key_count not in (None, count):
+            raise ValueError(f"there are {self._key_count} keys for {count} messages")
 
     def _message(
         self, decrypts: bool, nonce: bytes, data: Bytes, aad: Bytes
     ) -> tuple[gcm.Gcm, gcm.Progress]:
-        if self._key_each is not None:
+        if self._key_count is not None:
             raise TypeError("this Gcm has a key for each packet: use encrypt_many or decrypt_many")
         transport, key = self._device.transport, self._groups[0].key(0)
         progress = gcm.before_text(
@@ -90,36 +77,7 @@ class Gcm(Aead):
     def _tag(self, state: gcm.Progress) -> bytes:
         return state.tag[: self._tag_size]
 
-    def _many(self, decrypts: bool, packets: Packets) -> tuple[Held, list[bytes]]:
-        held, transport = Held(lengths_of(packets[1]), jobs.UNIT), self._device.transport
-        with held.erased_on_failure():
-            for group in self._groups:
-                own: Any = tuple(map(group.of, packets))
-                deliver = functools.partial(_hold, held, group.indices)
-                oversize = gcm.many(transport, group.keys, decrypts, own, deliver)
-                for index in map(group.place, oversize):
-                    alone = self._serving(slice(index, index + 1))
-                    held.set_tag(index, alone._pass_alone(decrypts, packets, index, held).tag)
-            return held, held.tags(self._tag_size).tolist()
-
-    def _seal(self, base: int, packets: Packets, sealed: Results) -> None:
-        lengths = lengths_of(packets[1])
-        if self._tag_size < jobs.UNIT or len(self._groups) > 1 or (lengths % jobs.UNIT).any():
-            super()._seal(base, packets, sealed)
-            return
-        # With no padding before its tag, a result is already a sealed packet.
-        sizes = int(lengths[0]) if (lengths == lengths[0]).all() else lengths
-        deliver = functools.partial(sealed.take, base, sizes + jobs.UNIT)
-        transport = self._device.transport
-        for index in gcm.many(transport, self._groups[0].keys, False, packets, deliver):
-            alone = self._serving(slice(index, index + 1))
-            sealed.store(base + index, alone.encrypt(*(flat(each[index]) for each in packets)))
-
-
-def _hold(held: Held, indices: Any, span: slice, view: memoryview) -> None:
-    """Take the results of a group's packets, which are those at `indices`, or else all."""
-    if indices is None:
-        held.take(span, view)
-        return
-    units = ranges(held.bounds[indices[span]] >> 4, held.sizes[indices[span]] >> 4)
-    held.memory.view(WHOLE_UNIT)[units] = np.frombuffer(view, WHOLE_UNIT)
+    def _many(
+        self, key: jobs.Key | Rows, decrypts: bool, packets: Packets, deliver: Deliver
+    ) -> list[int]:
+        return gcm.many(self._device.transport, key, decrypts, packets, deliver)

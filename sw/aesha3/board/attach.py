@@ -14,7 +14,8 @@ from aesha3.board import coherence, fabric, handoff, record
 from aesha3.board.backend import PynqBackend
 from aesha3.board.lock import board_lock
 from aesha3.board.memory import Pool
-from aesha3.device import Device, close_all, opening_lock, tested
+from aesha3.device import Device, close_all, tested
+from aesha3.driver.sharing import opening_lock
 from aesha3.errors import DeviceError
 from aesha3.profiles import Profile
 

@@ -175,7 +175,7 @@ class _Process:
 
 
 def board_lock() -> BoardLock:
-    """Return this process's one lock. Call it under `aesha3.device.opening_lock`."""
+    """Return this process's one lock. Call it under `aesha3.driver.sharing.opening_lock`."""
     return _lock_at(PATH)
 
 

@@ -30,6 +30,8 @@ HEADROOM: Final = 2048
 # zeroed once a call, so larger ones would cost more than the Python that they save.
 _CAPACITY = 128 * 1024
 _RESULT_BUFFERS = 4
+# One part in this many more, so that messages of a page fill a buffer despite their headers.
+_FRAMING = 64
 _CLOSED = "the device is closed"
 
 Result = TypeVar("Result")
@@ -55,6 +57,8 @@ class Transport:
         self.user_memory = UserMemory(backend)
         self.capacity = min(_CAPACITY, self.link.max_transfer - HEADROOM // 4)
         """The most payload that goes into one buffer."""
+        self.row_room = self.capacity + (self.capacity // _FRAMING & -64) + HEADROOM // 2
+        """The most bytes of a table's rows that do. `HEADROOM` // 2 more are free beside them."""
 
         self.exchange: Callable[[bytes, int], bytes]
         self.exchange = functools.partial(self.call, self._exchange)
@@ -62,7 +66,7 @@ class Transport:
 
         self.buffers: list[Buffer] = []
         self.in_turn(self._reset)
-        size = _CAPACITY + HEADROOM
+        size = _CAPACITY + _CAPACITY // _FRAMING + HEADROOM
         try:
             sizes = (size, size, _RESULT_BUFFERS * size, _RESULT_BUFFERS * size)
             self.buffers.extend(Buffer(backend.allocate(each)) for each in sizes)
@@ -120,8 +124,13 @@ class Transport:
 
     def expect(self, cycles_a_byte: float) -> None:
         """Say how fast the present call's work can go, so that the link can sleep through it."""
-        pace = cycles_a_byte / self._backend.clock_hz
-        self.link.pace = max(self._dma_pace, pace)
+        pace, least = cycles_a_byte / self._backend.clock_hz, self._dma_pace
+        self.link.pace = pace if pace > least else least  # noqa: FURB136 - max() is slow
+
+    def check_results_kept(self) -> None:
+        """Within a call, fail if `close` has wiped the jobs, and any results among them."""
+        if self._closing:
+            raise DeviceError(_CLOSED)
 
     def meter(self, report: Callable[[int], None]) -> None:
         """Report each batch's cycles from now on, in the thread that sent it."""
@@ -192,8 +201,8 @@ class Transport:
         link.start(buffer.memory, 0, length + 15 & -16, (buffer.memory, start, received))
         link.finish()
         results = buffer.view[start : start + result_size].tobytes()
-        if self._closing:  # which has wiped them
-            raise DeviceError(_CLOSED)
+        if self._closing:  # cheaper than the call
+            self.check_results_kept()
         return results
 
     def in_turn(self, work: Callable[..., Result], *arguments: Any) -> Result:

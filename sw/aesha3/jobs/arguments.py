@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from aesha3.buffers import Bytes, Readable, readable, string
-from aesha3.jobs.columns import Numbers, Rows
+from aesha3.jobs.columns import Numbers, Rows, Strings, sizes_of
 
 Items = Iterable[Readable] | Rows
 Checked = Sequence[Bytes] | Rows
@@ -26,6 +26,8 @@ _SLAB_BYTES = 4 << 20
 
 def messages_of(messages: Items, *beside: object) -> Checked:
     """Read the messages, but no further than one past the end of a list that goes `beside` them."""
+    if type(messages) is list:
+        return _read(messages, "message", None)
     counts = [len(each) for each in beside if isinstance(each, Sized)]
     most = min(counts, default=None)
     items = _read(messages, "message", most)
@@ -46,6 +48,8 @@ def one_each(values: Any, count: int, what: str, *, is_data: bool = False) -> Ch
 
 def single_key(keys: Any) -> Readable | None:
     """Return the key, if there is one for all the messages."""
+    if type(keys) is bytes:
+        return keys
     if isinstance(keys, np.ndarray) and (keys.ndim > 1 or keys.dtype == object):
         return None
     try:
@@ -55,13 +59,12 @@ def single_key(keys: Any) -> Readable | None:
     return string(np.ascontiguousarray(keys).data if isinstance(keys, np.ndarray) else keys, "key")
 
 
-def rows_of(items: Checked, size: int, what: str, *, known: bool = False) -> Rows:
-    """Join items that must all have that size, unless they are `known` to."""
-    if isinstance(items, np.ndarray):
-        check_sizes(items[:1], (size,), what)
-        return items if len(items) else np.empty((0, size), np.uint8)
-    if not known and operator.countOf(map(len, items), size) != len(items):
+def rows_of(items: Checked, size: int, what: str) -> Rows:
+    """Join items that must all have that size."""
+    if type(found := sizes_of(items)) is not int or found != size:
         check_sizes(items, (size,), what)
+    if isinstance(items, np.ndarray):
+        return items if len(items) else np.empty((0, size), np.uint8)
     if len(items) <= _JOINED:
         joined = b"".join(items)
     else:
@@ -79,13 +82,22 @@ def check_sizes(items: Checked, sizes: tuple[int, ...], what: str) -> None:
 
 
 def lengths_of(items: Checked) -> Numbers:
-    if isinstance(items, np.ndarray):
-        return np.broadcast_to(np.int64(items.shape[1]), len(items))
-    return np.fromiter(map(len, items), np.int64, len(items))
+    sizes = sizes_of(items)
+    return (
+        np.ndarray(len(items), np.int64, np.int64(sizes), 0, (0,)) if type(sizes) is int else sizes
+    )
 
 
 def total_size(items: Checked) -> int:
-    return len(items) * items.shape[1] if isinstance(items, np.ndarray) else sum(map(len, items))
+    sizes = sizes_of(items)
+    return len(items) * sizes if type(sizes) is int else int(sizes.sum())
+
+
+def among(items: Checked, span: slice) -> Checked:
+    """Return a run of the items, with no copy if it is all of them."""
+    if span.stop - span.start >= len(items):
+        return items
+    return Strings(items[span]) if type(items) is Strings else items[span]
 
 
 def flat(item: Bytes | Rows) -> memoryview:
@@ -95,8 +107,12 @@ def flat(item: Bytes | Rows) -> memoryview:
 
 def slabs(*columns: Checked, least: int = 1) -> Iterator[slice]:
     """Cut the items into runs of a few MiB, so that work on one run needs little memory."""
+    if 0 < len(columns[0]) <= _JOINED and sum(map(total_size, columns)) <= _SLAB_BYTES:
+        yield slice(0, len(columns[0]))
+        return
+    lengths = list(map(lengths_of, columns))
     for base in range(0, len(columns[0]), _JOINED):
-        ends = np.cumsum(sum(lengths_of(each[base : base + _JOINED]) for each in columns))
+        ends = np.cumsum(sum(each[base : base + _JOINED] for each in lengths))
         start = 0
         while start < len(ends):
             most = _SLAB_BYTES + (ends[start - 1] if start else 0)
@@ -117,8 +133,8 @@ def _read(values: Any, what: str, most: int | None, is_data: bool = True) -> Che
                 found = f"{values.ndim}-D {values.dtype}"
                 raise TypeError(f"an array of {what}s must be 2-D uint8, not {found}")
             return values
-    if type(values) is list and operator.countOf(map(type, values), bytes) == len(values):
-        return values
+    if operator.countOf(map(type, values), bytes) == len(values):
+        return Strings(values)
     return _each(values, what, is_data, lasting=True)
 
 
@@ -130,8 +146,9 @@ def _refuse_one_buffer(values: Any, what: str) -> None:
         raise TypeError(f"expected a list of {what}s, not one {type(values).__name__}")
 
 
-def _each(values: Iterable[Any], what: str, is_data: bool, lasting: bool) -> list[Bytes]:
-    return [_one(value, what, index, is_data, lasting) for index, value in enumerate(values)]
+def _each(values: Iterable[Any], what: str, is_data: bool, lasting: bool) -> Checked:
+    items: Any = [_one(value, what, index, is_data, lasting) for index, value in enumerate(values)]
+    return items if is_data and lasting else Strings(items)
 
 
 def _one(value: Any, what: str, index: int, is_data: bool, lasting: bool) -> Bytes:

@@ -12,7 +12,7 @@ from aesha3.driver.transport import HEADROOM, SMALL, Transport
 from aesha3.jobs import UNIT, padded, stream
 
 # Up to this many bytes of whole jobs, an exchange costs less than staging them.
-_JOINED = 32 * 1024
+_EXCHANGED = 32 * 1024
 
 
 class Filler(NamedTuple):
@@ -53,14 +53,21 @@ def run(transport: Transport, batches: Iterable[Batch], cycles_a_byte: float) ->
 
 
 def run_one(
-    transport: Transport, pieces: Sequence[Bytes], result_size: int, cycles_a_byte: float
+    transport: Transport,
+    pieces: Sequence[Bytes],
+    result_size: int,
+    cycles_a_byte: float,
+    take: Callable[[Bytes], bytes] = bytes,
 ) -> bytes:
-    """Return the results of one batch, whose jobs may be of any length."""
-    if result_size <= SMALL and sum(map(len, pieces)) <= stream.SHORT:
-        return transport.exchange(b"".join(pieces), result_size)
+    """Return what `take` makes of the results of one batch, whose jobs may be of any length."""
+    size = sum(map(len, pieces))
+    if size <= stream.SHORT and result_size <= stream.SHORT:
+        return take(transport.exchange(b"".join(pieces), result_size))
+    if size <= transport.capacity and not any(map(transport.user_memory.locate, pieces)):
+        return transport.call(_one_transfer, transport, pieces, result_size, cycles_a_byte, take)
     results: list[bytes] = []
     batch = Batch(
-        pieces, padded(result_size), lambda view: results.append(bytes(view[:result_size]))
+        pieces, padded(result_size), lambda view: results.append(take(view[:result_size]))
     )
     run(transport, [batch], cycles_a_byte)
     return results[0]
@@ -70,7 +77,7 @@ def run_whole(transport: Transport, batch: Sequence[bytes], result_size: int) ->
     """Run whole jobs as one batch. None of them is marked as the last yet."""
     joined = bytearray().join(batch)
     joined[-len(batch[-1])] |= jobs.LAST
-    if len(joined) <= _JOINED and result_size <= SMALL:
+    if len(joined) <= _EXCHANGED and result_size <= SMALL:
         return transport.exchange(bytes(joined), result_size)
     return run_one(transport, (joined,), result_size, 1 / UNIT)
 
@@ -78,6 +85,27 @@ def run_whole(transport: Transport, batch: Sequence[bytes], result_size: int) ->
 def encrypted(transport: Transport, key: jobs.Key, blocks: bytes) -> bytes:
     """Encrypt a few blocks, in a transfer of their own."""
     return transport.exchange(jobs.ecb_job(key, blocks, jobs.ECB_ENCRYPT | jobs.LAST), len(blocks))
+
+
+def _one_transfer(
+    transport: Transport,
+    pieces: Sequence[Bytes],
+    result_size: int,
+    cycles_a_byte: float,
+    take: Callable[[Bytes], bytes],
+) -> bytes:
+    """What `_run` does, for a batch that fits one buffer: there is nothing to overlap."""
+    link, buffer, holder = transport.link, transport.buffers[0], transport.for_results[0]
+    end = 0
+    for piece in pieces:
+        start, end = end, end + len(piece)
+        buffer.used = end
+        buffer.view[start:end] = piece
+    holder.used = received = result_size + 15 & -16
+    transport.expect(cycles_a_byte)
+    link.start(buffer.memory, 0, end + 15 & -16, (holder.memory, 0, received))
+    link.finish()
+    return take(holder.view[:result_size])
 
 
 def _run(transport: Transport, batches: Iterable[Batch], cycles_a_byte: float) -> None:
@@ -102,6 +130,7 @@ def _run(transport: Transport, batches: Iterable[Batch], cycles_a_byte: float) -
             link.send(*transfer)
         running = batch, results
     if running:
+        stager.wipe_spare()
         link.finish()
         running[0].deliver(running[1])
 
@@ -112,7 +141,7 @@ class _Stager:
     def __init__(self, transport: Transport) -> None:
         self._buffer, self._other = transport.for_jobs
         self._locate = transport.user_memory.locate
-        self._room = transport.capacity + HEADROOM
+        self._room = transport.row_room + HEADROOM // 2
         self._filled = 0
 
     def transfers(self, pieces: Iterable[Piece]) -> Iterator[tuple[Memory, int, int]]:
@@ -154,6 +183,11 @@ class _Stager:
             self._claim(len(piece))[:] = piece
         if self._filled:
             yield self._hand_over()
+
+    def wipe_spare(self) -> None:
+        """After the last send, use the wait to wipe the buffer that the device has let go of."""
+        if self._buffer.used:
+            self._buffer.wipe()
 
     def _claim(self, size: int) -> memoryview:
         start, buffer = self._filled, self._buffer

@@ -5,7 +5,6 @@ from __future__ import annotations
 import array
 import functools
 import struct
-from collections import deque
 from collections.abc import Iterable, Sequence
 from typing import Any, Protocol
 
@@ -14,7 +13,6 @@ from numpy.typing import NDArray
 
 from aesha3 import jobs
 from aesha3.buffers import Bytes
-from aesha3.jobs import UNIT
 
 Rows = NDArray[np.uint8]
 Numbers = NDArray[np.int64]
@@ -22,13 +20,35 @@ Sizes = Any
 """One number of bytes for all the rows, or `Numbers` with one for each."""
 
 Places = Any
-"""Where the rows go in a buffer: a `range`, or `Numbers`."""
+"""Where the rows go in a buffer: `Evenly`, or `Numbers`."""
 
 LONG = 1024
 """Above this length, copying each item by itself beats joining them first."""
 
 WHOLE_UNIT = np.dtype(np.complex128)
 """Sixteen bytes that are only ever copied, which numpy does faster than for an opaque item."""
+
+_COUNTER_BLOCK = np.dtype([("nonce", np.void, jobs.NONCE_SIZE), ("count", ">u4")])
+
+
+class Strings(list[bytes]):
+    """A call's own list, known to hold only `bytes`, and measured once."""
+
+    __slots__ = ("size",)
+
+    def __init__(self, items: Iterable[bytes]) -> None:
+        self.extend(items)
+        self.size: Sizes = _measure(self)
+
+
+class Evenly:
+    """The places of a column in rows of one size, as offsets and as an array to assign to."""
+
+    __slots__ = ("items", "starts")
+
+    def __init__(self, view: memoryview, starts: range, size: int) -> None:
+        self.starts = starts
+        self.items = np.ndarray(len(starts), opaque(size), view, starts.start, (starts.step,))
 
 
 class Column(Protocol):
@@ -39,52 +59,86 @@ class Column(Protocol):
 
 
 class Fixed:
-    """Items of one size: an array's rows, or one `bytes` for all. Some may not be `present`."""
+    """Items of one size: an array's rows or records, or one `bytes` for all.
 
-    def __init__(self, rows: Rows | bytes, present: NDArray[np.bool_] | None = None) -> None:
-        self._width = len(rows) if isinstance(rows, bytes) else rows.shape[1]
-        self._rows, self._present = rows, present
-        self._items: Any = None
-        if self._width and (isinstance(rows, bytes) or rows.flags.c_contiguous):
-            self._items = np.void(rows) if isinstance(rows, bytes) else row_items(rows)
-        self.size = self._width if present is None else present * np.int64(self._width)
+    Some may not be `present`.
+    """
+
+    def __init__(self, rows: NDArray[Any] | bytes, present: NDArray[np.bool_] | None = None):
+        self._present, self._is_shared = present, isinstance(rows, bytes)
+        self._items: Any = rows
+        if isinstance(rows, bytes):
+            width = len(rows)
+        else:
+            width = rows.itemsize if rows.ndim == 1 else rows.shape[1]
+        # Rows that are not contiguous are copied, but only a buffer's worth at a time.
+        self._is_loose = not (isinstance(rows, bytes) or rows.flags.c_contiguous)
+        if width and not self._is_loose:
+            self._items = np.frombuffer(rows, opaque(width))
+        self._width = width
+        self.size = width if present is None else present * np.int64(width)
 
     def write(self, view: memoryview, span: slice, places: Places) -> None:
-        if not self._width:
-            return
-        rows, items = self._rows, self._items
-        if not isinstance(rows, bytes):
-            items = row_items(rows[span]) if items is None else items[span]
-        if self._present is not None:
-            present = self._present[span]
-            places, items = places[present], items if isinstance(rows, bytes) else items[present]
-        scatter(view, places, self._width, items)
+        items = self._items if self._is_shared else self._items[span]
+        if self._is_loose and self._width:
+            items = row_items(items)
+        if type(places) is Evenly:
+            places.items[...] = items
+        elif self._width:
+            if self._present is not None:
+                present = self._present[span]
+                places, items = places[present], items if self._is_shared else items[present]
+            scatter(view, places, self._width, items)
 
 
 class Listed:
     """Items of any sizes, each a buffer of its own."""
 
     def __init__(self, items: Sequence[Bytes]) -> None:
-        self.items = items
-        sizes = list(map(len, items))
-        even = sizes[0] == sizes[-1] and sizes.count(sizes[0]) == len(sizes)
-        # Python packs unsigned numbers the fastest.
-        self.size: Sizes = sizes[0] if even else np.frombuffer(array.array("Q", sizes), np.int64)
+        self.items, self.size = items, sizes_of(items)
 
     def write(self, view: memoryview, span: slice, places: Places) -> None:
         items, size = self.items[span], self.size
-        if type(size) is not int:
+        if type(size) is int and size <= LONG:
+            joined = np.frombuffer(b"".join(items), opaque(size))
+            if type(places) is Evenly:
+                places.items[...] = joined
+            else:
+                scatter(view, places, size, joined)
+        elif type(places) is not Evenly:
             _copy_each(items, places.tolist(), view)
-        elif 0 < size <= LONG:
-            scatter(view, places, size, np.frombuffer(b"".join(items), opaque(size)))
-        elif type(places) is range:
-            deque(map(view.__setitem__, _slices(places, size), items), maxlen=0)
+        elif type(self.items) is Strings:  # numpy would look inside any other kind of buffer
+            places.items[...] = items
         else:
-            _copy_each(items, places.tolist(), view)
+            _copy_each(items, places.starts, view)
+
+
+def sizes_of(items: Sequence[Bytes] | Rows) -> Sizes:
+    if type(items) is Strings:
+        return items.size
+    return items.shape[1] if isinstance(items, np.ndarray) else _measure(items)
 
 
 def column_of(items: Sequence[Bytes] | Rows) -> Fixed | Listed:
     return Fixed(items) if isinstance(items, np.ndarray) else Listed(items)
+
+
+def merged(count: int, columns: Sequence[Column]) -> Fixed:
+    """Return one column that is these end to end, each padded. Each has items of one size."""
+    width = sum(jobs.padded(each.size) for each in columns)
+    rows, offset = np.zeros(count, opaque(width)), 0
+    view = rows.view(np.uint8).data
+    for each in columns:
+        each.write(view, slice(count), Evenly(view, range(offset, len(view), width), each.size))
+        offset += jobs.padded(each.size)
+    return Fixed(rows)
+
+
+def counter_blocks(nonces: Rows, counts: Sizes, present: Any = None) -> Fixed:
+    """Return a column of blocks that are each a nonce and a count."""
+    blocks = np.empty(len(nonces), _COUNTER_BLOCK)
+    blocks["nonce"], blocks["count"] = row_items(nonces), counts
+    return Fixed(blocks, present)
 
 
 def headers(
@@ -101,11 +155,14 @@ def headers(
     return Fixed(words.view(np.uint8), present)
 
 
-def scatter(view: memoryview, places: Places, size: int, items: Any) -> None:
-    if type(places) is range:
-        np.ndarray(len(places), opaque(size), view, places.start, (places.step,))[:] = items
-    elif len(places):
-        strided(view, (len(view) - size) // UNIT + 1, 0, size, UNIT)[places >> 4] = items
+def scatter(view: memoryview, places: Numbers, size: int, items: Any) -> None:
+    if size and len(places):
+        anywhere(view, size)[places] = items
+
+
+def anywhere(view: memoryview, size: int) -> NDArray[np.void]:
+    """See an item of that size at every offset of a buffer."""
+    return strided(view, len(view) - size + 1, 0, size, 1)
 
 
 def strided(view: Any, count: int, offset: int, size: int, stride: int) -> NDArray[np.void]:
@@ -120,7 +177,7 @@ def opaque(size: int) -> np.dtype[np.void]:
 
 def row_items(rows: Rows) -> NDArray[np.void]:
     """See each row as one item. Rows that are not contiguous are copied first."""
-    return np.ascontiguousarray(rows).view(opaque(rows.shape[1]))[:, 0]
+    return np.frombuffer(np.ascontiguousarray(rows), opaque(rows.shape[1]))
 
 
 def bounds_of(counts: Numbers) -> Numbers:
@@ -138,9 +195,12 @@ def ranges(starts: Numbers, counts: Numbers, steps: Any = 1) -> NDArray[np.intp]
     return indices
 
 
-@functools.lru_cache(maxsize=16)
-def _slices(places: range, size: int) -> list[slice]:
-    return [slice(place, place + size) for place in places]
+def _measure(items: Sequence[Bytes]) -> Sizes:
+    sizes = list(map(len, items))
+    if not sizes or (sizes[0] == sizes[-1] and sizes.count(sizes[0]) == len(sizes)):
+        return sizes[0] if sizes else 0
+    # Python packs unsigned numbers the fastest.
+    return np.frombuffer(array.array("Q", sizes), np.int64)
 
 
 def _copy_each(items: Sequence[Bytes], starts: Iterable[int], view: memoryview) -> None:

@@ -12,13 +12,12 @@ from aesha3.jobs import messages, reuse
 from aesha3.jobs.arguments import (
     Checked,
     check_sizes,
-    lengths_of,
     messages_of,
     one_each,
     rows_of,
     single_key,
 )
-from aesha3.jobs.columns import Rows
+from aesha3.jobs.columns import Rows, Strings, sizes_of
 from aesha3.jobs.results import Finished
 
 Pair = tuple[int, int]
@@ -37,7 +36,8 @@ class Group(NamedTuple):
             return items
         if isinstance(items, np.ndarray):
             return items[self.indices]
-        return [items[index] for index in self.indices.tolist()]
+        chosen = map(items.__getitem__, self.indices.tolist())
+        return Strings(chosen) if type(items) is Strings else list(chosen)
 
     @property
     def rows(self) -> Rows | None:
@@ -47,6 +47,10 @@ class Group(NamedTuple):
         keys = self.keys
         return jobs.key_field(keys[index].tobytes()) if isinstance(keys, np.ndarray) else keys
 
+    def within(self, some: Any) -> jobs.Key | Rows:
+        """Return the keys of those of its messages that a slice or a mask picks."""
+        return self.keys[some] if isinstance(self.keys, np.ndarray) else self.keys
+
     def place(self, index: int) -> int:
         return index if self.indices is None else int(self.indices[index])
 
@@ -54,8 +58,8 @@ class Group(NamedTuple):
         """Return the jobs of a mode with one field. `loading` is the ECB opcode of its key."""
         if isinstance(keys := self.keys, np.ndarray):
             bits |= jobs.KEY_BITS[keys.shape[1]]
-            return messages.Template(bits, None, pace, b"", [keys, field])
-        return messages.Template(bits, None, pace, jobs.ecb_job(keys, b"", loading), [field])
+            return messages.Template(bits, pace, b"", [keys, field])
+        return messages.Template(bits, pace, jobs.ecb_job(keys, b"", loading), [field])
 
 
 def read(keys: Any, texts: Any, *beside: object) -> tuple[list[Group], Checked]:
@@ -67,16 +71,17 @@ def read(keys: Any, texts: Any, *beside: object) -> tuple[list[Group], Checked]:
 
 
 def by_size(keys: Checked, legal: tuple[int, ...] = tuple(jobs.KEY_BITS)) -> list[Group]:
-    sizes = set(map(len, keys[:1] if isinstance(keys, np.ndarray) else keys))
+    lengths = sizes_of(keys)
+    sizes = {lengths} if type(lengths) is int else set(lengths.tolist())
     if not sizes.issubset(legal):
         check_sizes(keys, legal, "key")
-    if len(sizes) <= 1:
-        return [Group(rows_of(keys, max(sizes, default=legal[0]), "key", known=True))]
-    groups, lengths = [], lengths_of(keys)
+    if len(sizes) == 1:
+        return [Group(rows_of(keys, lengths if len(keys) else legal[0], "key"))]
+    groups = []
     for size in sorted(sizes):
         indices = np.flatnonzero(lengths == size)
         chosen: Any = [keys[index] for index in indices.tolist()]
-        groups.append(Group(rows_of(chosen, size, "key", known=True), indices))
+        groups.append(Group(rows_of(chosen, size, "key"), indices))
     return groups
 
 
@@ -98,12 +103,17 @@ def repeated(groups: list[Group], values: Rows) -> Pair | None:
     return first_pair(groups, find)
 
 
-def gather(groups: list[Group], items: Checked, run: Callable[[Group], Finished]) -> Finished:
-    """Run each group, and put the results in order. A message in no group must be empty."""
+def gather(
+    groups: list[Group], items: Checked, run: Callable[[Group], Finished], width: int | None = None
+) -> Finished:
+    """Run each group, and put the results in order. A message in no group must be empty.
+
+    An array's results have its own width, unless another is given.
+    """
     if len(groups) == 1 and groups[0].indices is None:
         return run(groups[0])
     if isinstance(items, np.ndarray):
-        rows = np.empty(items.shape, np.uint8)
+        rows = np.empty((len(items), items.shape[1] if width is None else width), np.uint8)
         for group in groups:
             rows[group.indices] = run(group)
         return rows

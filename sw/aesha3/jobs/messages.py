@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
-import functools
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
-
-import numpy as np
 
 from aesha3 import jobs
 from aesha3.buffers import Bytes
 from aesha3.driver.transport import SMALL, Transport
-from aesha3.jobs import UNIT, batches, padded
-from aesha3.jobs.arguments import Checked
-from aesha3.jobs.columns import Fixed, Rows, column_of, headers
+from aesha3.jobs import UNIT, padded
+from aesha3.jobs.arguments import Checked, among
+from aesha3.jobs.columns import Column, Fixed, Rows, column_of, headers, sizes_of
 from aesha3.jobs.results import Finished, Results
 from aesha3.jobs.table import Table, closing_job
 
@@ -25,13 +22,10 @@ _FEW = 32
 
 
 class Template(NamedTuple):
-    """What the jobs of one call have in common."""
+    """What the jobs of one call have in common. Each result is as long as its message."""
 
     bits: int
     """Their header, but for its length."""
-
-    result_size: int | None
-    """None for a result as long as the message."""
 
     cycles_a_byte: float
 
@@ -42,8 +36,8 @@ class Template(NamedTuple):
     """What stands between each header and its message: arrays with a row for each message."""
 
 
-Work = Callable[[slice, list[int]], Iterator[batches.Batch]]
-"""Gives the batches of a run of messages, and lists those of the run that fit no buffer."""
+Work = Callable[[slice], list[int]]
+"""Gives a run of messages their results, and returns those of the run that fit no buffer."""
 
 
 def run(
@@ -56,47 +50,27 @@ def run(
     """Return each message's result. `alone` gives it for a message that no buffer would hold."""
     if not as_array and are_few(messages) and (small := _run_few(transport, template, messages)):
         return small
-    width = template.result_size or (messages.shape[1] if isinstance(messages, np.ndarray) else 0)
-    results = Results(len(messages), width if as_array else None)
+    results = Results(len(messages), sizes_of(messages) if as_array else None)
 
-    def work(span: slice, oversize: list[int]) -> Iterator[batches.Batch]:
-        some = among(messages, span)
-        payload, fields = column_of(some), [Fixed(field[span]) for field in template.fields]
-        table = Table(len(some), [headers(template.bits, payload.size), *fields, payload])
-        sizes = template.result_size or payload.size
-        deliver = functools.partial(results.take, span.start, sizes)
-        return table.batches(transport, template.opening, padded(sizes), deliver, oversize)
+    def work(span: slice) -> list[int]:
+        payload = column_of(among(messages, span))
+        columns: list[Column] = [headers(template.bits, payload.size)]
+        columns += [Fixed(field[span]) for field in template.fields]
+        table = Table(span.stop - span.start, [*columns, payload])
+        deliver = results.taker(span.start, payload.size)
+        sizes, pace = padded(payload.size), template.cycles_a_byte
+        return table.run(transport, template.opening, sizes, deliver, pace, over_jobs=True)
 
-    return gather(transport, results, work, alone, template.cycles_a_byte)
+    return gather(results, work, alone)
 
 
-def gather(
-    transport: Transport,
-    results: Results,
-    work: Work,
-    alone: Callable[[int], bytes],
-    cycles_a_byte: float,
-) -> Finished:
-    """Fill the results a table at a time, and then those that no table could hold."""
+def gather(results: Results, work: Work, alone: Callable[[int], bytes]) -> Finished:
+    """Fill the results a table at a time, and those that no table could hold one by one."""
     count = len(results.finished)
-    oversize: list[tuple[int, list[int]]] = []
-
-    def each_batch() -> Iterator[batches.Batch]:
-        for base in range(0, count, ROWS):
-            oversize.append((base, []))
-            yield from work(slice(base, min(base + ROWS, count)), oversize[-1][1])
-
-    if count:
-        batches.run(transport, each_batch(), cycles_a_byte)
-    for base, indices in oversize:
-        for index in indices:
+    for base in range(0, count, ROWS):
+        for index in work(slice(base, min(base + ROWS, count))):
             results.store(base + index, alone(base + index))
     return results.finished
-
-
-def among(messages: Checked, span: slice) -> Checked:
-    """Return a table's messages, with no copy of a list that one table holds."""
-    return messages[span] if len(messages) > ROWS else messages
 
 
 def are_few(messages: Checked) -> bool:
@@ -120,8 +94,7 @@ def exchange(transport: Transport, parts: list[Bytes], result_sizes: Sequence[in
 
 def _run_few(transport: Transport, template: Template, messages: Any) -> list[bytes] | None:
     """Run the messages as one exchange, with no numpy to set up, if they fit."""
-    fixed = template.result_size
-    sizes = [fixed] * len(messages) if fixed else list(map(len, messages))
+    sizes = list(map(len, messages))
     if not fit_exchange(messages, sizes):
         return None
     parts: list[Bytes] = [template.opening]

@@ -2,14 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+import functools
+import struct
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 
 from aesha3.jobs import padded
-from aesha3.jobs.columns import LONG, Numbers, Rows, Sizes, bounds_of, row_items, strided
+from aesha3.jobs.columns import Numbers, Rows, Sizes, bounds_of, opaque, row_items, strided
+
+Deliver = Callable[[slice, memoryview], object]
+"""Takes the results of some rows of a table. The view is good only during the call."""
+
+# Results shorter than this are cut up by one `struct` format, in half the time of slicing them.
+_UNPACKED = 2048
+_CODES = (("s", _UNPACKED), ("x", 96))  # at most padding and a tag are skipped
 
 Finished = list[bytes] | Rows
 
@@ -27,33 +35,37 @@ class Results:
         else:
             self.finished[index] = np.frombuffer(result, np.uint8)
 
-    def extend(self, base: int, results: list[Any]) -> None:
-        """Store the results of the messages from `base` on. In an array, None is a row of zeros."""
-        if isinstance(self.finished, list):
-            self.finished[base : base + len(results)] = [each or b"" for each in results]
-            return
-        blank = bytes(self.finished.shape[1])
-        joined = np.frombuffer(b"".join([each or blank for each in results]), np.uint8)
-        self.finished[base : base + len(results)] = joined.reshape(len(results), len(blank))
+    def taker(self, base: int, sizes: Sizes, rooms: Sizes = None) -> Deliver:
+        """Return what takes the rows of a table whose first is message `base`.
 
-    def take(self, base: int, sizes: Sizes, span: slice, view: memoryview) -> None:
-        """Take those rows of a table whose first is message `base`."""
-        messages = slice(base + span.start, base + span.stop)
+        Each result is the start of its row's `rooms` bytes, which by default only pad it.
+        """
+        finished: Any = self.finished
+        rooms = padded(sizes) if rooms is None else rooms
+
+        def take_uneven(span: slice, view: memoryview) -> None:
+            finished[base + span.start : base + span.stop] = cut(view, sizes[span], rooms[span])
+
         if type(sizes) is not int:
-            self.finished[messages] = _cut(view, sizes[span])
-        elif sizes:
-            items = strided(view, span.stop - span.start, 0, sizes, padded(sizes))
-            if isinstance(self.finished, list):
-                self.finished[messages] = items.tolist()
-            else:
-                row_items(self.finished)[messages] = items
+            return take_uneven
+        if not sizes:
+            return lambda _span, _view: None
+        kind, is_list = opaque(sizes), isinstance(finished, list)
+        target = finished if is_list else row_items(finished)
+
+        def take(span: slice, view: memoryview) -> None:
+            items = np.ndarray(span.stop - span.start, kind, view, 0, (rooms,))
+            target[base + span.start : base + span.stop] = items.tolist() if is_list else items
+
+        return take
 
     def place(self, base: int, sizes: Sizes, rows: Numbers, view: memoryview) -> None:
-        """As `take`, for rows in any order."""
+        """Take rows that come in any order."""
         indices, size = base + rows, sizes
         if type(sizes) is not int:
             assert isinstance(self.finished, list)
-            for index, item in zip(indices.tolist(), _cut(view, sizes[rows]), strict=True):
+            each = cut(view, sizes[rows], padded(sizes[rows]))
+            for index, item in zip(indices.tolist(), each, strict=True):
                 self.finished[index] = item
             return
         items = strided(view, len(indices), 0, size, padded(size))
@@ -64,48 +76,21 @@ class Results:
             row_items(finished)[indices] = items
 
 
-class Held:
-    """Texts that stay in one private array, each followed by a tag, until the tag is checked."""
-
-    def __init__(self, lengths: Numbers, tag_room: int) -> None:
-        self._lengths = lengths
-        self.sizes = padded(lengths) + tag_room
-        self.bounds = bounds_of(self.sizes)
-        self._tags_at = self.bounds[1:] - tag_room
-        self.memory = np.empty(self.bounds[-1], np.uint8)
-
-    @contextmanager
-    def erased_on_failure(self) -> Iterator[None]:
-        try:
-            yield
-        except BaseException:
-            self.memory.fill(0)
-            raise
-
-    def take(self, span: slice, view: memoryview) -> None:
-        self.memory.data[self.bounds[span.start] : self.bounds[span.stop]] = view
-
-    def text(self, index: int) -> memoryview:
-        return self.memory.data[self.bounds[index] :][: self._lengths[index]]
-
-    def set_tag(self, index: int, tag: bytes) -> None:
-        self.memory.data[self._tags_at[index] :][: len(tag)] = tag
-
-    def texts(self) -> Iterator[memoryview]:
-        starts = self.bounds[:-1]
-        spans = map(slice, starts.tolist(), (starts + self._lengths).tolist())
-        return map(self.memory.data.__getitem__, spans)
-
-    def tags(self, size: int) -> Any:
-        """Return the tags as a 1-D array of opaque items."""
-        count = (len(self.memory) - size) // 16 + 1
-        return strided(self.memory, count, 0, size, 16)[self._tags_at >> 4]
-
-
-def _cut(view: memoryview, sizes: Numbers) -> list[bytes]:
-    starts = bounds_of(padded(sizes))[:-1]
+def cut(view: memoryview, sizes: Numbers, rooms: Numbers) -> Sequence[bytes]:
+    """Return the first `sizes` bytes of each of the `rooms` that fill a view."""
+    if rooms.max() < _UNPACKED:
+        taking, skipping = _codes()
+        codes = [""] * (2 * len(sizes))
+        codes[::2], codes[1::2] = taking[sizes].tolist(), skipping[rooms - sizes].tolist()
+        return struct.Struct("".join(codes)).unpack(view)
+    starts = bounds_of(rooms)[:-1]
     bounds = zip(starts.tolist(), (starts + sizes).tolist(), strict=True)
-    if len(view) > LONG * len(sizes):
-        return [view[start:stop].tobytes() for start, stop in bounds]
-    data = bytes(view)
-    return [data[start:stop] for start, stop in bounds]
+    return [view[start:stop].tobytes() for start, stop in bounds]
+
+
+@functools.cache
+def _codes() -> Any:
+    """Return the `struct` codes that take, and that skip, each number of bytes."""
+    return tuple(
+        np.array([f"{size}{code}" for size in range(most)], object) for code, most in _CODES
+    )

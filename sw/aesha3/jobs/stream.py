@@ -59,7 +59,11 @@ def run(
     _, position, state = before = cursor._place
     if size * mode.spread > SHORT:
         locate, room = transport.user_memory.locate, transport.capacity // mode.spread
-        if size + position % 16 > room or locate(data) or (output and locate(output)):
+        if (
+            size + position % 16 > room
+            or (type(data) is not bytes and locate(data))  # cheaper than the call
+            or (output and locate(output))
+        ):
             return _Pass(transport, mode, cursor, call, data, output, closing).run()
     elif not (size or closing):
         cursor._place = call, position, state

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import partial
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -13,7 +12,7 @@ from aesha3 import jobs
 from aesha3.buffers import Bytes, check_result_size, result_file
 from aesha3.driver.core import Capabilities
 from aesha3.driver.transport import Transport
-from aesha3.jobs import MOST_CHAINS, UNIT, batches, keys, messages, stream
+from aesha3.jobs import MOST_CHAINS, UNIT, keys, messages, stream
 from aesha3.jobs.arguments import (
     ALLOW_REUSE,
     Checked,
@@ -26,16 +25,22 @@ from aesha3.jobs.arguments import (
     total_size,
 )
 from aesha3.jobs.columns import (
+    LONG,
     WHOLE_UNIT,
+    Evenly,
+    Fixed,
     Numbers,
     Places,
     Rows,
+    Strings,
     bounds_of,
     headers,
+    opaque,
     ranges,
+    sizes_of,
 )
 from aesha3.jobs.mode import Jobs, Mode, aes_cycles, chained_cycles
-from aesha3.jobs.results import Finished
+from aesha3.jobs.results import Finished, Results, cut
 from aesha3.jobs.table import Table
 
 _ONE_CHAIN = jobs.CBC_ENCRYPT | 1 << jobs.CHAINS_SHIFT
@@ -89,21 +94,26 @@ def encrypt_many(
     groups, iv_rows, items = _checked(key, ivs, texts)
     if not allow_reuse and (pair := keys.repeated(groups, iv_rows)):
         raise ValueError(f"messages {pair[0]} and {pair[1]} have the same IV{ALLOW_REUSE}")
-    if groups[0].rows is None:
+    if groups[0].rows is None and not _go_apart(transport, items):
         return _by_turns(transport, groups[0].key(0), iv_rows, items)
-    groups = _without_empty(groups, lengths_of(items))
+    groups = _without_empty(groups, items)
     return keys.gather(groups, items, partial(_one_by_one, transport, False, iv_rows, items))
 
 
-def _without_empty(groups: list[keys.Group], lengths: Numbers) -> list[keys.Group]:
+def _go_apart(transport: Transport, items: Checked) -> bool:
+    """Tell that messages under one key would gain nothing by taking turns."""
+    serial = transport.core.capabilities.serial_aes
+    return len(items) == 1 or (len(items) == 2 and serial and len(items[0]) >= _SERIAL_PAIR * UNIT)
+
+
+def _without_empty(groups: list[keys.Group], items: Checked) -> list[keys.Group]:
     """Leave out the messages that have no block, which `CBC_ENCRYPT` refuses."""
-    if lengths.all():
+    if (lengths := lengths_of(items)).all():
         return groups
     places = np.arange(len(lengths))
     return [
-        keys.Group(group.rows[kept], group.of(places)[kept])
+        keys.Group(group.within(kept), group.of(places)[kept])
         for group in groups
-        if group.rows is not None
         for kept in [group.of(lengths) > 0]
     ]
 
@@ -127,6 +137,8 @@ def _one_by_one(
 
 def _by_turns(transport: Transport, key: jobs.Key, iv_rows: Rows, items: Checked) -> Finished:
     opening = jobs.ecb_job(key)
+    if type(size := sizes_of(items)) is int and 0 < size * MOST_CHAINS <= transport.capacity:
+        return _encrypt_even(transport, opening, iv_rows, items, size)
     if not isinstance(items, np.ndarray):
         return _encrypt_list(transport, opening, iv_rows, items)
     rows = np.empty(items.shape, np.uint8)
@@ -141,29 +153,76 @@ def _by_turns(transport: Transport, key: jobs.Key, iv_rows: Rows, items: Checked
 def _checked(key: Any, ivs: Items, texts: Items) -> tuple[list[keys.Group], Rows, Checked]:
     groups, items = keys.read(key, texts, ivs)
     check_result_size(total_size(items))
-    sample: Any = items[:1] if isinstance(items, np.ndarray) else items
-    if ragged := {size for size in set(map(len, sample)) if size % UNIT}:
-        index = next(index for index, item in enumerate(sample) if len(item) in ragged)
+    ragged = sizes_of(items) % UNIT
+    if len(items) and (ragged if type(ragged) is int else ragged.any()):
+        index = int(np.argmax(ragged != 0))
         raise ValueError(f"message {index}: has {len(items[index])} bytes, not a multiple of 16")
     return groups, rows_of(one_each(ivs, len(items), "IV"), UNIT, "IV"), items
+
+
+def _encrypt_even(
+    transport: Transport, opening: bytes, ivs: Rows, items: Checked, size: int
+) -> Finished:
+    """Encrypt messages of one size, which a job can hold whole."""
+    count, pace = len(items), aes_cycles(transport.core.capabilities)
+    results = Results(count, size if isinstance(items, np.ndarray) else None)
+    in_full_jobs = count - count % MOST_CHAINS
+    for first, stop in ((0, in_full_jobs), (in_full_jobs, count)):
+        if chains := min(stop - first, MOST_CHAINS):
+            text = _Transposed(items, results, first, chains, size)
+            header = headers(jobs.CBC_ENCRYPT | chains << jobs.CHAINS_SHIFT, text.size)
+            job_ivs = Fixed(ivs[first:stop].reshape(-1, chains * UNIT))
+            table = Table((stop - first) // chains, [header, job_ivs, text])
+            table.run(transport, opening, text.size, text.take, pace, over_jobs=True)
+    return results.finished
+
+
+class _Transposed:
+    """A column of jobs' blocks. Each job has `chains` messages of one size, from `first` on."""
+
+    def __init__(self, items: Checked, results: Results, first: int, chains: int, size: int):
+        self._items, self._first, self._chains = items, first, chains
+        self._take, self._length = results.taker(first, size), size
+        self.size = chains * size
+        self._shape, self._turns = (chains, size // UNIT), (UNIT, chains * UNIT)
+        self._rows: Any = ()
+        """A buffer's messages, end to end. Their ciphertexts replace them."""
+
+    def write(self, view: memoryview, span: slice, places: Evenly) -> None:
+        count, first, items = span.stop - span.start, self._first, self._items
+        some = items[first + span.start * self._chains : first + span.stop * self._chains]
+        if count > len(self._rows):
+            self._rows = np.empty((count, *self._shape), WHOLE_UNIT)
+            self._messages = np.frombuffer(self._rows, opaque(self._length))
+        if type(items) is Strings and self._length > LONG:
+            self._messages[: len(some)], source = some, self._rows[:count]
+        else:
+            joined = np.ascontiguousarray(some) if isinstance(some, np.ndarray) else b"".join(some)
+            source = np.ndarray((count, *self._shape), WHOLE_UNIT, joined)
+        self._in_jobs(view, count, places.starts.start, places.starts.step)[...] = source
+
+    def take(self, span: slice, view: memoryview) -> None:
+        count, chains = span.stop - span.start, self._chains
+        self._rows[:count] = self._in_jobs(view, count, 0, self.size)
+        self._take(slice(span.start * chains, span.stop * chains), self._messages.data)
+
+    def _in_jobs(self, view: memoryview, count: int, offset: int, pitch: int) -> Any:
+        return np.ndarray((count, *self._shape), WHOLE_UNIT, view, offset, (pitch, *self._turns))
 
 
 def _encrypt_list(
     transport: Transport, opening: bytes, ivs: Rows, items: Sequence[Bytes]
 ) -> list[bytes]:
     results: list[bytes] = []
+    every_length = lengths_of(items)
     for span in slabs(items, least=MOST_CHAINS):
-        lengths = lengths_of(items[span])
+        lengths = every_length[span]
         if lengths.max() > _PIECE:
             results += _encrypt_in_pieces(transport, opening, ivs[span], items[span])
             continue
         text = np.frombuffer(bytearray().join(items[span]), np.uint8)
         _encrypt(transport, opening, ivs[span], text, text, lengths)
-        if len(text) and (lengths == lengths[0]).all():
-            results += text.view((np.void, int(lengths[0]))).tolist()
-            continue
-        bounds, view = bounds_of(lengths).tolist(), text.data
-        results += [view[start:stop].tobytes() for start, stop in pairwise(bounds)]
+        results += cut(text.data, lengths, lengths)
     return results
 
 
@@ -205,8 +264,8 @@ def _encrypt(
             jobs.CBC_ENCRYPT, woven.results, high=woven.chains << jobs.CHAINS_SHIFT - 64
         )
         table = Table(len(woven.chains), [header, woven])
-        work = table.batches(transport, opening, woven.results, woven.take, [])
-        batches.run(transport, work, aes_cycles(transport.core.capabilities))
+        pace = aes_cycles(transport.core.capabilities)
+        table.run(transport, opening, woven.results, woven.take, pace, over_jobs=True)
         unfinished = left > counts
         starts, left = (starts + counts)[unfinished], (left - counts)[unfinished]
         chained = secret[starts - 1]

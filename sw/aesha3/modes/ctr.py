@@ -16,11 +16,11 @@ from aesha3.jobs.arguments import (
     Checked,
     Items,
     flat,
-    lengths_of,
     one_each,
     rows_of,
+    total_size,
 )
-from aesha3.jobs.columns import Rows
+from aesha3.jobs.columns import Rows, sizes_of
 from aesha3.jobs.mode import Jobs, Mode, Recovery, aes_cycles
 from aesha3.jobs.results import Finished
 
@@ -60,15 +60,17 @@ class Ctr(Mode):
         self.shape, self._first = shape, first
 
     def jobs(self, position: int, state: None, data: Bytes, closing: bool) -> Jobs:
-        _, width, order, period, _ = self.shape
-        size = len(data) + position % 16
+        counting, length = self.shape, len(data)
+        count, size = self._first, length
+        if position:
+            count, size = (count + (position >> 4)) % counting.period, length + (position & 15)
         lead = (
             (self._key_bits | size << _LENGTH).to_bytes(16, "little")
             + self._key
-            + ((self._first + position // 16) % period).to_bytes(width, order)
+            + count.to_bytes(counting.width, counting.order)
             + self.suffix
         )
-        return lead + bytes(position % 16) if position % 16 else lead, len(data), b"", size, None
+        return lead + bytes(position & 15) if size > length else lead, length, b"", size, None
 
 
 def many(
@@ -76,12 +78,13 @@ def many(
 ) -> Finished:
     """Pass each text through under one key or its own, counting in the whole of its block."""
     groups, items = keys.read(given_keys, texts, counters)
-    lengths = lengths_of(items)
-    check_result_size(int(lengths.sum()))
+    check_result_size(total_size(items))
     counter_rows = rows_of(one_each(counters, len(items), "counter"), UNIT, "counter")
 
     def overlapping(group: keys.Group) -> keys.Pair | None:
-        return reuse.overlapping(group.of(counter_rows), group.of(lengths) + 15 >> 4, group.rows)
+        sizes = sizes_of(items)
+        blocks = (sizes if type(sizes) is int else group.of(sizes)) + 15 >> 4
+        return reuse.overlapping(group.of(counter_rows), blocks, group.rows)
 
     if not allow_reuse and (pair := keys.first_pair(groups, overlapping)):
         raise ValueError(

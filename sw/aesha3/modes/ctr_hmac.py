@@ -20,7 +20,7 @@ from aesha3.buffers import Bytes
 from aesha3.driver.core import Capabilities
 from aesha3.driver.transport import Transport
 from aesha3.jobs import CONTEXT_SIZE, NONCE_SIZE, UNIT, batches, padded, slots, table
-from aesha3.jobs.arguments import Checked, flat, lengths_of
+from aesha3.jobs.arguments import Checked, flat, lengths_of, rows_of
 from aesha3.jobs.columns import (
     WHOLE_UNIT,
     Column,
@@ -28,12 +28,17 @@ from aesha3.jobs.columns import (
     Listed,
     Numbers,
     Rows,
+    Strings,
+    bounds_of,
     column_of,
+    counter_blocks,
     headers,
     ranges,
+    row_items,
+    sizes_of,
 )
 from aesha3.jobs.mode import Jobs, Mode, Recovery
-from aesha3.jobs.results import Held
+from aesha3.jobs.results import Deliver
 from aesha3.modes import ctr, hmac, sponge
 
 _TRAILER_SIZE: Final = 8
@@ -150,32 +155,31 @@ def many(
     suite: Suite,
     decrypts: bool,
     packets: tuple[Rows, Checked, Checked],
-    held: Held,
+    deliver: Deliver,
 ) -> list[int]:
     """Run the packets' nonces, texts and associated data. Return those that fit no buffer.
 
-    `held` gets each text and its tag. A packet's jobs are an opening, which hashes `aad`
-    and the nonce, tapped CTR jobs, and a closing.
+    Each result is the text, padded, and then the tag. `deliver` may write on them. A packet's jobs
+    are an opening, which hashes `aad` and the nonce, tapped CTR jobs, and a closing.
     """
     nonces, texts, aads = packets
     algorithm, capabilities = suite.algorithm, transport.core.capabilities
     leads: Checked
-    if isinstance(aads, np.ndarray):
-        leads = np.hstack((aads, nonces))
+    if type(aad_size := sizes_of(aads)) is not int:
+        leads = Strings(map(b"".join, zip(aads, row_items(nonces).tolist(), strict=True)))
     else:
-        leads = [bytes(aad) + nonce.tobytes() for aad, nonce in zip(aads, nonces, strict=True)]
+        leads = np.concatenate((rows_of(aads, aad_size, "aad"), nonces), 1) if aad_size else nonces
     opening = jobs.ecb_job(suite.key) + suite.mac_key.opening()
-    oversize: list[int] = []
-    if capabilities.slots == 1:
-        lead, text = column_of(leads), column_of(texts)
-        rows = _table(suite, decrypts, nonces, lead, text, lead.size - NONCE_SIZE)
-        work = rows.batches(transport, opening, held.sizes, held.take, oversize)
-    else:
-        work = _interleaved(
-            transport, suite, decrypts, opening, (nonces, texts, leads), held, oversize
-        )
-    batches.run(transport, work, sponge.cycles_a_byte(algorithm, capabilities, together=True))
-    return oversize
+    pace = sponge.cycles_a_byte(algorithm, capabilities, together=True)
+    if capabilities.slots > 1:
+        packets = nonces, texts, leads
+        cut_up, oversize = _interleaved(transport, suite, decrypts, opening, packets, deliver)
+        batches.run(transport, cut_up, pace)
+        return oversize
+    text = column_of(texts)
+    rows = _table(suite, decrypts, nonces, column_of(leads), text, aad_size)
+    sizes = padded(text.size) + padded(algorithm.digest_size)
+    return rows.run(transport, opening, sizes, deliver, pace, over_jobs=True)
 
 
 def _table(
@@ -191,18 +195,17 @@ def _table(
 ) -> table.Table:
     """Return rows of an opening, a piece from that `block` and a closing, or `kinds` of those."""
     opens, taps, closes = kinds
-    counters, trailers = np.empty((len(nonces), 4), ">u4"), np.empty((len(nonces), 1), ">u8")
-    counters[:, :3], counters[:, 3] = np.ascontiguousarray(nonces).view(">u4"), block + 1
-    trailers[:, 0], slot = 8 * aad_size, slot << jobs.SLOT_SHIFT
+    trailers: Any = np.asarray(8 * aad_size, ">u8")
+    slot = slot << jobs.SLOT_SHIFT
     opening = suite.algorithm.absorbing | jobs.FROM_LAST_CONTEXT | jobs.KEEP
     columns = [
         headers(opening, lead.size & jobs.MAX_LENGTH, slot, present=opens),
         lead,
         headers(suite.tapped(decrypts), text.size & jobs.MAX_LENGTH, slot, present=taps),
-        Fixed(counters.view(np.uint8), taps),
+        counter_blocks(nonces, block + 1, taps),
         text,
         headers(suite.closing(), _TRAILER_SIZE, slot, present=closes),
-        Fixed(trailers.view(np.uint8), closes),
+        Fixed(trailers if trailers.ndim else trailers.tobytes(), closes),
     ]
     return table.Table(len(nonces), columns)
 
@@ -213,18 +216,19 @@ def _interleaved(
     decrypts: bool,
     opening: bytes,
     packets: tuple[Rows, Checked, Checked],
-    held: Held,
-    oversize: list[int],
-) -> Iterator[batches.Batch]:
+    deliver: Deliver,
+) -> tuple[Iterator[batches.Batch], list[int]]:
     """Share the slots. Results leave in order, so a closing waits a round for its slot to drain."""
     nonces, texts, leads = packets
     width, digest_room = slots.piece_size(suite.algorithm.rate), padded(suite.algorithm.digest_size)
     lengths, lead_sizes = lengths_of(texts), lengths_of(leads)
+    sizes = padded(lengths) + digest_room
 
     def batch(span: slice) -> batches.Batch:
         views, some_leads = list(map(flat, texts[span])), list(map(flat, leads[span]))
         counts = np.maximum(-(-lengths[span] // width), 1) + 1
-        schedule, count = slots.Schedule(counts, transport.core.capabilities.slots), 0
+        schedule = slots.Schedule(counts, transport.core.capabilities.slots)
+        bounds = bounds_of(sizes[span])
         fillers: list[batches.Filler] = []
         places: list[Numbers] = []
         for turns in schedule:
@@ -238,23 +242,29 @@ def _interleaved(
             rows = _table(
                 suite, decrypts, nonces[packet], lead, pieces, aad_size, block, turns.slot, kinds
             )
-            fillers += rows.fillers(0, len(packet), transport)
+            fillers += rows.fillers(transport)
             starts = np.where(
-                closes, held.bounds[packet + 1] - digest_room, held.bounds[packet] + block * UNIT
+                closes,
+                bounds[turns.message + 1] - digest_room,
+                bounds[turns.message] + block * UNIT,
             )
             places.append(ranges(starts >> 4, (padded(pieces.size) + closes * digest_room) >> 4))
-            count += len(places[-1])
-        deliver = functools.partial(_scatter_units, held, np.concatenate(places))
-        return table.batch(transport, opening, fillers, count * UNIT, deliver)
+        take = functools.partial(_deliver_in_order, deliver, span, np.concatenate(places))
+        return table.batch(transport, opening, fillers, int(bounds[-1]), take)
 
     # A lead too long to share a buffer with a piece counts as too long for the batch.
     room = transport.most_results - UNIT
     costs = table.Ruler(
-        len(nonces), np.where(lead_sizes > transport.capacity - width, room + 1, held.sizes)
+        len(nonces), np.where(lead_sizes > transport.capacity - width, room + 1, sizes)
     )
-    oversize += costs.too_large(room)
-    return map(batch, costs.spans(room, oversize))
+    oversize = costs.too_large(room)
+    return map(batch, costs.spans(room, oversize)), oversize
 
 
-def _scatter_units(held: Held, places: Any, view: memoryview) -> None:
-    held.memory.view(WHOLE_UNIT)[places] = np.frombuffer(view, WHOLE_UNIT)
+def _deliver_in_order(deliver: Deliver, span: slice, places: Any, view: memoryview) -> None:
+    ordered = np.empty(len(view), np.uint8)
+    try:
+        ordered.view(WHOLE_UNIT)[places] = np.frombuffer(view, WHOLE_UNIT)
+        deliver(span, ordered.data)
+    finally:
+        ordered.fill(0)  # no tag has been checked yet

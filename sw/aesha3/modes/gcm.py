@@ -15,9 +15,10 @@ from aesha3.buffers import Bytes
 from aesha3.driver.transport import Transport
 from aesha3.jobs import NONCE_SIZE, UNIT, batches, padded, stream
 from aesha3.jobs.arguments import Checked
-from aesha3.jobs.columns import Column, Fixed, Rows, Sizes, column_of, headers
+from aesha3.jobs.columns import Column, Fixed, Rows, Sizes, column_of, counter_blocks, headers
 from aesha3.jobs.mode import LONGEST_LEAD, Jobs, Mode, Recovery, aes_cycles
-from aesha3.jobs.table import Deliver, Table
+from aesha3.jobs.results import Deliver
+from aesha3.jobs.table import Table
 
 LONGEST_TEXT: Final = 2**36 - 32
 LONGEST_AAD: Final = 2**61 - 1
@@ -118,21 +119,17 @@ def many(
 ) -> list[int]:
     """Run the packets' nonces, texts and associated data. Return those that fit no buffer.
 
-    Each result is the text, padded, and then the tag.
+    Each result is the text, padded, and then the tag. `deliver` may write on them.
     """
     nonces, count = packets[0], len(packets[0])
     text, aad = column_of(packets[1]), column_of(packets[2])
-    # The counter that leads a job, and the lengths and J0 that end it.
-    counters, trailers = np.empty((count, 4), ">u4"), np.empty((count, 8), ">u4")
-    counters[:, :3] = trailers[:, 4:7] = np.ascontiguousarray(nonces).view(">u4")
-    counters[:, 3], trailers[:, 7] = 2, 1
-    bit_lengths = trailers.view(">u8")
+    bit_lengths = np.empty((count, 2), ">u8")
     bit_lengths[:, 0], bit_lengths[:, 1] = 8 * aad.size, 8 * text.size
     # The header of a packet that is left out may be nonsense.
     aad_size: Sizes = aad.size & layout.HEADER_AAD_LENGTH.largest
     opcode = jobs.GCM_DECRYPT if decrypts else jobs.GCM_ENCRYPT
-    columns: list[Column] = [Fixed(counters.view(np.uint8)), aad, text]
-    columns.append(Fixed(trailers.view(np.uint8)))
+    trailer = Fixed(bit_lengths.view(np.uint8)), counter_blocks(nonces, 1)
+    columns: list[Column] = [counter_blocks(nonces, 2), aad, text, *trailer]
     if isinstance(keys, np.ndarray):
         key_bits, opening, skipped = jobs.KEY_BITS[keys.shape[1]], b"", 0
         opcode |= key_bits
@@ -143,10 +140,8 @@ def many(
         opening = _lead(jobs.GCM_ENCRYPT | jobs.SAVE | key_bits, keys[1], bytes(UNIT), b"", 0, 0)
     header = headers(opcode, text.size & jobs.MAX_LENGTH, high=aad_size << jobs.AAD_SHIFT - 64)
     table, sizes = Table(count, [header, *columns]), padded(text.size) + UNIT
-    oversize: list[int] = []
-    work = table.batches(transport, opening, sizes, deliver, oversize, skipped)
-    batches.run(transport, work, aes_cycles(transport.core.capabilities, key_bits))
-    return oversize
+    pace = aes_cycles(transport.core.capabilities, key_bits)
+    return table.run(transport, opening, sizes, deliver, pace, skipped=skipped, over_jobs=True)
 
 
 def _absorb_now(transport: Transport, key: jobs.Key, progress: Progress, aad: Bytes) -> Progress:

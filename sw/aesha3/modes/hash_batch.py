@@ -15,7 +15,7 @@ from aesha3.algorithms import Algorithm
 from aesha3.buffers import Bytes, check_result_size
 from aesha3.driver.transport import Transport
 from aesha3.jobs import UNIT, batches, messages, padded, slots, table
-from aesha3.jobs.arguments import Checked, flat
+from aesha3.jobs.arguments import Checked, among, flat
 from aesha3.jobs.columns import Column, Fixed, Listed, Numbers, Sizes, column_of, headers
 from aesha3.jobs.results import Finished, Results
 from aesha3.modes import sponge
@@ -145,31 +145,35 @@ def _run(transport: Transport, recipe: Recipe, items: Checked, sizes: Sizes) -> 
         return outputs
     algorithm, capabilities = recipe.algorithm, transport.core.capabilities
     results = results_for(items, sizes)
+    pace = sponge.cycles_a_byte(algorithm, capabilities, together=True)
+    if recipe.frames:
+        pace *= algorithm.rate / (algorithm.rate + _FRAMING)
 
-    def work(span: slice, oversize: list[int]) -> Iterator[batches.Batch]:
-        some, base = messages.among(items, span), span.start
+    def work(span: slice) -> list[int]:
+        some, base = among(items, span), span.start
         wanted = sizes if type(sizes) is int else sizes[span]
         frames, text = recipe.frames(span) if recipe.frames else _BARE, column_of(some)
         if capabilities.slots > 1 and _would_stall(transport, algorithm, frames, text, len(some)):
             place = functools.partial(results.place, base, wanted)
-            return _interleaved(transport, recipe, frames, some, text, wanted, place, oversize)
+            cut_up, oversize = _interleaved(transport, recipe, frames, some, text, wanted, place)
+            batches.run(transport, cut_up, pace)
+            return oversize
         slot: Any = 0
+        spare = None
         if capabilities.slots > 1:
-            slot = np.arange(len(some), dtype=np.int64) % capabilities.slots
-        columns = _columns(recipe, frames, text, wanted, slot, slot)
-        take = functools.partial(results.take, base, wanted)
-        return table.Table(len(some), columns).batches(
-            transport, recipe.opening, padded(wanted), take, oversize
+            step = 1 if frames.outer is None else 2
+            slot = np.arange(0, step * len(some), step, dtype=np.int64) % capabilities.slots
+            spare = None if frames.outer is None else (slot + 1) % capabilities.slots
+        rows = table.Table(len(some), _columns(recipe, frames, text, wanted, slot, spare))
+        return rows.run(
+            transport, recipe.opening, padded(wanted), results.taker(base, wanted), pace
         )
 
     def alone(index: int) -> bytes:
         size = sizes if type(sizes) is int else int(sizes[index])
         return _alone(transport, recipe, index, flat(items[index]), size)
 
-    pace = sponge.cycles_a_byte(algorithm, capabilities, together=True)
-    if recipe.frames:
-        pace *= algorithm.rate / (algorithm.rate + _FRAMING)
-    return messages.gather(transport, results, work, alone, pace)
+    return messages.gather(results, work, alone)
 
 
 def _run_few(transport: Transport, recipe: Recipe, items: Any, sizes: Sizes) -> list[bytes] | None:
@@ -233,17 +237,16 @@ def _columns(
     slot, start = slot << jobs.SLOT_SHIFT, recipe.start
     output = (sizes & jobs.MAX_OUTPUT) << jobs.OUTPUT_SHIFT - 64
     columns: list[Column] = []
-    if frames.outer is not None:
-        storing, spare = (
-            algorithm.absorbing | jobs.STORE | jobs.OUTER,
-            spare_slot << jobs.SLOT_SHIFT,
-        )
-        columns.append(headers(storing, algorithm.rate, spare, present=closes))
-        columns.append(_column(frames.outer, chosen, closes))
     if frames.lead is not None:
         lead = _column(frames.lead, chosen, opens)
         columns += headers(keeping | start, lead.size & jobs.MAX_LENGTH, slot, present=opens), lead
         start = jobs.FROM_SLOT
+    if frames.outer is not None:
+        # In a slot of its own, it shares the ring with the lead. Otherwise it must go before that.
+        at, spare = (0, 0) if spare_slot is None else (len(columns), spare_slot << jobs.SLOT_SHIFT)
+        storing = algorithm.absorbing | jobs.STORE | jobs.OUTER
+        header = headers(storing, algorithm.rate, spare, present=closes)
+        columns[at:at] = header, _column(frames.outer, chosen, closes)
     low: Any
     low, high = (closing, output) if frames.trailer is None else (keeping, 0)
     if turns:
@@ -291,9 +294,8 @@ def _interleaved(
     text: Column,
     sizes: Sizes,
     place: Callable[[Numbers, memoryview], None],
-    oversize: list[int],
-) -> Iterator[batches.Batch]:
-    """Share the slots among pieces of the messages, the longest message first."""
+) -> tuple[Iterator[batches.Batch], list[int]]:
+    """Share the slots among pieces of the messages, the longest first. List those left out."""
     width = slots.piece_size(recipe.algorithm.rate)
     lengths = np.broadcast_to(np.asarray(text.size, np.int64), len(items))
     order = (-lengths).argsort(kind="stable").astype(np.int64, copy=False)
@@ -310,9 +312,9 @@ def _interleaved(
                 pieces, message = slots.Pieces(views, some, turns, width), chosen[turns.message]
                 kinds = message, turns.step == 0, turns.step == counts[turns.message] - 1
                 wanted = sizes if type(sizes) is int else sizes[message]
-                spare = 0 if frames.outer is None else schedule.spare_slots(turns)
+                spare = None if frames.outer is None else schedule.spare_slots(turns)
                 columns = _columns(recipe, frames, pieces, wanted, turns.slot, spare, kinds)
-                yield from table.Table(len(message), columns).fillers(0, len(message), transport)
+                yield from table.Table(len(message), columns).fillers(transport)
 
         deliver = functools.partial(place, chosen[schedule.endings()])
         size = outputs.size(span.start, span.stop)
@@ -320,5 +322,4 @@ def _interleaved(
 
     room = transport.most_results - UNIT
     left_out = outputs.too_large(room)
-    oversize += order[left_out].tolist()
-    return map(batch, outputs.spans(room, left_out))
+    return map(batch, outputs.spans(room, left_out)), order[left_out].tolist()

@@ -12,7 +12,8 @@ from aesha3.algorithms import Algorithm
 from aesha3.buffers import Bytes, Readable, string
 from aesha3.driver.transport import Transport
 from aesha3.jobs import messages
-from aesha3.jobs.arguments import Checked, Items, messages_of, one_each, single_key
+from aesha3.jobs.arguments import Checked, Items, among, messages_of, one_each, rows_of, single_key
+from aesha3.jobs.columns import sizes_of
 from aesha3.jobs.results import Finished
 from aesha3.modes import hash_batch, sponge
 from aesha3.modes.hash_batch import Frames, Recipe
@@ -63,7 +64,9 @@ def many(transport: Transport, algorithm: Algorithm, keys: Any, texts: Items) ->
         recipe = Recipe(algorithm, opening, jobs.FROM_LAST_CONTEXT, jobs.OUTER)
     else:
         each = _shortened(transport, algorithm, one_each(keys, len(items), "key"))
-        recipe = Recipe(algorithm, b"", 0, jobs.OUTER, lambda span: _frames(algorithm, each[span]))
+        recipe = Recipe(
+            algorithm, b"", 0, jobs.OUTER, lambda span: _frames(algorithm, among(each, span))
+        )
     return hash_batch.run(transport, recipe, items, size)
 
 
@@ -72,7 +75,7 @@ def _shortened(transport: Transport, algorithm: Algorithm, keys: Checked) -> Che
     plain, size, rate = Recipe(algorithm), algorithm.digest_size, algorithm.rate
     if isinstance(keys, np.ndarray):
         return hash_batch.run(transport, plain, keys, size) if keys.shape[1] > rate else keys
-    if max(map(len, keys), default=0) <= rate:
+    if (sizes if type(sizes := sizes_of(keys)) is int else sizes.max()) <= rate:
         return keys
     digests = iter(hash_batch.run(transport, plain, [k for k in keys if len(k) > rate], size))
     return [bytes(next(digests)) if len(key) > rate else key for key in keys]
@@ -80,9 +83,9 @@ def _shortened(transport: Transport, algorithm: Algorithm, keys: Checked) -> Che
 
 def _frames(algorithm: Algorithm, keys: Any) -> Frames:
     rate = algorithm.rate
-    if isinstance(keys, np.ndarray):
+    if type(size := sizes_of(keys)) is int and not messages.are_few(keys):
         blocks = np.zeros((len(keys), rate), np.uint8)
-        blocks[:, : keys.shape[1]] = keys
+        blocks[:, :size] = rows_of(keys, size, "key")
     else:
         filled = list(map(bytes.ljust, keys, repeat(rate), repeat(b"\0")))
         if messages.are_few(filled):

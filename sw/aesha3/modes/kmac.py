@@ -104,7 +104,7 @@ def _key_blocks(rate: int, keys: Any) -> Checked:
         if messages.are_few(keys) or sizes.count(sizes[0]) != len(sizes):
             around = {size: _around_key(rate, size) for size in set(sizes)}
             return list(map(bytes.join, keys, map(around.__getitem__, sizes)))
-        keys = rows_of(keys, sizes[0], "key", known=True)
+        keys = rows_of(keys, sizes[0], "key")
     head, tail = _around_key(rate, size := keys.shape[1])
     blocks = np.zeros((len(keys), len(head) + size + len(tail)), np.uint8)
     blocks[:, : len(head)] = np.frombuffer(head, np.uint8)

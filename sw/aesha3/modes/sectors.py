@@ -110,7 +110,7 @@ def _encrypt_tweaks(transport: Transport, tweaks: Rows, group: keys.Group) -> Fi
         text = stream.whole(transport, Ecb(group.key(0), False), None, flat(tweaks.reshape(-1)))
         return np.frombuffer(text, np.uint8).reshape(-1, UNIT)
     bits, pace = jobs.ECB_ENCRYPT | jobs.KEY_BITS[group.rows.shape[1]], _pace(transport)
-    template = messages.Template(bits, None, pace, b"", [group.rows])
+    template = messages.Template(bits, pace, b"", [group.rows])
     return messages.run(transport, template, tweaks, NotImplemented, True)  # a block always fits
 
 
@@ -155,7 +155,7 @@ def _stealing(
         tails.append(bytes(view[size - UNIT :]).ljust(2 * UNIT, b"\0"))
     results = _whole_blocks(transport, decrypts, group, tweaks, starts)
     assert isinstance(results, list)
-    stolen = row_items(steal(rows_of(tails, 2 * UNIT, "end", known=True))).tolist()
+    stolen = row_items(steal(rows_of(tails, 2 * UNIT, "end"))).tolist()
     for index, size, end in zip(ragged.tolist(), kept.tolist(), stolen, strict=True):
         results[index] = b"".join((memoryview(results[index])[:-UNIT], end[: UNIT + size]))
     return results

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import functools
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from aesha3 import cores, jobs
@@ -10,7 +11,7 @@ from aesha3.algorithms import GROESTL256, Algorithm
 from aesha3.buffers import Bytes, result_file
 from aesha3.driver.core import Capabilities
 from aesha3.driver.transport import Transport
-from aesha3.jobs import CONTEXT_SIZE, UNIT, batches, padded
+from aesha3.jobs import CONTEXT_SIZE, UNIT, batches, padded, stream
 
 _JOB_LENGTH = jobs.MAX_LENGTH & -UNIT
 _GROESTL_STAGES = 3
@@ -52,10 +53,18 @@ def cycles_a_byte(
 
 
 def run(
-    transport: Transport, algorithm: Algorithm, source: Source, last_bits: int, result_size: int
+    transport: Transport,
+    algorithm: Algorithm,
+    source: Source,
+    last_bits: int,
+    result_size: int,
+    take: Callable[[Bytes], bytes] = bytes,
 ) -> bytes:
-    """Absorb the parts, a job for each, and end as `last_bits` say."""
+    """Absorb the parts, a job for each, and end as `last_bits` say. `take` gets the results."""
     before, start, context, parts = source
+    if len(parts) == 1 and len(before) + len(parts[0]) + result_size <= stream.SHORT:
+        header = jobs.header(last_bits | jobs.LAST | start, len(parts[0]))
+        return take(transport.exchange(b"".join((before, header, context, parts[0])), result_size))
     spans = [
         part if len(part) <= _JOB_LENGTH else memoryview(part)[offset : offset + _JOB_LENGTH]
         for part in parts
@@ -67,7 +76,7 @@ def run(
         pieces += before + jobs.header(bits | start, len(span)) + context, span
         start, context, before = jobs.FROM_SLOT, b"", bytes(-len(span) % UNIT)
     pace = cycles_a_byte(algorithm, transport.core.capabilities)
-    return batches.run_one(transport, pieces, result_size, pace)
+    return batches.run_one(transport, pieces, result_size, pace, take)
 
 
 def absorb(
@@ -101,16 +110,22 @@ def squeeze(
     most = (transport.capacity - CONTEXT_SIZE) // rate * rate
     output, unread = result_file(len(before) + size), b""
     output.write(before)
+
+    def take(wanted: int, count: int, results: Bytes) -> bytes:
+        """Return what follows the output that is wanted."""
+        output.write(results[:wanted])
+        return b"".join((results[wanted:count], results[-CONTEXT_SIZE:]))
+
     context = b""
     while size:
         count = min(max(-(-size // rate) * rate, least), most)
-        bits = algorithm.closing
+        bits, wanted = algorithm.closing, min(size, count)
         if isinstance(origin, bytes):
             origin, bits = source(origin, b""), algorithm.absorbing
         bits |= jobs.SAVE | count << jobs.OUTPUT_SHIFT
-        result = memoryview(run(transport, algorithm, origin, bits, padded(count) + CONTEXT_SIZE))
-        wanted = output.write(result[: min(size, count)])
-        context, unread = bytes(result[-CONTEXT_SIZE:]), bytes(result[wanted:count])
+        taking = functools.partial(take, wanted, count)
+        rest = run(transport, algorithm, origin, bits, padded(count) + CONTEXT_SIZE, taking)
+        unread, context = rest[:-CONTEXT_SIZE], rest[-CONTEXT_SIZE:]
         size, origin = size - wanted, context
     return output.getvalue(), unread, context
 

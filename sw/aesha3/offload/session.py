@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 
 from aesha3 import opening
-from aesha3.device import Device, opening_lock
+from aesha3.device import Device
+from aesha3.driver.sharing import opening_lock
 from aesha3.offload import ledger
 
 
