@@ -98,3 +98,10 @@ def test_the_search_finds_plaintext_that_has_passed(child):
     assert not holds(child, mark)
     assert ask(child, arguments, "decrypt_and_verify", secret, [tag], "returned") == "passed"
     assert holds(child, mark)
+
+
+def test_a_failed_unwrapping_leaves_no_key(child):
+    mark = noise(16, seed="wrapped")
+    padded = reference.AES.new(KEY, reference.AES.MODE_KWP).seal(2 * mark)
+    assert ask(child, (KEY, reference.AES.MODE_KW), "unseal", padded, [], "returned") == "refused"
+    assert not holds(child, mark)

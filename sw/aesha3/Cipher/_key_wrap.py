@@ -32,7 +32,8 @@ class _KeyWrap:
         """Return the wrapped key."""
         with self._device.turn():
             view = self._checked(plaintext, "plaintext", self._shortest, _LONGEST)
-            wrapped = wrap(self._device.transport, self._key, self._framed(view))
+            framed = self._check_value(len(view)) + view + bytes(-len(view) % HALF)
+            wrapped = wrap(self._device.transport, self._key, framed)
             self._used = True
             return wrapped
 
@@ -42,14 +43,20 @@ class _KeyWrap:
         with self._device.turn():
             shortest = max(self._shortest, HALF) + HALF
             view = self._checked(ciphertext, "ciphertext", shortest, _LONGEST + 1 + HALF)
-            _check_halves(view, "ciphertext")
+            _check_halves(len(view), "ciphertext")
             self._device.require("key unwrapping", "inverse_cipher")
-            framed = unwrap(self._device.transport, self._key, bytes(view))
-            plaintext = self._unframed(framed)
-            if not hmac.compare_digest(self._framed(plaintext), framed):
-                raise AuthenticationError("the wrapped key failed its integrity check")
-            self._used = True
-            return plaintext
+            framed = memoryview(bytearray(view))
+            try:
+                unwrap(self._device.transport, self._key, framed)
+                end = len(framed) - self._padding(framed)
+                # Both are compared, so that the time does not tell which is wrong.
+                right = hmac.compare_digest(framed[:HALF], self._check_value(end - HALF))
+                if not right & hmac.compare_digest(framed[end:], bytes(len(framed) - end)):
+                    raise AuthenticationError("the wrapped key failed its integrity check")
+                self._used = True
+                return bytes(framed[HALF:end])
+            finally:
+                framed[:] = bytes(len(framed))
 
     def _checked(self, data: Readable, what: str, shortest: int, longest: int) -> Bytes:
         if self._used:
@@ -61,12 +68,12 @@ class _KeyWrap:
             raise MessageTooLongError(f"the {what} has more than {longest:,} bytes")
         return view
 
-    def _framed(self, plaintext: Bytes) -> bytes:
-        """Return the check value, the plaintext and any padding."""
+    def _check_value(self, size: int) -> bytes:
+        """Return what goes before a plaintext of that size."""
         raise NotImplementedError
 
-    def _unframed(self, framed: bytes) -> bytes:
-        """Return what the plaintext is if the frame is right."""
+    def _padding(self, framed: memoryview) -> int:
+        """Return how many zeros follow the plaintext, if the check value is right."""
         raise NotImplementedError
 
 
@@ -75,12 +82,12 @@ class KWMode(_KeyWrap):
 
     _shortest = 2 * HALF
 
-    def _framed(self, plaintext: Bytes) -> bytes:
-        _check_halves(plaintext, "plaintext")
-        return b"\xa6" * HALF + plaintext
+    def _check_value(self, size: int) -> bytes:
+        _check_halves(size, "plaintext")
+        return b"\xa6" * HALF
 
-    def _unframed(self, framed: bytes) -> bytes:
-        return framed[HALF:]
+    def _padding(self, framed: memoryview) -> int:
+        return 0
 
 
 class KWPMode(_KeyWrap):
@@ -88,15 +95,13 @@ class KWPMode(_KeyWrap):
 
     _shortest = 1
 
-    def _framed(self, plaintext: Bytes) -> bytes:
-        size = len(plaintext)
-        return b"\xa6\x59\x59\xa6" + size.to_bytes(4, "big") + plaintext + bytes(-size % HALF)
+    def _check_value(self, size: int) -> bytes:
+        return b"\xa6\x59\x59\xa6" + size.to_bytes(4, "big")
 
-    def _unframed(self, framed: bytes) -> bytes:
-        padding = -framed[HALF - 1] % HALF
-        return framed[HALF : len(framed) - padding]
+    def _padding(self, framed: memoryview) -> int:
+        return -framed[HALF - 1] % HALF
 
 
-def _check_halves(text: Bytes, what: str) -> None:
-    if len(text) % HALF:
-        raise ValueError(f"the {what} has {len(text)} bytes, not a multiple of 8")
+def _check_halves(size: int, what: str) -> None:
+    if size % HALF:
+        raise ValueError(f"the {what} has {size} bytes, not a multiple of 8")

@@ -9,8 +9,10 @@ from __future__ import annotations
 from typing import Final
 
 from aesha3 import jobs
+from aesha3.buffers import Bytes
 from aesha3.driver.transport import Transport
-from aesha3.jobs import UNIT
+from aesha3.jobs import UNIT, stream
+from aesha3.modes.ecb import Ecb
 
 HALF: Final = UNIT // 2
 _PASSES = 6
@@ -28,15 +30,25 @@ def wrap(transport: Transport, key: jobs.Key, text: bytes) -> bytes:
     return check + b"".join(halves)
 
 
-def unwrap(transport: Transport, key: jobs.Key, text: bytes) -> bytes:
-    lead, exchange = _lead(jobs.ECB_DECRYPT, key), transport.exchange
+def unwrap(transport: Transport, key: jobs.Key, text: memoryview) -> None:
+    """Unwrap in place. The result is still to be checked, so no copy of it is left behind."""
+    mode, cursor = Ecb(key, True), stream.cursor_at(None)
     if len(text) == UNIT:
-        return exchange(lead + text, UNIT)
-    check, *halves = _halves(text)
-    for step in reversed(range(_PASSES * len(halves))):
-        block = exchange(lead + _counted(check, step) + halves[step % len(halves)], UNIT)
-        check, halves[step % len(halves)] = block[:HALF], block[HALF:]
-    return check + b"".join(halves)
+        stream.run(transport, mode, cursor, "", text, text)
+        return
+    lead, count = _lead(jobs.ECB_DECRYPT, key), len(text) // HALF - 1
+    block = memoryview(bytearray(UNIT))
+    try:
+        for step in reversed(range(_PASSES * count)):
+            half = text[HALF * (1 + step % count) :][:HALF]
+            block[:HALF], block[HALF:] = _counted(text[:HALF], step), half
+            if step < count:  # the last pass gives the key itself
+                stream.run(transport, mode, cursor, "", block, block)
+            else:
+                block[:] = transport.exchange(lead + block, UNIT)
+            text[:HALF], half[:] = block[:HALF], block[HALF:]
+    finally:
+        block[:] = bytes(UNIT)
 
 
 def _lead(opcode: int, key: jobs.Key) -> bytes:
@@ -47,5 +59,5 @@ def _halves(text: bytes) -> list[bytes]:
     return [text[at : at + HALF] for at in range(0, len(text), HALF)]
 
 
-def _counted(check: bytes, step: int) -> bytes:
+def _counted(check: Bytes, step: int) -> bytes:
     return (int.from_bytes(check, "big") ^ step + 1).to_bytes(HALF, "big")
