@@ -62,9 +62,6 @@ INAPPLICABLE = {
         "TestOcbThreads::test_c_ranges",
     },
     "Cipher.test_GCM_SIV": {
-        # These set a private key and call a private method.
-        "TestLongData::test_counter_wraps_around[1]",
-        "TestLongData::test_counter_wraps_around[2]",
         # These lower private limits of pycryptodome's.
         "TestLongData::test_message_limit",
         "TestLongData::test_associated_data_limit",
@@ -87,8 +84,8 @@ SELECTIONS = {
     "test_threads_all_cores or test_leaf_boundaries or test_long_random_chunks)",
     # The rest is about other ciphers, or sets private attributes.
     "Cipher.test_message_too_long": "TestCTR or TestCCM or TestKeyWrap",
-    # It puts 288 MiB through pycryptodome's thread pool.
-    "Cipher.test_GCM_SIV": "not (TestLongData and test_threads)",
+    # It puts 288 MiB through pycryptodome's thread pool, or calls a private method.
+    "Cipher.test_GCM_SIV": "not (TestLongData and (test_threads or test_counter_wraps_around))",
 }
 
 # Tests that only `make monte-carlo` runs, and their counts. tests/api has the vectors of the
