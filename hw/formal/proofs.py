@@ -142,7 +142,11 @@ SKID = Proof(
     "skid",
     "skid_proof",
     ("first_reset.sv", "skid.sv"),
-    {"overwrites the spare entry": edit("skid", "if (in_ready_o) spare_q", "spare_q")},
+    {
+        "overwrites the spare entry": edit(
+            "skid", "if (in_ready_o && in_valid_i)", "if (in_valid_i)"
+        )
+    },
 )
 PACKER = Proof(
     "packer",

@@ -1,5 +1,6 @@
 // A register stage that moves an entry a cycle with a latency of one. Ready, valid and data all
 // come from registers, so no path crosses it in either direction. A wipe zeroes it.
+// It takes no data that is not valid, so what is meant for another unit stirs nothing behind it.
 
 module aesha3_skid #(
     parameter type entry_t = logic
@@ -15,16 +16,15 @@ module aesha3_skid #(
 );
 
   entry_t spare_q;  // what came as the output stalled
-  logic advance;
+  logic advance, filled;
 
   assign advance = !out_valid_o || out_ready_i;
+  assign filled = in_valid_i || !in_ready_o;
 
   always_ff @(posedge clk_i) begin
-    if (in_ready_o) spare_q <= in_i;
-    if (advance) begin
-      out_valid_o <= in_valid_i || !in_ready_o;
-      out_o <= in_ready_o ? in_i : spare_q;
-    end
+    if (in_ready_o && in_valid_i) spare_q <= in_i;
+    if (advance) out_valid_o <= filled;
+    if (advance && filled) out_o <= in_ready_o ? in_i : spare_q;
     in_ready_o <= advance || in_ready_o && !in_valid_i;
 
     if (wipe_i) begin

@@ -39,7 +39,7 @@ module aesha3_groestl
   logic [3:0] round_q;
   logic [1:0] giving_q;
   logic busy_q, permutes_q, emits_q, loads_q, adds_q, adds_p_q, result_valid_q;
-  logic starts, ends, aes_starts, aes_running;
+  logic starts, ends, aes_starts, aes_running, aes_empty, rests;
 
   aesha3_groestl_aes u_aes (
       .clk_i,
@@ -49,6 +49,7 @@ module aesha3_groestl
       .turn_i        (turn_q),
       .starts_o      (aes_starts),
       .running_o     (aes_running),
+      .empty_o       (aes_empty),
       .group_o       (group),
       .round_key_o   (round_key),
       .substituted_i (substituted)
@@ -80,10 +81,12 @@ module aesha3_groestl
   assign ends = turn_q == TURN_P && busy_q && round_q == 4'(GROESTL_ROUNDS - 1);
   assign starts = turn_q == TURN_P && request_i.valid && (!busy_q || ends) &&
       !(request_i.command.emit && (result_valid_q || busy_q && emits_q));
+  // Each turn has its own constants, so even empty turns would stir every S-box.
+  assign rests = turn_q == TURN_P && !busy_q && !request_i.valid && aes_empty;
   assign response_o = '{ready: entry_q == ENTER_P, result_valid: result_valid_q, result: result_q};
 
   always_ff @(posedge clk_i) begin
-    turn_q <= turn_q == TURN_Q ? TURN_P : turn_q == TURN_P ? TURN_AES : TURN_Q;
+    if (!rests) turn_q <= turn_q == TURN_Q ? TURN_P : turn_q == TURN_P ? TURN_AES : TURN_Q;
     entry_q <= starts ? ENTER_Q : entry_q == ENTER_Q ? ENTER_P : aes_starts ? ENTER_AES : ENTER_AGAIN;
     loads_q <= entry_q == ENTER_Q && request_i.command.load;
 

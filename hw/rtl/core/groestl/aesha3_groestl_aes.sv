@@ -17,6 +17,7 @@ module aesha3_groestl_aes
     input  turn_e         turn_i,     // in the pipeline's first stage
     output logic          starts_o,   // in TURN_Q: `group_o` enters in the next cycle
     output logic          running_o,  // in TURN_P: a group enters or goes round again
+    output logic          empty_o,    // no block is inside
     output state_t        group_o,
     output block_t        round_key_o,
     input  state_t        substituted_i
@@ -26,7 +27,7 @@ module aesha3_groestl_aes
   logic [2:0] came_q;
   logic [3:0] round_q, rounds;
   logic [1:0] place_q;
-  logic empty, keyed, take, ends;
+  logic keyed, take, ends;
 
   round_key_t scheduled;
   block_t result_q;
@@ -46,14 +47,14 @@ module aesha3_groestl_aes
   column_t word, word_q, substituted_word, substituted_word_q;
   block_t first_key_q, last_key_q, stored_key;
 
-  assign empty = gathered_q == '0 && running_q == '0 && leaving_q == '0;
+  assign empty_o = gathered_q == '0 && running_q == '0 && leaving_q == '0;
 
   aesha3_key_scheduler #(
       .EAGER(1'b0)
   ) u_key_scheduler (
       .clk_i,
       .wipe_i       (wipe_i.active),
-      .may_start_i  (empty),
+      .may_start_i  (empty_o),
       .starts_o     (),
       .key_valid_i  (aes_i.key_valid),
       .key_ready_o  (key_ready),

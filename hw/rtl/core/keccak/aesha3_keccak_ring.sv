@@ -64,7 +64,9 @@ module aesha3_keccak_ring
 
   assign tokens[0].valid = entering_q ? command_q.permute : arriving.valid && !arriving.last_lap;
   assign tokens[0].last_lap = !entering_q && int'(arriving.lap) == LAPS - 2;
-  assign tokens[0].lap = wipe_i ? '0 : !entering_q ? arriving.lap + 1'b1 : command_q.twelve ? $clog2(LAPS)'(LAPS / 2) : '0;
+  // An empty place counts no laps, so its round constants stand still.
+  assign tokens[0].lap = wipe_i ? '0 : entering_q ? (command_q.twelve ? $clog2(LAPS)'(LAPS / 2) : '0) :
+      arriving.valid ? arriving.lap + 1'b1 : '0;
   assign tokens[0].slot = entering_q ? command_q.slot : arriving.slot;
 
   for (genvar place = 0; place < PLACES; place++) begin : g_place

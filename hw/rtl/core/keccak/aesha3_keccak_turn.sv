@@ -36,7 +36,8 @@ module aesha3_keccak_turn
   assign step_o = running_o && !hold_i && !(last_round_o && emit_i && !request_i.result_ready);
   assign take_o = request_i.valid && !took_i && (!running_o || last_round_o && step_o && overlaps);
   assign change_o = step_o || take_o || wipe_i;
-  assign replace_o = wipe_i || take_o && !running_o ? '1 : take_o ? load : '0;
+  // At rest the round is not chosen, so what AES sends through the shared XORs goes no further.
+  assign replace_o = wipe_i || !step_o ? '1 : take_o ? load : '0;
   assign add_o = take_o && !wipe_i ? ~load : '0;
 
 endmodule
