@@ -9,7 +9,7 @@ import os
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from aesha3 import cores, layout
@@ -69,6 +69,13 @@ class Profile:
     @property
     def core(self) -> cores.Core:
         return cores.CORES[self.hash_core]
+
+    @property
+    def unshared(self) -> Profile | None:
+        """The same design with nothing shared between AES and Keccak, if this one shares."""
+        if self._parameter("AES_LANES") and self._parameter("SHARED_XOR") and self.core.shares_xor:
+            return replace(self, parameters={**self.parameters, "SHARED_XOR": 0})
+        return None
 
     @property
     def algorithms(self) -> tuple[str, ...]:

@@ -82,14 +82,12 @@ def _each(counts: Toggles, number: int) -> float:
 
 
 def _print_parts(columns: list[Toggles]) -> None:
-    parts = [part for part in columns[0].by_part if any(each.by_part[part] for each in columns)]
+    rows = {part: [each.by_part[part] for each in columns] for part in columns[0].by_part}
+    rows["Whole IP"] = [each.total for each in columns]
+    rows["Block RAM reads"] = [each.bram_reads for each in columns]
     output.print_table(
         ["", *map(_heading, columns)],
-        [
-            *((part, *(_each(each, each.by_part[part]) for each in columns)) for part in parts),
-            ("Whole IP", *(_each(each, each.total) for each in columns)),
-            ("Block RAM reads", *(_each(each, each.bram_reads) for each in columns)),
-        ],
+        [[name, *map(_each, columns, counts)] for name, counts in rows.items() if any(counts)],
     )
 
 

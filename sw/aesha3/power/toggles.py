@@ -15,7 +15,7 @@ from aesha3.errors import DeviceError
 from aesha3.power import workloads
 from aesha3.profiles import Profile
 from aesha3.synthesis import area
-from aesha3.synthesis.netlist import Cell, Netlist, bus
+from aesha3.synthesis.netlist import Cell, Net, Netlist, bus
 from aesha3.synthesis.simulation import Simulation
 
 _SETTLING_CYCLES = 128  # the wipe after a batch
@@ -31,7 +31,7 @@ _PARTS = {
     "Hash unit": "u_hash",
     "Bus and parser": "",
 }
-CORE_PARTS = tuple(_PARTS)[:3]
+_CORE_PARTS = tuple(_PARTS)[:3]
 
 
 @dataclass(frozen=True)
@@ -47,6 +47,10 @@ class Toggles:
     @property
     def total(self) -> int:
         return sum(self.by_part.values())
+
+    @property
+    def in_core(self) -> int:
+        return sum(self.by_part[part] for part in _CORE_PARTS)
 
 
 def measure(profile: Profile) -> dict[str, Toggles]:
@@ -82,8 +86,8 @@ def measure(profile: Profile) -> dict[str, Toggles]:
     return results
 
 
-def _owners(netlist: Netlist) -> dict[int | str, str]:
-    """Name every net that has a driver, but the clock."""
+def _owners(netlist: Netlist) -> dict[Net, str]:
+    """Name every net that drives a cell, but the clock."""
     names: dict[str, str] = {}
 
     def owner(cell: Cell) -> str:
@@ -98,8 +102,8 @@ def _owners(netlist: Netlist) -> dict[int | str, str]:
                 names[cell.name] = owner(loads[len(loads) // 2]) if loads else "ports"
         return names[cell.name]
 
-    owners = {net: "ports" for net in chain(*netlist.inputs.values())}
+    owners = dict.fromkeys(chain(*netlist.inputs.values()), "ports")
     for cell in netlist.cells:
         if cell.type != "BUFG":
             owners.update(dict.fromkeys(chain(*cell.outputs.values()), owner(cell)))
-    return owners
+    return {net: name for net, name in owners.items() if netlist.loads[net]}

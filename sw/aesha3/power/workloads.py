@@ -28,13 +28,14 @@ class Workload:
     run: Callable[[Device, random.Random], object]
 
 
-def _cipher(mode: int) -> Callable[[Device, random.Random], object]:
-    def run(device: Device, rng: random.Random) -> object:
-        cipher = AES.new(rng.randbytes(16), mode, nonce=rng.randbytes(12), device=device)
-        data = rng.randbytes(SIZE)
-        return cipher.encrypt_and_digest(data) if mode == AES.MODE_GCM else cipher.encrypt(data)
+def _ctr(device: Device, rng: random.Random) -> object:
+    cipher = AES.new(rng.randbytes(16), AES.MODE_CTR, nonce=rng.randbytes(12), device=device)
+    return cipher.encrypt(rng.randbytes(SIZE))
 
-    return run
+
+def _gcm(device: Device, rng: random.Random) -> object:
+    cipher = AES.new(rng.randbytes(16), AES.MODE_GCM, nonce=rng.randbytes(12), device=device)
+    return cipher.encrypt_and_digest(rng.randbytes(SIZE))
 
 
 def _hash(name: str, length: int | None = None) -> Callable[[Device, random.Random], object]:
@@ -46,8 +47,8 @@ def _hash(name: str, length: int | None = None) -> Callable[[Device, random.Rand
 
 
 WORKLOADS = {
-    "aes": Workload("AES-128-CTR", "ctr", _cipher(AES.MODE_CTR)),
-    "gcm": Workload("AES-128-GCM", "gcm", _cipher(AES.MODE_GCM)),
+    "aes": Workload("AES-128-CTR", "ctr", _ctr),
+    "gcm": Workload("AES-128-GCM", "gcm", _gcm),
     "sha3": Workload("SHA3-256", "sha3", _hash("sha3_256")),
     "keccak400": Workload("Keccak-f[400]", "keccak_400", _hash("keccak_r144c256", 32)),
     "groestl": Workload("Groestl-256", "groestl_256", _hash("groestl_256")),

@@ -95,10 +95,12 @@ def of_core(profile: Profile) -> Area:
 
 def of_profile(profile: Profile) -> dict[str, Area]:
     """Return the areas of the `ip`, its `core` and, if that shares logic, the core `unshared`."""
-    core = yosys.core_parameters(profile)
-    designs = {"ip": (sources.TOP, profile.parameters), "core": (CORE, core)}
-    if core.get("AES_LANES", 1) and core.get("SHARED_XOR", 1) and profile.core.shares_xor:
-        designs["unshared"] = (CORE, {**core, "SHARED_XOR": 0})
+    designs = {
+        "ip": (sources.TOP, profile.parameters),
+        "core": (CORE, yosys.core_parameters(profile)),
+    }
+    if unshared := profile.unshared:
+        designs["unshared"] = (CORE, yosys.core_parameters(unshared))
     with ThreadPoolExecutor(2) as pool:
         areas = pool.map(lambda design: synthesise(*design), designs.values())
         return dict(zip(designs, areas, strict=True))
