@@ -21,7 +21,7 @@ help:
 	@echo "make mutate             count the planted bugs that the tests catch"
 	@echo "make coverage           measure the RTL's line and the Python's branch coverage"
 	@echo "make monte-carlo        run the whole of NIST's Monte Carlo tests"
-	@echo "make netlist            run known answers on Yosys's netlist of each profile"
+	@echo "make netlist            run known answers and random jobs on Yosys's netlist of each profile"
 	@echo "make formal [ARGS=...]  run the proofs, with their covers and planted bugs"
 	@echo "make lint               check the RTL, the C, the Python and the generated files"
 	@echo "make generate           remake the files that come from hw/regs"
