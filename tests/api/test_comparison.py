@@ -91,6 +91,6 @@ def test_a_library_is_timed_by_its_fastest_way(device, monkeypatch):
 def test_openssl_does_the_same_work(style, size):
     pytest.importorskip("cryptography")
     ways = offloads.Ctr(style, size).in_software()
-    expected = compare._plain(ways["pycryptodome"][0]())
-    assert {compare._plain(way()) == expected for way in ways["OpenSSL"]} == {True}
+    assert ways["OpenSSL"]
+    offloads.check(style, ways["pycryptodome"][0](), {"OpenSSL": ways["OpenSSL"]})
     assert libraries.named(libraries.versions()).startswith("Against OpenSSL ")
