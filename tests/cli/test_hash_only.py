@@ -1,4 +1,4 @@
-"""A profile with no AES refuses it by name, and every command works without it."""
+"""A profile with no AES refuses it by name, and the commands leave out what a profile lacks."""
 
 import math
 
@@ -36,3 +36,15 @@ def test_commands(capsys, monkeypatch, command, shown):
     monkeypatch.setattr(host, "TARGETS", dict.fromkeys(host.TARGETS, math.inf))  # timings vary
     assert cli.main([*command.split(), "--profile", PROFILE]) == 0
     assert shown in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("profile", "rows"),
+    [
+        (PROFILE, ["hash_list", "hash_mixed", "hash_array", "hash_call", "bulk_hash"]),
+        ("groestl", ["ctr_list", "ctr_call", "bulk_encrypt"]),
+    ],
+)
+def test_the_host_cost_has_the_rows_that_a_profile_can_run(report, monkeypatch, profile, rows):
+    monkeypatch.setattr(host, "_ratio", lambda ours, baseline: [ours(), baseline(), 0][-1])
+    assert list(report("bench", "--host", "--profile", profile)) == rows

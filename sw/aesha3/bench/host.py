@@ -42,11 +42,14 @@ _TURNS = 12
 def measure(capabilities: Capabilities) -> dict[str, float]:
     """Return each ratio: the best time of the driver over the best time of its baseline."""
     with open_idle(capabilities) as device:
-        return {
-            name: _ratio(*pair)
-            for name, pair in _pairs(device).items()
-            if (capabilities.ghash if "gcm" in name else capabilities.aes_lanes or "hash" in name)
-        }
+        pairs = _pairs(device).items()
+        return {name: _ratio(*pair) for name, pair in pairs if _is_possible(name, device)}
+
+
+def _is_possible(name: str, device: Device) -> bool:
+    if "hash" in name:
+        return device.has_sha3
+    return "gcm" in device.capabilities.algorithms if "gcm" in name else device.has_aes
 
 
 def _ratio(ours: Work, baseline: Work) -> float:
@@ -61,8 +64,8 @@ def _ratio(ours: Work, baseline: Work) -> float:
 
 
 def _pairs(device: Device) -> dict[str, tuple[Work, Work]]:
-    their_aes = libraries.reference().module("Cipher.AES")
-    their_sha3 = libraries.reference().module("Hash.SHA3_256")
+    theirs = libraries.reference()
+    their_aes, their_sha3 = theirs.module("Cipher.AES"), theirs.module("Hash.SHA3_256")
     rng = random.Random(0)
     even = [rng.randbytes(64) for _ in range(_MESSAGES)]
     mixed = [rng.randbytes(rng.randint(0, 300)) for _ in range(_MESSAGES)]
@@ -74,12 +77,6 @@ def _pairs(device: Device) -> dict[str, tuple[Work, Work]]:
 
     def hashlib_loop(messages: list[bytes]) -> Work:
         return lambda: [hashlib.sha3_256(each).digest() for each in messages]
-
-    def ctr_loop() -> list[bytes]:
-        return [
-            their_aes.new(key, AES.MODE_CTR, nonce=b"", initial_value=counter).encrypt(packet)
-            for key, counter, packet in zip(keys, counters, even, strict=True)
-        ]
 
     nonces = [counter[:12] for counter in counters]
 
@@ -93,7 +90,10 @@ def _pairs(device: Device) -> dict[str, tuple[Work, Work]]:
         "hash_list": (lambda: device.hash_many("sha3_256", even), hashlib_loop(even)),
         "hash_mixed": (lambda: device.hash_many("sha3_256", mixed), hashlib_loop(mixed)),
         "hash_array": (lambda: device.hash_many("sha3_256", rows), hashlib_loop(even)),
-        "ctr_list": (lambda: device.ctr_many(keys, counters, even), ctr_loop),
+        "ctr_list": (
+            lambda: device.ctr_many(keys, counters, even),
+            lambda: theirs.ctr_many(keys, counters, even),
+        ),
         "hash_call": (
             lambda: SHA3_256.new(message, device=device).digest(),
             lambda: their_sha3.new(message).digest(),
