@@ -1,8 +1,11 @@
 """One report at a time: real ones where the test data has them, and our own."""
 
 import dataclasses
+import errno
 import json
 import re
+from pathlib import Path
+from unittest import mock
 
 import pytest
 import sample_reports as samples
@@ -120,6 +123,14 @@ def test_a_report_saved_another_way_reads_the_same(read, sample, save):
 def test_a_foreign_or_damaged_file_is_refused(read, content, named):
     with pytest.raises(reports.ReportError, match=named):
         read(content)
+
+
+def test_a_file_that_fails_while_it_is_read_is_named(capsys):
+    opener = mock.mock_open()
+    opener.return_value.read.side_effect = OSError(errno.EIO, "Input/output error")
+    with mock.patch.object(Path, "open", opener):
+        assert main(["report", "a.rpt"]) == 1
+    assert capsys.readouterr().err == "aesha3: 'a.rpt': Input/output error\n"
 
 
 def test_a_huge_report_is_refused(read, monkeypatch):

@@ -146,6 +146,9 @@ def read_all(path: str | Path) -> list[Report]:
     except ReportError as error:
         error.args = (f"{str(path)!r}: {error}",)
         raise
+    except OSError as error:
+        error.filename = str(path)  # a failed read has none
+        raise
 
 
 def foremost(reports: Sequence[Report]) -> Report:
