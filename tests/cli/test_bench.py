@@ -13,19 +13,12 @@ def small(monkeypatch):
     """Shrinks a full run's data, to sizes at which no target holds."""
     monkeypatch.setattr(targets, "BITS_PER_CYCLE", {})
     monkeypatch.setattr(targets, "CYCLES_EACH", {})
-    bulk, batches = workloads.bulk(1024), workloads.batches(10)
-    monkeypatch.setattr(workloads, "bulk", lambda size: bulk)
+    sizes = {"bulk": [1024], "batches": [10], "long_batches": [2], "sealing": ["SHA3-256", 1024, 2]}
     # These are a quick run's sizes, whose answers are stored for a board's old pycryptodome.
-    twelve_rounds = workloads.twelve_rounds(2**16)
-    monkeypatch.setattr(workloads, "twelve_rounds", lambda size: twelve_rounds)
-    monkeypatch.setattr(workloads, "batches", lambda count: batches)
-    long_batches = workloads.long_batches(2)
-    monkeypatch.setattr(workloads, "long_batches", lambda count: long_batches)
-    sealing = workloads.sealing("SHA3-256", 1024, 2)
-    monkeypatch.setattr(workloads, "sealing", lambda *sizes: sealing)
-    other_modes, sectors = workloads.other_modes(2**14), workloads.sectors(2**14)
-    monkeypatch.setattr(workloads, "other_modes", lambda size: other_modes)
-    monkeypatch.setattr(workloads, "sectors", lambda size: sectors)
+    sizes |= {"twelve_rounds": [2**16], "other_modes": [2**14], "sectors": [2**14]}
+    for name, arguments in sizes.items():
+        made = getattr(workloads, name)(*arguments)
+        monkeypatch.setattr(workloads, name, lambda *_, made=made: made)
     monkeypatch.setattr(compare, "SIZES", (16, 1024))
     monkeypatch.setattr(bench_board, "_HEADLINE", ("ctr_64",))
     monkeypatch.setattr(offloads, "BATCH_MESSAGES", 4)

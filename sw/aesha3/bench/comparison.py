@@ -9,11 +9,10 @@ from itertools import groupby
 from typing import TYPE_CHECKING
 
 from aesha3.bench import libraries
+from aesha3.tables import Cell, cell_text
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
-
-Cell = str | float
 
 FASTER, TIE, SLOWER = "faster", "level", "slower"
 _TIE = 1.1
@@ -90,10 +89,7 @@ class Table:
         def line(tag: str, cells: list[str]) -> str:
             return f"<tr>{''.join(f'<{tag}>{escape(cell)}</{tag}>' for cell in cells)}</tr>"
 
-        def text(cell: Cell) -> str:
-            return format(cell, {str: "", int: ","}.get(type(cell), ",.2f"))
-
-        body = "".join(line("td", list(map(text, row))) for row in self.rows)
+        body = "".join(line("td", list(map(cell_text, row))) for row in self.rows)
         head = line("th", self.heading)
         return f"<h4>{escape(self.title)}</h4><table><thead>{head}</thead>{body}</table>"
 

@@ -137,10 +137,10 @@ class OnDevice(Library):
     def hash_many(
         self, algorithm: str, messages: list[bytes], length: int | None = None
     ) -> list[bytes]:
-        return self._device.hash_many(_hashlib_name(algorithm), messages, length=length)
+        return self._device.hash_many(algorithm, messages, length=length)
 
     def hmac_many(self, algorithm: str, key: bytes, messages: list[bytes]) -> list[bytes]:
-        return self._device.hmac_many(_hashlib_name(algorithm), key, messages)
+        return self._device.hmac_many(algorithm, key, messages)
 
     def cbc_many(self, way: str, key: bytes, ivs: list[bytes], texts: list[bytes]) -> list[bytes]:
         call = self._device.cbc_encrypt_many if way == "encrypt" else self._device.cbc_decrypt_many
@@ -167,10 +167,6 @@ class OnDevice(Library):
 
     def gcm_many(self, key: bytes, *packets: list[bytes]) -> list[bytes]:
         return Gcm(key, device=self._device).encrypt_many(*packets)
-
-
-def _hashlib_name(algorithm: str) -> str:
-    return algorithm.lower().replace("-", "_")
 
 
 def find_reference() -> Library | None:

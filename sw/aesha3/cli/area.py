@@ -76,7 +76,7 @@ def run(args: Namespace) -> int:
         output.print_table(["Target", "Measured", "At most", ""], rows)
 
     print()
-    print_depth(areas["ip"], args.paths)
+    _print_depth(areas["ip"], args.paths)
 
     if saved is None:
         print("\nThis profile shares no logic between AES and Keccak, so there is no unshared run.")
@@ -106,7 +106,7 @@ def _figure(area: Area, name: str) -> int:
     return max(others, default=0)
 
 
-def print_depth(area: Area, paths: int) -> None:
+def _print_depth(area: Area, paths: int) -> None:
     output.print_table(
         ["Levels", "Pins", "From", "To", "Pin"],
         [(path.levels, path.pins, path.start, path.end, path.pin) for path in area.paths[:paths]],

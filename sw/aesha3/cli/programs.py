@@ -10,7 +10,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from aesha3 import Device
-from aesha3.cli import options
+from aesha3.cli import options, output
 from aesha3.offload import process
 from aesha3.offload.ledger import Record
 from aesha3.offload.report import summarise, text
@@ -50,7 +50,7 @@ def run(
             print(f"aesha3: cannot run {command[0]!r}: {error.strerror}", file=sys.stderr)
             return _NOT_FOUND if isinstance(error.__cause__, FileNotFoundError) else _NOT_EXECUTABLE
         summary = summarise([*known, *records], device.profile, device.backend.name)
-        print(text(summary), file=sys.stderr)
+        print(f"aesha3: {output.title(device)}\n{text(summary)}", file=sys.stderr)
         if report and file:
             if report.is_file():
                 file.truncate(0)

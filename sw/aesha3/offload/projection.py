@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from aesha3.algorithms import SHA3_256
 from aesha3.bench.board import model, recorded
 from aesha3.offload.ledger import Record
 from aesha3.profiles import Profile
@@ -18,7 +19,6 @@ _PYTHON_ROWS = ("ctr_64", "ctr_1m_bytes", "sha3_1m")
 _EVP_ROWS = ("evp_ctr_64", "evp_ctr_64k", "evp_sha3_64k")
 _SHORT_CALL = 64
 _TWO_PASSES = ("CCM", "EAX", "SIV", "GCM")  # the last is a guess at GHASH in software
-_SHA3_256_RATE = 136
 
 
 class Projector:
@@ -45,7 +45,7 @@ class Projector:
             overhead, mb_s = _PYCRYPTODOME_HASH, self._constants["cpu_sha3_mb_s"]
             # A message's padding adds a block at the most, and HMAC's keys and outer hash three.
             extra = record.objects * (4 if name.startswith("HMAC") else 0.5)
-            work = (record.bytes / _rate(name) + extra) * _SHA3_256_RATE
+            work = (record.bytes / _rate(name) + extra) * SHA3_256.rate
             work *= 0.5 if name.startswith(("Turbo", "Kangaroo")) else 1
         if record.library in ("hashlib", "hmac"):
             overhead = _HASHLIB

@@ -49,16 +49,13 @@ def _totals(records: list[Record], projector: Projector | None) -> Summary:
 
 
 def text(summary: Summary) -> str:
-    design = f"profile {summary['profile']}" if summary["profile"] else "a custom design"
-    where = "RTL simulation" if summary["backend"] == "sim" else "on the board"
-    lines = [f"aesha3: {design}, {where}"]
     if summary["algorithms"]:
         heading = ["On the device", *map(str.capitalize, _COUNTS)]
         heading += ["Projected ms", "CPU alone, ms"] if summary["projected"] else []
         rows = [*summary["algorithms"].items(), ("Total", summary)]
-        lines += ["", *table(heading, (_row(*each) for each in rows))]
+        lines = ["", *table(heading, (_row(*each) for each in rows))]
     else:
-        lines += ["No call went to the device."]
+        lines = ["No call went to the device."]
     if summary["software"]:
         kept = [[each["algorithm"], each["calls"], each["reason"]] for each in summary["software"]]
         lines += ["", *table(["In software", "Calls", "Why"], kept)]

@@ -65,7 +65,7 @@ def of_profile(
     profile: Profile, seeds: int, minutes: float, *, core: bool = False, ghash: bool = True
 ) -> list[Routed]:
     """Route a profile's whole IP or its `core`, as `route` does, with seeds from 1."""
-    if needs_dsp(profile):
+    if profile.core.dsp:
         raise ValueError(f"{profile.name} needs Xilinx's DSP slices, which an ECP5 does not have")
     top, parameters, files = sources.TOP, profile.parameters, yosys.packaged_files()
     if core:
@@ -74,10 +74,6 @@ def of_profile(
     elif not ghash:
         parameters = {**parameters, "GHASH": 0}
     return route(top, parameters, files, seeds=range(1, seeds + 1), minutes=minutes)
-
-
-def needs_dsp(profile: Profile) -> bool:
-    return bool(profile.core.dsp)
 
 
 def route(

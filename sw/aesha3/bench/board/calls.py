@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from aesha3 import algorithms
 from aesha3.bench.board.model import MIB
 from aesha3.bench.libraries import Library
 
@@ -30,7 +29,7 @@ class Call:
     prepare: Callable[[Library, int], Work]
     """Makes the data. What it returns is measured: making the object, and the call."""
     needs: frozenset[str]
-    """Bits of ALGORITHMS, or ``"sha3"``."""
+    """Bits of ALGORITHMS."""
 
     @property
     def repeats(self) -> int:
@@ -124,10 +123,7 @@ CALLS = {row[0]: Call(*row[:4], frozenset(row[4])) for row in _TABLE}
 
 def possible(bits: tuple[str, ...], table: Mapping[str, Call] = CALLS) -> list[str]:
     """Return the calls that hardware with these bits of ALGORITHMS can make."""
-    has = set(bits) - _SHA3
-    if algorithms.SHA3_256 in algorithms.of_bits(bits):
-        has |= _SHA3
-    return [name for name, call in table.items() if call.needs <= has]
+    return [name for name, call in table.items() if call.needs <= set(bits)]
 
 
 def fingerprint(result: Any) -> bytes:

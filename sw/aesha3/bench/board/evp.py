@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from aesha3 import provider, sources
 from aesha3.bench.board.calls import KEY, Call, Work, data_of
+from aesha3.bench.comparison import size_text
 from aesha3.bench.libraries import Library
 
 SIZES = {"16": 16, "64": 64, "512": 512, "2k": 2**11, "64k": 2**16}
@@ -53,7 +54,7 @@ def _reference(kind: str, library: Library, size: int) -> Work:
 CALLS = {
     f"evp_{name}_{label}": Call(
         f"evp_{name}_{label}",
-        f"OpenSSL's {kind.algorithm}, {f'{size} B' if size < 1024 else f'{size // 1024} KiB'}",
+        f"OpenSSL's {kind.algorithm}, {size_text(size)}",
         size,
         partial(_reference, name),
         frozenset([kind.needs]),

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from aesha3 import profiles
 from aesha3.bench.board import chart, evp
+from aesha3.bench.comparison import size_text
 from aesha3.errors import ToolError
 
 if TYPE_CHECKING:
@@ -62,7 +63,7 @@ def markdown(z2: dict[str, Row], zcu104: dict[str, Row]) -> str:
 
 def evp_markdown(profile: str, rows: dict[str, Row]) -> str:
     """Return a table of ``docs/openssl.md``."""
-    sizes = [evp.CALLS[f"evp_ecb_{size}"].work.partition(", ")[2] for size in evp.SIZES]
+    sizes = map(size_text, evp.SIZES.values())
     lines = [f"| `{profile}` | {' | '.join(sizes)} | Instructions, 64 B |", "|---|" + "--:|" * 6]
     for name, kind in evp.KINDS.items():
         rates = " | ".join(f"{rows[f'evp_{name}_{size}'].mb_s:.3g}" for size in evp.SIZES)
