@@ -5,7 +5,6 @@ import math
 import pytest
 
 import aesha3
-from aesha3 import cli
 from aesha3.bench import host
 from aesha3.Cipher import AES
 
@@ -24,7 +23,7 @@ def test_aes_is_refused_with_the_profiles_that_have_it():
 
 
 @pytest.mark.parametrize(
-    ("command", "shown"),
+    ("words", "shown"),
     [
         ("info", "aes_lanes"),
         ("demo", "has no AES"),
@@ -32,10 +31,10 @@ def test_aes_is_refused_with_the_profiles_that_have_it():
         ("bench --host", "hash_list"),
     ],
 )
-def test_commands(capsys, monkeypatch, command, shown):
+def test_commands(command, monkeypatch, words, shown):
     monkeypatch.setattr(host, "TARGETS", dict.fromkeys(host.TARGETS, math.inf))  # timings vary
-    assert cli.main([*command.split(), "--profile", PROFILE]) == 0
-    assert shown in capsys.readouterr().out
+    status, out, _ = command(*words.split(), "--profile", PROFILE)
+    assert (status, shown in out) == (0, True)
 
 
 @pytest.mark.parametrize(

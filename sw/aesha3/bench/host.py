@@ -5,7 +5,6 @@ from __future__ import annotations
 import hashlib
 import random
 import timeit
-from collections.abc import Callable
 from typing import Final
 
 import numpy as np
@@ -13,6 +12,7 @@ import numpy as np
 from aesha3.aead import Gcm
 from aesha3.bench import libraries
 from aesha3.bench.idle import open_idle
+from aesha3.bench.offloads import Call
 from aesha3.Cipher import AES
 from aesha3.device import Device
 from aesha3.driver.core import Capabilities
@@ -30,8 +30,6 @@ TARGETS: Final = {
     "bulk_encrypt": 2.0,
     "bulk_hash": 1.0,
 }
-
-Work = Callable[[], object]
 
 _MESSAGES = 10_000
 _PACKETS = 1000
@@ -52,7 +50,7 @@ def _is_possible(name: str, device: Device) -> bool:
     return "gcm" in device.capabilities.algorithms if "gcm" in name else device.has_aes
 
 
-def _ratio(ours: Work, baseline: Work) -> float:
+def _ratio(ours: Call, baseline: Call) -> float:
     # By turns, so that a busy spell of the machine falls on both.
     timers = [timeit.Timer(work) for work in (ours, baseline)]
     counts = [max(1, int(0.002 / timer.timeit(1))) for timer in timers]
@@ -63,7 +61,7 @@ def _ratio(ours: Work, baseline: Work) -> float:
     return best[0] / best[1]
 
 
-def _pairs(device: Device) -> dict[str, tuple[Work, Work]]:
+def _pairs(device: Device) -> dict[str, tuple[Call, Call]]:
     theirs = libraries.reference()
     their_aes, their_sha3 = theirs.module("Cipher.AES"), theirs.module("Hash.SHA3_256")
     rng = random.Random(0)
@@ -75,7 +73,7 @@ def _pairs(device: Device) -> dict[str, tuple[Work, Work]]:
     message, key, nonce = even[0], keys[0], rng.randbytes(8)
     bulk, output = rng.randbytes(_BULK), memoryview(bytearray(_BULK))
 
-    def hashlib_loop(messages: list[bytes]) -> Work:
+    def hashlib_loop(messages: list[bytes]) -> Call:
         return lambda: [hashlib.sha3_256(each).digest() for each in messages]
 
     nonces = [counter[:12] for counter in counters]
