@@ -345,7 +345,7 @@ class Device:
         return raw.run(self.transport, readable(jobs), result_size)
 
     def trace(self, path: str | os.PathLike[str]) -> contextlib.AbstractContextManager[None]:
-        """Record every signal during a ``with`` block, in a ``.vcd`` or ``.fst`` file.
+        """Record every signal during a ``with`` block, in a ``.vcd``, ``.fst`` or ``.saif`` file.
 
         It needs the simulator. The file shows keys and data, so only its owner may read it.
         """

@@ -48,6 +48,10 @@ def default_device() -> Device:
     return _default
 
 
+def default_backend() -> str:
+    return os.environ.get("AESHA3_BACKEND") or ("pynq" if board.is_present() else "sim")
+
+
 def _open(
     profile: profiles.NameOrPath | None,
     backend: str | None,
@@ -55,8 +59,7 @@ def _open(
     *,
     may_replace: bool,
 ) -> Device:
-    backend = backend or os.environ.get("AESHA3_BACKEND")
-    backend = backend or ("pynq" if board.is_present() else "sim")
+    backend = backend or default_backend()
     if backend not in BACKENDS:
         raise ValueError(f"unknown back end {backend!r}; there are {', '.join(BACKENDS)}")
     if backend == "sim":

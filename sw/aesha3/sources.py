@@ -11,6 +11,7 @@ ROOT = _BUNDLE if _BUNDLE.is_dir() else _PACKAGE.parents[1]
 """The folder that holds ``hw/``, ``ip_repo/`` and ``overlays/``."""
 
 TOP = "aesha3_ip"
+REGISTERED_CORE = "aesha3_registered_core"
 
 
 def rtl_files() -> list[Path]:

@@ -3,7 +3,6 @@ import json
 
 import pytest
 
-import aesha3
 from aesha3.cli import main
 
 
@@ -33,5 +32,6 @@ def report(command):
 @pytest.fixture
 def lent_device(device, monkeypatch):
     """The device under test, which the commands are handed instead of opening their own."""
-    monkeypatch.setattr(aesha3, "open", lambda profile: contextlib.nullcontext(device))
+    for opener in ("aesha3.open", "aesha3.opening.open_beside_others"):
+        monkeypatch.setattr(opener, lambda profile: contextlib.nullcontext(device))
     return device

@@ -28,6 +28,7 @@ def fail_to_open(monkeypatch, error):
         raise error
 
     monkeypatch.setattr(aesha3, "open", fail)
+    monkeypatch.setattr(aesha3.opening, "open_beside_others", fail)
 
 
 @pytest.mark.parametrize(

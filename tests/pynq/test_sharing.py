@@ -16,7 +16,7 @@ from board_fixtures import *  # noqa: F403
 from pynq import Overlay
 
 import aesha3
-from aesha3 import DeviceError, DeviceTimeoutError, layout
+from aesha3 import DeviceError, DeviceTimeoutError, cli, layout
 from aesha3.board import lock
 from aesha3.Cipher import AES
 from aesha3.driver import dma
@@ -254,3 +254,12 @@ def test_an_ordinary_call_leaves_another_process_its_overlay(start, foreign):
             check()
 
     assert succeeds(start(work))
+
+
+@pytest.mark.parametrize("command", ["hash", "run"])
+def test_a_command_that_only_uses_the_device_leaves_another_overlay(command, foreign, capfd):
+    Overlay(str(foreign("camera")))
+    assert cli.main([command, __file__]) == 1
+    assert "running another overlay, loaded from" in capfd.readouterr().err
+    assert cli.main(["info"]) == 0
+    assert cli.main(["hash", __file__]) == 0

@@ -39,7 +39,7 @@ def open_device(profile: Profile | None, bitfile: Path | None, *, may_replace: b
             if running and not (may_replace or running.is_boot_design):
                 raise DeviceError(
                     f"the board is running another overlay, loaded from {running.bitfile}; "
-                    "call aesha3.open() to replace it"
+                    "call aesha3.open() or run `aesha3 info` to replace it"
                 )
             for backend in list(_backends.values()):
                 close_all(backend)

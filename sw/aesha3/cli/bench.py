@@ -58,7 +58,7 @@ def run(args: Namespace) -> int:
         from aesha3.bench import plots  # it needs matplotlib
 
         plots.check_path(args.plot)
-    with tracing.opened(args) as device:
+    with tracing.opened(args, may_replace=True) as device:
         asked_mhz = device.profile.clock_mhz if device.profile else None
         measured_mhz = device.clock_mhz
         mhz = measured_mhz or asked_mhz

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-import os
 from argparse import Namespace
 from typing import TYPE_CHECKING
 
 import aesha3
-from aesha3 import profiles
+from aesha3 import opening, profiles
 from aesha3.bench.board import calls, model, real, recorded
 from aesha3.bench.comparison import verdict
-from aesha3.board import is_present
 from aesha3.cli import output
 
 if TYPE_CHECKING:
@@ -21,8 +19,7 @@ _HEADLINE = (*_QUICK_HEADLINE, "ctr_1m", "ctr_1m_zero_copy", "sha3_1m")
 
 
 def run(args: Namespace) -> int:
-    backend = os.environ.get("AESHA3_BACKEND") or ("pynq" if is_present() else "sim")
-    return _project(args) if backend == "sim" else _measure(args)
+    return _project(args) if opening.default_backend() == "sim" else _measure(args)
 
 
 def headline(device: aesha3.Device, *, quick: bool) -> Projection | None:

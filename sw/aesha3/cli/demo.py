@@ -27,7 +27,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     path = args.file or max(sources.rtl_files(), key=lambda file: file.stat().st_size)
-    with streams.reader(str(path)) as file, tracing.opened(args) as device:
+    with streams.reader(str(path)) as file, tracing.opened(args, may_replace=True) as device:
         trip = roundtrip.measure(device, _chunks(file))
     if args.json:
         output.print_json({**output.identity(device), "file": str(path), **asdict(trip)})

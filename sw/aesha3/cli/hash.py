@@ -59,7 +59,7 @@ def run(args: Namespace) -> int:
     asked = None if args.algorithm is None else algorithms.by_name(args.algorithm, checksums.HASHES)
     _refuse_conflicts(args, asked)
     passed = True
-    with tracing.opened(args) as device:
+    with tracing.opened(args, may_replace=False) as device:
         command = _Command(args, asked, files.Hasher(device))
         for name in args.files or ["-"]:
             passed &= command.check_list(name) if args.check else command.print_sum(name)

@@ -26,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     # Whatever can go wrong on our side does so before the program starts.
-    with tracing.opened(args) as device:
+    with tracing.opened(args, may_replace=False) as device:
         pass
     variables = {
         "PYTHONPATH": os.pathsep.join(filter(None, [str(_STARTUP), os.getenv("PYTHONPATH")])),

@@ -8,6 +8,7 @@ from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 import aesha3
+from aesha3 import opening
 
 
 def add_option(parser: ArgumentParser) -> None:
@@ -20,10 +21,13 @@ def add_option(parser: ArgumentParser) -> None:
 
 
 @contextmanager
-def opened(args: Namespace) -> Iterator[aesha3.Device]:
-    """Open the device of ``--profile``, and record it if ``--trace`` was given."""
+def opened(args: Namespace, *, may_replace: bool) -> Iterator[aesha3.Device]:
+    """Open the device of ``--profile``, and record it if ``--trace`` was given.
+
+    Only a command that is about the device itself `may_replace` someone's overlay.
+    """
     with (
-        aesha3.open(args.profile) as device,
+        (aesha3.open if may_replace else opening.open_beside_others)(args.profile) as device,
         device.trace(args.trace) if args.trace else nullcontext(),
     ):
         yield device

@@ -14,10 +14,11 @@ from aesha3.reports.folder import Folder
 from aesha3.reports.rates import bits_per_cycle
 from aesha3.reports.text import ReportError, describe
 from aesha3.reports.workloads import Workload, read_workloads
+from aesha3.sources import REGISTERED_CORE
 
 IP_MODULE, CORE_CELL, CORE_MODULE = "aesha3_ip", "u_core", "aesha3_core"
 OOC_FOLDER, OOC_IP_FOLDER = "ooc", "ooc-ip"
-REGISTERED_CORE, REGISTERED_IP = "aesha3_registered_core", "aesha3_registered_ip"
+REGISTERED_IP = "aesha3_registered_ip"
 
 _OWN_PART = {REGISTERED_CORE: "core", CORE_MODULE: "design", IP_MODULE: "design"}
 """By top level, the part whose power is ours, where that is not the "ip"."""

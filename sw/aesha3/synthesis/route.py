@@ -15,7 +15,6 @@ from aesha3.profiles import Profile
 from aesha3.synthesis import netlist, nextpnr, sdf, yosys
 
 # Paths through ports are not timed, so a core is routed with a register on each.
-REGISTERED_CORE = "aesha3_registered_core"
 
 # Without `blackbox`, write_json fails on the library's cells.
 _SCRIPT = """\
@@ -69,7 +68,7 @@ def of_profile(
         raise ValueError(f"{profile.name} needs Xilinx's DSP slices, which an ECP5 does not have")
     top, parameters, files = sources.TOP, profile.parameters, yosys.packaged_files()
     if core:
-        top, parameters = REGISTERED_CORE, yosys.core_parameters(profile)
+        top, parameters = sources.REGISTERED_CORE, yosys.core_parameters(profile)
         files.append(sources.ROOT / f"hw/ooc/{top}.sv")
     elif not ghash:
         parameters = {**parameters, "GHASH": 0}
