@@ -11,6 +11,8 @@ from aesha3.profiles import Profile
 from aesha3.synthesis import netlist
 
 _CORE_PARAMETERS = ("AES_LANES", "SHARED_XOR", "HASH_CORE", "FAST_KEYS")
+# Under its `script` command Yosys collects no unused names, which takes a third of its time.
+_ARGUMENTS = ("-q", "-l", "yosys.log", "-p", "script run.ys")
 
 
 def packaged_files() -> list[Path]:
@@ -37,7 +39,8 @@ def run(
         cache.announce(f"synthesising {top}, once for this design")
         for file in files:  # copies, because a script cannot name every path
             shutil.copyfile(file, folder / file.name)
-        (folder / f"{kind}.ys").write_text(script)
-        yosys.run(["-q", "-l", "yosys.log", f"{kind}.ys"], cwd=folder)
+        (folder / "run.ys").write_text(script)
+        yosys.run(_ARGUMENTS, cwd=folder)
 
-    return cache.entry(kind, f"{top}-{cache.key(files, script, tools.VERSIONS['yosys'])}", run_in)
+    key = cache.key(files, script, _ARGUMENTS, tools.VERSIONS["yosys"])
+    return cache.entry(kind, f"{top}-{key}", run_in)

@@ -197,9 +197,9 @@ module aesha3_sponge_stager
 
   // Padding is added on the way out: the block's top bit, and the outer hash's domain byte.
   state_parts_t follows_digest;
-  logic top_set_q;  // by a domain byte that ends the block
+  logic lacks_top_q;  // a domain byte that ends the block may have set that bit
 
-  always_ff @(posedge clk_i) if (room) top_set_q <= fills && domain_q[7];
+  always_ff @(posedge clk_i) if (room) lacks_top_q <= is_final && !(fills && domain_q[7]);
 
   assign follows_digest = background_q == ENTRY_OUTER ? load_q & ~(load_q << 1) : '0;
 
@@ -208,7 +208,7 @@ module aesha3_sponge_stager
     logic pad_bit_q;
 
     always_ff @(posedge clk_i) begin
-      if (room) pad_bit_q <= is_final && pads_q && rate_q == 5'(lane + 1);
+      if (room) pad_bit_q <= pads_q && rate_q == 5'(lane + 1);
       if (wipe_i.active) pad_bit_q <= 1'b0;
     end
 
@@ -226,7 +226,7 @@ module aesha3_sponge_stager
     end
 
     assign block_o[lane] = staged[lane] ^ LANE_BITS'(domain) ^
-        {is_rate(lane + 1, LANE_BITS) && pad_bit_q && !top_set_q, (LANE_BITS - 1)'(0)};
+        {is_rate(lane + 1, LANE_BITS) && pad_bit_q && lacks_top_q, (LANE_BITS - 1)'(0)};
 
     logic unused_domain;
     assign unused_domain = ^domain;
