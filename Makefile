@@ -5,7 +5,7 @@ BIN := .venv/bin
 PYTEST := $(BIN)/python -m pytest -n auto --dist worksteal
 PROFILE_TESTS := $(patsubst %,tests/api/test_%.py,nist_vectors hashes hash_many properties)
 
-.PHONY: help netlist demo test test-profiles test-programs fuzz soak test-pynq test-pynq-all test-arm mutate coverage monte-carlo formal lint generate
+.PHONY: help targets netlist demo test test-profiles test-programs fuzz soak test-pynq test-pynq-all test-arm mutate coverage monte-carlo formal lint generate
 .NOTPARALLEL:
 
 help:
@@ -22,6 +22,7 @@ help:
 	@echo "make coverage           measure the RTL's line and the Python's branch coverage"
 	@echo "make monte-carlo        run the whole of NIST's Monte Carlo tests"
 	@echo "make netlist            run known answers and random jobs on Yosys's netlist of each profile"
+	@echo "make targets            check every profile's cycles, area and depth against their targets"
 	@echo "make formal [ARGS=...]  run the proofs, with their covers and planted bugs"
 	@echo "make lint               check the RTL, the C, the Python and the generated files"
 	@echo "make generate           remake the files that come from hw/regs"
@@ -70,6 +71,13 @@ monte-carlo: .venv/.has-dev
 
 netlist: .venv/.has-dev
 	AESHA3_NETLIST=profiles $(BIN)/python -m pytest tests/netlist $(ARGS)
+
+# Cycles and area repeat exactly, so a missed target fails. Host timings do not, and stay out.
+targets: TARGETED = $(shell $(BIN)/python -c 'from aesha3.bench import targets; print(*targets.BITS_PER_CYCLE)')
+targets: .venv/.has-dev
+	for profile in $(TARGETED); do $(BIN)/aesha3 bench --cycles --profile $$profile || exit; done
+	for profile in $(or $(SYNTHESISED),$(TARGETED)); do $(BIN)/aesha3 area --profile $$profile || exit; done
+	$(if $(SYNTHESISED),,$(BIN)/aesha3 family)
 
 formal: .venv/.has-sim
 	$(BIN)/python hw/formal/run.py $(ARGS)

@@ -12,7 +12,7 @@ from aesha3.bench.comparison import size_text
 from aesha3.errors import ToolError
 
 if TYPE_CHECKING:
-    from aesha3.bench.board.projection import Row
+    from aesha3.bench.board.projection import Projection, Row
 
 PATH = Path(__file__).with_suffix(".json")
 
@@ -28,7 +28,8 @@ def renew() -> None:
 
     if not probe.find_valgrind():
         raise ToolError("only callgrind's counts are recorded; install valgrind")
-    rows = {name: projection.project(profiles.load(name)).rows for name in targets.MB_S}
+    projections = {name: projection.project(profiles.load(name)) for name in targets.MB_S}
+    rows = {name: each.rows for name, each in projections.items()}
     rates = {
         profile: {name: float(f"{row.mb_s:.3g}") for name, row in each.items()}
         for profile, each in rows.items()
@@ -36,8 +37,8 @@ def renew() -> None:
     PATH.write_text(json.dumps(rates, indent=2) + "\n")
     chart.PATH.write_text(chart.svg(rates[chart.PROFILE]))
     print(markdown(rows["pynq-z2"], rows["zcu104"]), end="\n\n")
-    for name, each in rows.items():
-        print(evp_markdown(name, each), end="\n\n")
+    for projected in projections.values():
+        print(evp_markdown(projected), end="\n\n")
 
 
 def markdown(z2: dict[str, Row], zcu104: dict[str, Row]) -> str:
@@ -61,13 +62,21 @@ def markdown(z2: dict[str, Row], zcu104: dict[str, Row]) -> str:
     return "\n".join(lines)
 
 
-def evp_markdown(profile: str, rows: dict[str, Row]) -> str:
+def evp_markdown(projected: Projection) -> str:
     """Return a table of ``docs/openssl.md``."""
-    sizes = map(size_text, evp.SIZES.values())
-    lines = [f"| `{profile}` | {' | '.join(sizes)} | Instructions, 64 B |", "|---|" + "--:|" * 6]
+    rows, sizes = projected.rows, " | ".join(map(size_text, evp.SIZES.values()))
+    wins = {
+        algorithm: "at every size" if size is None else f"below about {round(size, -1):,} B"
+        for algorithm, size in projected.cpu_wins_below.items()
+    }
+    lines = [
+        f"| `{projected.profile.name}` | {sizes} | Instructions, 64 B | The CPU wins |",
+        "|---|" + "--:|" * 6 + "---|",
+    ]
     for name, kind in evp.KINDS.items():
         rates = " | ".join(f"{rows[f'evp_{name}_{size}'].mb_s:.3g}" for size in evp.SIZES)
-        lines.append(f"| {kind.algorithm} | {rates} | {rows[f'evp_{name}_64'].instructions:,} |")
+        count, cpu = rows[f"evp_{name}_64"].instructions, wins.get(kind.algorithm, "no figure")
+        lines.append(f"| {kind.algorithm} | {rates} | {count:,} | {cpu} |")
     return "\n".join(lines)
 
 
