@@ -3,6 +3,7 @@
 import gc
 import hashlib
 import sys
+from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
@@ -153,9 +154,10 @@ def test_finding_a_buffer_takes_no_longer_among_many(device):
         finally:
             sys.settrace(previous)
         assert found or device.backend.dma is None
-        return len(lines)
+        return sum("aesha3" in Path(frame.f_code.co_filename).parts for frame, *_ in lines)
 
     buffers = [device.allocate(1 << 16)]
     alone = lines_to_find(buffers[0])
+    assert alone
     buffers += [device.allocate(1 << 16) for _ in range(100)]
     assert {lines_to_find(buffer) for buffer in buffers} == {alone}

@@ -20,23 +20,23 @@ SOURCES = {"rtl": mutants.RTL, "driver": mutants.DRIVER}
 _FUZZER = "stress/test_fuzz_jobs.py"
 _WIPE = ("secrets/test_wipe.py", "transport/test_sending_during_a_wipe.py")
 _WAITING = "sim/test_waiting.py"
-_GHASH = [f"rtl/test_rtl.py::test_unit[ghash_{rate}_rate]" for rate in ("half", "full")]
+_BENCHES = ("rtl/test_rtl.py::test_unit", "rtl/test_rtl.py::test_packaged_top[pynq-z2-registers]")
 _LINKS = "transport/test_links.py"
 # For each part and profile in turn: the files whose living mutants it tries, and on which suites.
 PASSES = {
     "rtl": {
         "pynq-z2": (
             "^(?!.*(groestl|dsp|folded|keccak_ring|keccak_round|wired_round|slot_scheduler))",
-            (_FUZZER, "sim/test_cycles.py", "sim/test_latency.py", _WAITING, *_WIPE, *_GHASH),
+            (_FUZZER, "sim/test_cycles.py", "sim/test_latency.py", _WAITING, *_WIPE, *_BENCHES),
         ),
         "groestl": (
             "groestl|/bus/|/jobs/|aesha3_(hash|tap|core|unified_xor)\\.",
-            ("stress/test_groestl_jobs.py", *_WIPE),
+            ("stress/test_groestl_jobs.py", _LINKS, *_WIPE),
         ),
         "zcu104-multi": ("^(?!.*(groestl|dsp|folded))", (_FUZZER, _WAITING)),
         "zcu104-fast": ("aesha3_(keccak|core|aes|key_scheduler)\\.", (_FUZZER, *_WIPE)),
         "base": ("/sponge/|aesha3_(hash|tap)\\.", (_FUZZER, _WAITING, *_WIPE)),
-        "keccak-folded": ("folded", (_LINKS, *_WIPE)),
+        "keccak-folded": ("folded|aesha3_control", (_LINKS, *_WIPE)),
         "keccak-dsp-compact": ("/dsp/(?!.*dsp_round)", (_LINKS, _WAITING, *_WIPE)),
         "keccak-dsp": ("dsp_round|dsp_bank", (_LINKS, *_WIPE)),
     },

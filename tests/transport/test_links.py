@@ -57,6 +57,18 @@ def test_raw_batches_from_any_start_up_state(simulated, profile, seed):
         assert dev.transport.exchange(jobs, len(results)) == results
 
 
+@each_profile
+def test_results_wait_in_the_engines_once_the_outlet_is_full(simulated, profile):
+    dev, rng = simulated(profile), random.Random(0)
+    dev.backend.stall(receive=0.9, longest=20_000)
+    batch = Batch(rng, dev.capabilities)
+    for _ in range(200):
+        batch.sponge(rng.randrange(40), domain=0x80 if profile == "groestl" else 6)
+    jobs, results = batch.finished()
+    assert dev.transport.exchange(jobs, len(results)) == results
+    assert dev.counters().blocked > 5000
+
+
 def test_a_14_bit_length_register(simulated):
     dev = simulated(length_bits=14)
     cipher, stream = AES.new(KEY, AES.MODE_CTR, nonce=b"", device=dev), b""
