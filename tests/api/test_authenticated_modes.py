@@ -294,3 +294,14 @@ def test_cmac_after_its_tag(device):
     assert (going.digest(), going.update(b"b").digest()) == (their_cmac(b"a"), their_cmac(b"ab"))
     with pytest.raises(ValueError, match="MAC check"):
         going.verify(their_cmac(b"a"))
+
+
+@pytest.mark.parametrize(
+    ("length", "prefix"), [(2**32 - 1, "fffeffffffff"), (2**32, "ffff0000000100000000")]
+)
+def test_ccm_gives_4_gib_of_associated_data_its_long_prefix(device, monkeypatch, length, prefix):
+    """SP 800-38C, A.2.2. So much data would take too long to send."""
+    opened, cbc_mac = [], chain.cbc_mac
+    monkeypatch.setattr(chain, "cbc_mac", lambda *given: opened.append(given[1]) or cbc_mac(*given))
+    AES.new(bytes(16), AES.MODE_CCM, bytes(11), msg_len=0, assoc_len=length, device=device)
+    assert [first[16:].hex() for first in opened] == [prefix]

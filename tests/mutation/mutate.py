@@ -18,7 +18,11 @@ LEDGER = "tests/mutation/ledger.json"
 SOURCES = {"rtl": mutants.RTL, "driver": mutants.DRIVER}
 
 _FUZZER = "stress/test_fuzz_jobs.py"
-_WIPE = ("secrets/test_wipe.py", "transport/test_sending_during_a_wipe.py")
+_WIPE = (
+    "secrets/test_wipe.py",
+    "secrets/test_isolation.py",
+    "transport/test_sending_during_a_wipe.py",
+)
 _WAITING = "sim/test_waiting.py"
 _BENCHES = ("rtl/test_rtl.py::test_unit", "rtl/test_rtl.py::test_packaged_top[pynq-z2-registers]")
 _LINKS = "transport/test_links.py"

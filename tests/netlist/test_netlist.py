@@ -154,7 +154,7 @@ def test_aes_does_not_reach_the_keccak_state(measured):
     if "aes" not in measured:
         pytest.skip("no AES")
     stirred = sum(n for name, n in measured["aes"].by_owner.items() if "u_absorb" in name)
-    assert stirred < measured["aes"].total / 1000
+    assert stirred < 7 * measured["aes"].cycles  # iota's XORs, seven at most, come before the gate
 
 
 def test_a_wrong_netlist_gives_no_figure(monkeypatch):

@@ -75,18 +75,25 @@ def test_a_failure_with_no_output_changes_nothing(simulated, monkeypatch, name, 
         call.check_result(call.run())
 
 
-@pytest.mark.parametrize("name", [name for name in MODES if name != "OCB"])
+@pytest.mark.parametrize("name", ["GCM", "CCM", "EAX", "SIV", "GCM_SIV"])
 def test_a_failure_zeroes_a_separate_output(simulated, monkeypatch, name):
     shrink(monkeypatch)
-    dev = simulated()
+    dev, exposed = simulated(), False
 
     def make():
-        call = Opening(LONG, False, dev, MODES[name])
+        call = Opening(LONG, False, dev, getattr(AES, f"MODE_{name}"))
         call.run = lambda: call.cipher.decrypt_and_verify(call.secret, call.tag, call.buffer)
         return call
 
     for call, error in failures(dev, monkeypatch, make):
         assert (call.buffer, error.completed) == (bytes(LONG), 0)
+        if error.consumed:
+            exposed = True
+            with pytest.raises(TypeError, match="failed part-way"):
+                call.run()
+        else:
+            call.check_result(call.run())
+    assert exposed
 
 
 @pytest.fixture

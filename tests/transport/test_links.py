@@ -2,6 +2,7 @@
 
 import random
 
+import numpy as np
 import pytest
 from cross_section import check_every_call, check_one_call
 
@@ -109,5 +110,12 @@ def test_dma_memory_is_constant_and_given_back(dev):
 @pytest.mark.parametrize("size", [16, 800_000])
 def test_nothing_stays_in_dma_memory_after_a_call(dev, size):
     AES.new(noise(32), AES.MODE_ECB, device=dev).encrypt(noise(size))
+    contents = dev.backend.dma_contents().values()
+    assert {content.strip(b"\0") for content in contents} == {b""}
+
+
+@pytest.mark.parametrize("count", [1, 2, 3, 40, 9000])
+def test_nothing_stays_in_dma_memory_after_a_batch(dev, count):
+    dev.hash_many("shake_128", np.ones((count, 3), np.uint8), length=16)
     contents = dev.backend.dma_contents().values()
     assert {content.strip(b"\0") for content in contents} == {b""}
