@@ -81,10 +81,11 @@ def test_the_iv_has_three_spellings_and_a_random_default(device):
         [0, 0],
         [1],
         [3] * 33,
+        [5, 0, 1, 40, 2],
         [300, 0, 1, 290, 2],
         random.Random(0).choices(range(12), k=70),
     ],
-    ids=["none", "empty", "one", "even", "long", "mixed"],
+    ids=["none", "empty", "one", "even", "brief", "long", "mixed"],
 )
 @pytest.mark.parametrize("capacity", [None, 4096])
 def test_batches(device, monkeypatch, way, counts, capacity):

@@ -50,6 +50,8 @@ _SERIAL_PAIR = 4
 # Above this mean count of blocks, a strided copy of each message beats an index for each block.
 _LONG = 64
 _PIECE = 256 * 1024
+# A few messages of this many bytes in all are done before the host could weave unequal ones.
+_BRIEF = 8192
 
 
 class CbcDecryption(Mode):
@@ -102,6 +104,8 @@ def encrypt_many(
 
 def _go_apart(transport: Transport, items: Checked) -> bool:
     """Tell that messages under one key would gain nothing by taking turns."""
+    if type(sizes_of(items)) is not int and messages.are_few(items) and total_size(items) <= _BRIEF:
+        return True
     serial = transport.core.capabilities.serial_aes
     return len(items) == 1 or (len(items) == 2 and serial and len(items[0]) >= _SERIAL_PAIR * UNIT)
 
