@@ -15,7 +15,17 @@ from aesha3 import profiles, sources
 
 ROOT = Path(__file__).resolve().parents[2]
 # Slow when traced, and they reach little Python that the others do not.
-LEFT_OUT = ("rtl", "vivado", "baremetal", "netlist", "conformance", "notebooks", "secrets")
+LEFT_OUT = ("rtl", "vivado", "baremetal", "notebooks")
+# These count what a child process does, and coverage.py would add its own imports and SHA-3 hashes.
+COUNTING = (
+    "cli/test_bench_board.py::test_callgrind_counts_a_known_loop_and_the_same_bytes",
+    "offload/test_exec.py::test_short_pieces_of_a_hash_share_transfers",
+    "offload/test_exec_openssl.py::test_hashlib_and_hmac",
+    "offload/test_exec_openssl.py::test_cryptography_with_the_openssl_that_it_carries",
+    "offload/test_run.py::test_a_program_finds_itself_as_under_python",
+    "offload/test_run.py::test_every_kind_of_child_is_in_the_report",
+    "offload/test_run.py::test_the_counts_are_the_device_s_and_software_has_its_reasons",
+)
 
 
 def run(*arguments, **variables):
@@ -45,7 +55,8 @@ def python_branches(folder):
     """Return how many branches the tests take, and the total."""
     data = str(folder / "coverage")
     ignored = [f"--ignore=tests/{suite}" for suite in LEFT_OUT]
-    run("coverage", "run", "-m", "pytest", "-q", *ignored, COVERAGE_FILE=data)
+    ignored += [f"--deselect=tests/{test}" for test in COUNTING]
+    run("coverage", "run", "-m", "pytest", "-q", "-n", "auto", *ignored, COVERAGE_FILE=data)
     measured = coverage.Coverage(data, config_file=ROOT / "pyproject.toml")
     measured.combine()
     measured.report(show_missing=True, skip_covered=True)
