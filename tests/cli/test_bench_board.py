@@ -9,6 +9,7 @@ from aesha3 import profiles
 from aesha3.bench import libraries
 from aesha3.bench.board import calls, chart, evp, model, real, recorded
 from aesha3.bench.board.model import MIB
+from aesha3.errors import ToolError
 
 pytest.importorskip("rattler", reason="a projection needs the sim extra")
 
@@ -173,3 +174,26 @@ def test_every_row_is_recorded_for_a_board(profile):
     assert list(recorded.mb_s(profile)) == calls.possible(
         profiles.load(profile).algorithms, projection.ROWS
     )
+
+
+def test_renewing_writes_the_rates_and_prints_the_manuals_tables(monkeypatch, tmp_path, capsys):
+    def project(profile):
+        counts = {"3.1": counting.Counts(seconds=1e-3, instructions=12_345, cycles=1)}
+        board = model.board(profile.board)
+        rows = {name: projection._row(name, counts, profile, board) for name in projection.ROWS}
+        return projection.Projection(profile, board, True, 0, rows)
+
+    monkeypatch.setattr(projection, "project", project)
+    monkeypatch.setattr(recorded, "PATH", tmp_path / "recorded.json")
+    monkeypatch.setattr(chart, "PATH", tmp_path / "chart.svg")
+    monkeypatch.setattr(probe, "find_valgrind", lambda: None)
+    with pytest.raises(ToolError, match="install valgrind"):
+        recorded.renew()
+    monkeypatch.setattr(probe, "find_valgrind", lambda: tmp_path)
+    recorded.renew()
+    assert recorded.mb_s("zcu104")["ctr_64k"] == 65.5
+    assert chart.PATH.read_text() == chart.svg(recorded.mb_s(chart.PROFILE))
+    lines = capsys.readouterr().out.splitlines()
+    assert "| `ctr_64k` | CTR, 64 KiB | 66 | 100% | 12,000 | 0 | 0 | 66 | 100% | 0.0 |" in lines
+    rates = "| AES-128-CTR | 0.016 | 0.064 | 0.512 | 2.05 | 65.5 | 12,345 |"
+    assert {f"{rates} below about 30,000 B |", f"{rates} at every size |"} <= set(lines)

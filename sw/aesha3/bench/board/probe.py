@@ -78,7 +78,7 @@ def start(module: str, folder: Path, valgrind: Path | None) -> Iterator[Process]
             said = errors.read_text(errors="replace").strip() or f"exit status {status}"
             raise ToolError(f"the measured process failed: {said}") from None
         finally:
-            child.kill()
+            child.terminate()
 
 
 def _headers(valgrind: Path) -> Path:
