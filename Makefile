@@ -73,10 +73,11 @@ netlist: .venv/.has-dev
 	AESHA3_NETLIST=profiles $(BIN)/python -m pytest tests/netlist $(ARGS)
 
 # Cycles and area repeat exactly, so a missed target fails. Host timings do not, and stay out.
-targets: TARGETED = $(shell $(BIN)/python -c 'from aesha3.bench import targets; print(*targets.BITS_PER_CYCLE)')
 targets: .venv/.has-dev
-	for profile in $(TARGETED); do $(BIN)/aesha3 bench --cycles --profile $$profile || exit; done
-	for profile in $(or $(SYNTHESISED),$(TARGETED)); do $(BIN)/aesha3 area --profile $$profile || exit; done
+	set -e; \
+	targeted=$$($(BIN)/python -c 'from aesha3.bench import targets; print(*targets.BITS_PER_CYCLE)'); \
+	for profile in $$targeted; do $(BIN)/aesha3 bench --cycles --profile $$profile; done; \
+	for profile in $(or $(SYNTHESISED),$$targeted); do $(BIN)/aesha3 area --profile $$profile; done
 	$(if $(SYNTHESISED),,$(BIN)/aesha3 family)
 
 formal: .venv/.has-sim

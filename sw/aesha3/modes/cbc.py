@@ -104,7 +104,7 @@ def encrypt_many(
 
 def _go_apart(transport: Transport, items: Checked) -> bool:
     """Tell that messages under one key would gain nothing by taking turns."""
-    if type(sizes_of(items)) is not int and messages.are_few(items) and total_size(items) <= _BRIEF:
+    if messages.are_few(items) and type(sizes_of(items)) is not int and total_size(items) <= _BRIEF:
         return True
     serial = transport.core.capabilities.serial_aes
     return len(items) == 1 or (len(items) == 2 and serial and len(items[0]) >= _SERIAL_PAIR * UNIT)
